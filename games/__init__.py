@@ -1,0 +1,26 @@
+"""The rules of the games, and the interface that a new game implements.
+
+The names below are public; docs/writing-a-game.md describes them.
+"""
+
+from turnpost.games.errors import BadOption, GameError, IllegalMove, UnknownGame, UnreadableMove
+from turnpost.games.interface import Game, Outcome, Position
+from turnpost.games.options import Number, OneOf, Options, Switch
+from turnpost.games.registry import find, installed
+
+__all__ = [
+    "BadOption",
+    "Game",
+    "GameError",
+    "IllegalMove",
+    "Number",
+    "OneOf",
+    "Options",
+    "Outcome",
+    "Position",
+    "Switch",
+    "UnknownGame",
+    "UnreadableMove",
+    "find",
+    "installed",
+]

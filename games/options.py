@@ -1,0 +1,153 @@
+"""Options as a game declares them, and as players write them: `-num_dice=30`, `-win_own`."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from turnpost.games.errors import BadOption
+
+# Phones turn a typed hyphen into any of these.
+DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-"))
+
+
+@dataclass(frozen=True)
+class Number:
+    """`-name=n`, a whole number from `low` to `high`. With `square`, `8x8` is read as 8."""
+
+    name: str
+    default: int
+    low: int
+    high: int
+    square: bool = False
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    @property
+    def usage(self) -> str:
+        return f"-{self.name}={self.low}..{self.high}"
+
+    def read(self, spelling: str, value: str | None) -> int:
+        digits = re.fullmatch(r"0*(\d{1,9})(?:[x\u00d7]\1)?", value or "", re.ASCII)
+        plain = self.square or (value or "").isdigit()
+        if not (digits and plain and self.low <= int(digits[1]) <= self.high):
+            raise BadOption(
+                f"-{spelling} needs a whole number from {self.low} to {self.high},"
+                f" as in -{spelling}={self.default}."
+            )
+        return int(digits[1])
+
+    def write(self, value: int | str) -> str:
+        return f"-{self.name}={value}"
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """Flags that exclude each other, such as `-win_own` and `-win_enemy`; the first is the default."""
+
+    name: str
+    spellings: tuple[str, ...]
+
+    @property
+    def default(self) -> str:
+        return self.spellings[0]
+
+    @property
+    def usage(self) -> str:
+        return " | ".join(f"-{flag}" for flag in self.spellings)
+
+    def read(self, spelling: str, value: str | None) -> str:
+        _refuse_value(spelling, value)
+        return spelling
+
+    def write(self, value: int | str) -> str:
+        return f"-{value}"
+
+
+@dataclass(frozen=True)
+class Switch:
+    """`-name`, off unless given."""
+
+    name: str
+    default: bool = field(default=False, init=False)
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    @property
+    def usage(self) -> str:
+        return f"-{self.name}"
+
+    def read(self, spelling: str, value: str | None) -> bool:
+        _refuse_value(spelling, value)
+        return True
+
+    def write(self, value: int | str) -> str:
+        return f"-{self.name}" if value else ""
+
+
+Option = Number | OneOf | Switch
+
+
+@dataclass(frozen=True)
+class Options:
+    """A value for every declared option. `words` is the canonical text, defaults included."""
+
+    words: tuple[str, ...]
+    values: Mapping[str, int | str] = field(compare=False, repr=False)
+
+    def number(self, name: str) -> int:
+        return int(self.values[name])
+
+    def choice(self, name: str) -> str:
+        return str(self.values[name])
+
+    def is_on(self, name: str) -> bool:
+        return bool(self.values[name])
+
+    def only(self, declared: Sequence[Option]) -> "Options":
+        """The part of these options that `declared` names."""
+        return _with_defaults(declared, self.values)
+
+
+def read_options(declared: Sequence[Option], words: Iterable[str]) -> Options:
+    """Read options as players write them, or raise BadOption with the cause and the choices."""
+    by_spelling = {spelling: option for option in declared for spelling in option.spellings}
+    given: dict[str, int | str] = {}
+    try:
+        for word in words:
+            spelling, text = _split(word)
+            if (option := by_spelling.get(spelling)) is None:
+                raise BadOption(f"There is no option -{spelling[:30]}.")
+            value = option.read(spelling, text)
+            if (earlier := given.setdefault(option.name, value)) != value:
+                raise BadOption(
+                    f"{option.write(earlier)} and {option.write(value)} cannot both hold."
+                )
+    except BadOption as error:
+        offered = ", ".join(option.usage for option in declared)
+        choices = f"The options are: {offered}." if declared else "This game has no options."
+        raise BadOption(f"{error} {choices}") from None
+    return _with_defaults(declared, given)
+
+
+def _split(word: str) -> tuple[str, str | None]:
+    word = unicodedata.normalize("NFKC", word).translate(DASHES).strip().lower()
+    if not word.startswith("-"):
+        raise BadOption("An option starts with a dash.")
+    name, equals, value = word.lstrip("-").removesuffix(".").partition("=")
+    return name.replace("-", "_"), value if equals else None
+
+
+def _refuse_value(spelling: str, value: str | None) -> None:
+    if value is not None:
+        raise BadOption(f"-{spelling} takes no value.")
+
+
+def _with_defaults(declared: Sequence[Option], given: Mapping[str, int | str]) -> Options:
+    values = {option.name: given.get(option.name, option.default) for option in declared}
+    words = (option.write(values[option.name]) for option in declared)
+    return Options(tuple(filter(None, words)), values)

@@ -1,0 +1,1 @@
+"""One module for each revision. A released revision never changes."""

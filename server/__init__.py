@@ -1,0 +1,1 @@
+"""The Turnpost server. Its modules are private; docs/architecture.md maps them."""

@@ -1,0 +1,1 @@
+"""What happens: players, boards, ratings, clocks, and who is told."""

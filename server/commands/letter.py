@@ -1,0 +1,35 @@
+"""A mail as the commands see it, whichever door it came through."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Author(Enum):
+    PERSON = auto()
+    #: Marked `Auto-Submitted: auto-generated`, with no other sign of a machine.
+    SCRIPT = auto()
+    #: A bounce, report, list or automatic reply (RFC 3834), or our own mail.
+    MACHINE = auto()
+
+
+@dataclass(frozen=True, repr=False)  # No repr: the text may hold a password.
+class Letter:
+    """Every string is free of control characters and surrogates, so it is safe to store."""
+
+    #: Where replies go, in lower-case ASCII; empty if there is no usable address.
+    sender: str
+    author: Author
+    #: Decoded and unfolded, with any `Re:` and tags still on it.
+    subject: str
+    #: The new text: what the sender wrote this time, with blank lines kept.
+    lines: tuple[str, ...]
+    #: With its angle brackets, and safe to put in a header.
+    message_id: str | None = None
+    #: The plus parts of our own address, as in games+TAG@example.org; the envelope's come first.
+    tags: tuple[str, ...] = ()
+    #: The Message-ID that this mail answers: its In-Reply-To, or else the last of its References.
+    answers: str | None = None
+    #: If this mail reports a failure for good: each Message-ID of our domain that it names.
+    bounced: tuple[str, ...] = ()
+    #: A trusted host in front of us found that `From` fails DMARC.
+    forged: bool = False

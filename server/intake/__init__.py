@@ -1,0 +1,1 @@
+"""The mail doors: protocols, limits, and reading bytes into a letter."""

@@ -1,0 +1,1 @@
+"""Notices into mail, the outbox, and its delivery."""

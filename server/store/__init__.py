@@ -1,0 +1,1 @@
+"""The models, the engine and the transaction."""

@@ -1,0 +1,1 @@
+"""The mails, boards and pages that players read."""
