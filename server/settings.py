@@ -1,0 +1,218 @@
+"""The admin's settings: config.toml, overridden by TURNPOST_... variables.
+
+config.example.toml explains every key.
+"""
+
+import codecs
+import difflib
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
+from pydantic_settings import (
+    BaseSettings,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    SettingsError,
+)
+
+from turnpost.server.addresses import read_address
+
+KB = 1024
+MB = 1024 * KB
+
+
+class SetupError(Exception):
+    """The admin must mend something. The message is one line that says what."""
+
+
+def _our_address(text: str) -> str:
+    address = read_address(text)
+    if address is None or "+" in address:
+        raise ValueError("should be an address without a plus, such as games@example.org")
+    return address
+
+
+def _folded(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+AnyCase = BeforeValidator(_folded)
+Host = Annotated[str, Field(min_length=1)]
+Port = Annotated[int, Field(ge=0, le=65535)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+
+class Smtp(Section):
+    host: Host = "127.0.0.1"
+    port: Port = 2525
+
+
+class Delivery(Section):
+    method: Annotated[Literal["maildir", "smtp"], AnyCase] = "maildir"
+    host: Host = "127.0.0.1"
+    port: Port = 25
+    security: Annotated[Literal["none", "starttls", "tls"], AnyCase] = "starttls"
+    username: str | None = None
+    password: SecretStr | None = None
+    pictures: bool = True
+
+    @model_validator(mode="after")
+    def _login_is_whole(self) -> Self:
+        if (self.username is None) != (self.password is None):
+            raise ValueError("needs both username and password, or neither")
+        return self
+
+
+class Limits(Section):
+    mail_bytes: PositiveInt = 10 * MB
+    mime_depth: PositiveInt = 20
+    mime_parts: PositiveInt = 200
+    header_bytes: PositiveInt = 256 * KB
+    text_bytes: PositiveInt = 256 * KB
+    html_tags: PositiveInt = 5000
+    chat_characters: PositiveInt = 4000
+    connections: PositiveInt = 200
+    connections_per_host: PositiveInt = 10
+    recipients: PositiveInt = 100
+    silence_seconds: PositiveFloat = 300
+    transfer_seconds: PositiveFloat = 600
+    in_flight_bytes: PositiveInt = 64 * MB
+
+
+class Budgets(Section):
+    no_command_replies_per_hour: PositiveInt = 5
+    stranger_replies_per_hour: PositiveInt = 20
+    all_stranger_replies_per_hour: PositiveInt = 200
+    all_signups_per_hour: PositiveInt = 200
+    commands_per_hour: PositiveInt = 200
+    wrong_passwords_per_hour: PositiveInt = 10
+    resets_per_hour: PositiveInt = 1
+    messages_per_day: PositiveInt = 200
+    invitations_per_day: PositiveInt = 5
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="TURNPOST_", env_nested_delimiter="__", extra="forbid", frozen=True
+    )
+
+    address: Annotated[str, AfterValidator(_our_address)] = "games@localhost"
+    plus_addresses: bool = True
+    data_dir: Path = Path("data")
+    database: SecretStr | None = None
+    smtp: Smtp = Smtp()
+    delivery: Delivery = Delivery()
+    limits: Limits = Limits()
+    budgets: Budgets = Budgets()
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings
+
+    @property
+    def local_part(self) -> str:
+        return self.address.rpartition("@")[0]
+
+    @property
+    def domain(self) -> str:
+        return self.address.rpartition("@")[2]
+
+    @property
+    def maildir(self) -> Path:
+        return self.data_dir / "Maildir"
+
+
+def load_settings(file: Path | None = None) -> Settings:
+    """Read `file`, or ./config.toml if there is one. Raises SetupError."""
+    if file is None and Path("config.toml").exists():
+        file = Path("config.toml")
+    source = f"{file} or a TURNPOST_ variable" if file else "a TURNPOST_ variable"
+    written = _read_toml(file) if file else {}
+    # BaseSettings would take a key such as `_env_file` as an order to itself.
+    if unknown := [key for key in written if key not in Settings.model_fields]:
+        raise SetupError(f"In {file}: {_unknown_key((unknown[0],))}")
+    try:
+        settings = Settings(**written)
+    except ValidationError as error:
+        faults = " ".join(_fault(e["loc"], e["type"], e["msg"]) for e in error.errors())
+        raise SetupError(f"In {source}: {faults}") from None
+    except SettingsError as error:
+        raise SetupError(f"In {source}: {error}") from None
+    return _with_paths_from(file.absolute().parent if file else Path.cwd(), settings)
+
+
+def _read_toml(file: Path) -> dict[str, Any]:
+    try:
+        raw = file.read_bytes()
+        is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return tomllib.loads(raw.decode("utf-16" if is_utf16 else "utf-8-sig"))
+    except OSError as error:
+        raise SetupError(f"Cannot read {file}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise SetupError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(
+            f'{file} is not valid TOML: {error}. A line reads key = "text", in straight quotes.'
+        ) from None
+
+
+def _fault(location: tuple[int | str, ...], kind: str, message: str) -> str:
+    if kind == "extra_forbidden":
+        return _unknown_key(location)
+    message = message.removeprefix("Value error, ").removeprefix("Input ")
+    return f"{'.'.join(map(str, location))} {message[0].lower()}{message[1:]}."
+
+
+def _unknown_key(location: tuple[int | str, ...]) -> str:
+    key = ".".join(map(str, location))
+    known = known_keys()
+    # A right key in the wrong section is the commonest slip.
+    misplaced = [name for name in known if name.rpartition(".")[2] == str(location[-1]).lower()]
+    nearest = difflib.get_close_matches(key.lower(), misplaced or known, n=1, cutoff=0)
+    return f"{key} is not a setting. The nearest one is {nearest[0]}."
+
+
+def known_keys() -> list[str]:
+    """Every section and key, as `smtp` and `smtp.port`."""
+    keys = []
+    for name, field in Settings.model_fields.items():
+        keys.append(name)
+        if isinstance(field.default, Section):
+            keys += [f"{name}.{key}" for key in type(field.default).model_fields]
+    return keys
+
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+
+def _with_paths_from(folder: Path, model: ModelT) -> ModelT:
+    changes: dict[str, object] = {}
+    for name, value in model:
+        if isinstance(value, Path):
+            changes[name] = folder / value.expanduser()
+        elif isinstance(value, Section):
+            changes[name] = _with_paths_from(folder, value)
+    return model.model_copy(update=changes)
