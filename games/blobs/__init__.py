@@ -1,1 +1,32 @@
-"""Blobs."""
+"""Blobs, by Cameron Browne (Cyberite Ltd, 2009)."""
+
+from turnpost.games.blobs.rules import WAYS_TO_WIN, BlobsPosition, Rules
+from turnpost.games.blobs.table import LARGEST_GRID, SIDES
+from turnpost.games.blobs.view import BlobsView, view_of
+from turnpost.games.drawing import BUILT_IN_TEMPLATES
+from turnpost.games.interface import Game
+from turnpost.games.options import Number, OneOf, Options
+
+
+class Blobs(Game[BlobsPosition]):
+    name = "blobs"
+    title = "Blobs"
+    summary = "Lay dice side by side and be the first to close a blob."
+    sides = SIDES
+    templates = BUILT_IN_TEMPLATES / "blobs"
+    options = (
+        Number("num_dice", default=48, low=1, high=400),
+        Number("max_grid", default=8, low=1, high=LARGEST_GRID, square=True),
+        OneOf("way_to_win", WAYS_TO_WIN),
+    )
+    renumbers_moves = True
+
+    def start(self, options: Options) -> BlobsPosition:
+        return BlobsPosition.start(
+            Rules(
+                options.number("num_dice"), options.number("max_grid"), options.choice("way_to_win")
+            )
+        )
+
+    def view(self, position: BlobsPosition) -> BlobsView:
+        return view_of(position)
