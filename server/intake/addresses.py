@@ -1,0 +1,58 @@
+"""Mail addresses: finding one in a header, and knowing our own."""
+
+import re
+from collections.abc import Iterable
+
+from turnpost.server.settings import Settings
+
+_LONGEST_FROM = 2000
+_NAME_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"(?!@)|\((?:[^()\\]|\\.|\([^()]*+\))*+\)')
+_IN_ANGLES = re.compile(r"<([^<>]*+)>")
+_WORD = re.compile(r"[^\s<>,;:]+")
+_LOCAL_PART = re.compile(r"[a-z0-9!#$%&'*+/=?^_`{|}~.-]{1,128}")
+_DOMAIN = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*")
+_TAG = re.compile(r"[!-~]{1,128}")
+
+
+def mailbox(field: str) -> str:
+    """The address in a From field (RFC 5322, 3.4), in lower case. It may be no usable one."""
+    field = _NAME_OR_COMMENT.sub(" ", field[:_LONGEST_FROM]).lower()
+    in_angles = _IN_ANGLES.findall(field)
+    words: list[str] = _WORD.findall(" ".join(in_angles) if in_angles else field)
+    # A word that starts with @ is an old source route.
+    addresses = [word for word in words if "@" in word and not word.startswith("@")]
+    return next(iter(addresses or words), "").strip("'")
+
+
+def usable(address: str) -> str:
+    """The address in ASCII, if a reply can be sent to it; or else an empty string."""
+    local_part, _, domain = address.rpartition("@")
+    local_part, domain = local_part.strip('"'), domain.removesuffix(".")
+    # An encoded word would turn into other text in the To of our reply.
+    if len(address) > 254 or "=?" in local_part or not _LOCAL_PART.fullmatch(local_part):
+        return ""
+    if not domain.isascii():
+        try:
+            domain = domain.encode("idna").decode()
+        except UnicodeError:
+            return ""
+    return f"{local_part}@{domain}" if _DOMAIN.fullmatch(domain) else ""
+
+
+def own_tag(address: str, settings: Settings) -> str | None:
+    """TAG for games+TAG@example.org, "" for our plain address, and None for anyone else's."""
+    local_part, _, domain = address.rpartition("@")
+    if domain.lower() != settings.domain.lower():
+        return None
+    ours = settings.local_part.lower() + "+"
+    if (local_part + "+")[: len(ours)].lower() != ours:
+        return None
+    return local_part[len(ours) :]
+
+
+def own_tags(fields: Iterable[str], settings: Settings) -> tuple[str, ...]:
+    """The plus parts of our address in these address lists, in order, each once."""
+    words = (word for field in fields if "+" in field for word in _WORD.findall(field))
+    tags = (own_tag(word.strip("\"'()"), settings) for word in words)
+    unique = dict.fromkeys(tag for tag in tags if tag and _TAG.fullmatch(tag))
+    return tuple(unique)[: settings.limits.recipients]

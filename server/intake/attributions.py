@@ -1,0 +1,119 @@
+"""Knowing an attribution: `On Monday, 3 May 2027, bob wrote:`, in any common language.
+
+A line counts by its shape (a date, an address, a verb before the closing colon) and never by one
+word, because a player's own line, taken for an attribution, would be lost with all below it.
+"""
+
+# ruff: noqa: RUF001 (the patterns are in many scripts)
+
+import re
+from collections.abc import Sequence
+
+_LONGEST = 400
+
+_VERBS_BEFORE_NAME = (
+    "schrieb|schreef|skrev|skreiv|skrifaði|kirjoitti|kirjutas|napsal|napísal|napisał|napisao|pisze"
+    "|írta|написал|написав|написа|έγραψε|كتب|כתב|מאת|menulis"
+)
+_VERBS = (
+    f"{_VERBS_BEFORE_NAME}|wrote|writes|said|écrit|escribió|escreveu|scritto|geschreven"
+    "|geschrieben|escriure|scris|yazdı|rašė|rakstīja|пишет|пише|viết|نوشت|लिखा|เขียนว่า"
+    "|写道|寫道|書きました|のメール|のメッセージ|작성|작성했습니다"
+)
+_CLOSING_VERB = re.compile(rf"(?:{_VERBS})(?:[aа]|[(/]\w{{1,2}}\)?)? ?(?::|：|\.\.\.|-{{3,}})$")
+_BARE_VERB = re.compile(rf"(?:\w{{1,3}} )?(?:{_VERBS})\S{{0,3}} ?[:：]")
+_INNER_VERB = re.compile(rf"\b(?:{_VERBS_BEFORE_NAME})")
+_ENDINGS = (":", "：", "...", "---")
+
+_YEAR = r"(?<!\d)(?:19|20|25)\d\d(?!\d)"  # 25 for the Thai calendar.
+_NUMERIC_DATE = r"(?<!\d)\d{1,4}[./-]\d\d?[./-]\d{1,4}"
+_TIME = re.compile(r"(?<!\d)\d\d?[:.h]\d\d(?!\d)")
+_DATE = re.compile(rf"{_YEAR}|{_NUMERIC_DATE}")
+_ADDRESS = re.compile(r"\w@[\w-]")
+_ADDRESS_IN_ANGLES = re.compile(r"<[^<>@]{1,130}@[^<>]{1,130}>")
+_ADDRESS_FIRST = re.compile(r"<? ?[^\s@]++@[^\s>]++ ?>")
+_OPENER = re.compile(
+    r"[-> ]*+(?:(?:on|at|am|le|el|il|op|em|no dia|den|på|dne|dňa|dnia|w dniu|în|pe|pada|vào|στις"
+    r"|في|בתאריך|в|у|на) |[在于於])"
+)
+_DATE_FIRST = re.compile(
+    rf"(?:[^\W\d]{{1,12}}\.?, |[^\W\d]{{2,4}}\.? )?"
+    rf"(?:{_NUMERIC_DATE}|{_YEAR}[年년.]|\d\d?\.? (?:de )?[^\W\d]{{3,}}|[a-z]{{3,9}}\.? \d\d?, )"
+)
+
+
+def is_quoted(line: str) -> bool:
+    return line.lstrip().startswith((">", "＞", "| "))
+
+
+def attribution_length(lines: Sequence[str], start: int) -> int:
+    """How many lines the attribution at `start` takes, or 0 if there is none."""
+    first = lines[start].strip()
+    text = ""
+    for end in range(start, min(start + 4, len(lines))):
+        line = lines[end].strip().lower()
+        if not line or len(text) + len(line) > _LONGEST:
+            break
+        if text and not _continues(text, line):
+            break
+        text = f"{text} {line}" if text else line
+        if text.endswith(_ENDINGS):
+            if _is_certain(text) or (_quote_is_next(lines, end + 1) and _is_likely(text, first)):
+                return end + 1 - start
+            break
+    return 0
+
+
+def _opens(text: str) -> bool:
+    """Whether it starts as only an attribution does."""
+    if _ADDRESS_IN_ANGLES.search(text) and (_INNER_VERB.search(text) or _DATE.search(text)):
+        return True
+    if _OPENER.match(text):
+        return bool(_DATE.search(text) or _TIME.search(text))
+    return bool(_DATE_FIRST.match(text) and _DATE.search(text))
+
+
+def _continues(text: str, line: str) -> bool:
+    """Whether `line` is the wrapped rest of `text`, and not a line of its own."""
+    if is_quoted(line):
+        return line.startswith(">") and text.count("<") > text.count(">") and _opens(text)
+    is_loose_end = bool(_ADDRESS_FIRST.match(line) or _BARE_VERB.fullmatch(line))
+    if is_loose_end and (text.endswith((" <", ">")) or (_DATE.search(text) and _TIME.search(text))):
+        return True
+    if not (line.endswith(_ENDINGS) or "<" in line or ">" in line) or not _opens(text):
+        return False
+    # A German date, broken off after "schrieb am", looks like the start of another attribution.
+    return not _opens(line) or not (_DATE.search(text) or _ADDRESS.search(line))
+
+
+def _is_certain(text: str) -> bool:
+    """Sure enough to cut all below it, when the old mail has no quote marks."""
+    if _CLOSING_VERB.search(text):
+        is_dated = _DATE.search(text) and _TIME.search(text)
+        return bool(
+            _opens(text) or is_dated or _ADDRESS_IN_ANGLES.search(text) or _is_address_alone(text)
+        )
+    if not text.endswith((":", "：")) or not _opens(text):
+        return False
+    return bool(_INNER_VERB.search(text) or (text[-2] == ">" and _TIME.search(text)))
+
+
+def _is_address_alone(text: str) -> bool:
+    name, _, rest = text.partition(" ")
+    return bool(_ADDRESS.search(name) and _BARE_VERB.fullmatch(rest))
+
+
+def _is_likely(text: str, first_line: str) -> bool:
+    """Sure enough to drop when a quote comes next."""
+    if _CLOSING_VERB.search(text):
+        # A name has capitals or is one word; in `signup bob wrote:` the verb is a password.
+        return not first_line[0].islower() or text.count(" ") == 1
+    if not text.endswith((":", "：")):
+        return False
+    is_dated = _DATE.search(text) and _TIME.search(text)
+    has_verb = _INNER_VERB.search(text) and not first_line[0].islower()
+    return bool(is_dated or has_verb or _ADDRESS_IN_ANGLES.search(text))
+
+
+def _quote_is_next(lines: Sequence[str], start: int) -> bool:
+    return is_quoted(next((line for line in lines[start : start + 10] if line), ""))
