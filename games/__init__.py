@@ -5,6 +5,7 @@ The names below are public; docs/writing-a-game.md describes them.
 
 from turnpost.games.errors import BadOption, GameError, IllegalMove, UnknownGame, UnreadableMove
 from turnpost.games.interface import Game, Outcome, Position
+from turnpost.games.notation import fold, read_number
 from turnpost.games.options import Number, OneOf, Options, Switch
 from turnpost.games.registry import find, installed
 
@@ -22,5 +23,7 @@ __all__ = [
     "UnknownGame",
     "UnreadableMove",
     "find",
+    "fold",
     "installed",
+    "read_number",
 ]

@@ -45,7 +45,7 @@ class Number:
 
 @dataclass(frozen=True)
 class OneOf:
-    """Flags that exclude each other, such as `-win_own` and `-win_enemy`; the first is the default."""
+    """Flags that exclude each other, like `-win_own` and `-win_enemy`. The first is the default."""
 
     name: str
     spellings: tuple[str, ...]
