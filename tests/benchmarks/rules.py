@@ -1,0 +1,55 @@
+"""Positions a second in random playouts on one core: `python -m tests.benchmarks.rules`.
+
+Each position lists its moves, plays one and is judged. The baseline is plain noughts and crosses
+in the same loop, so the ratios can be compared between machines.
+"""
+
+import random
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from turnpost import games
+
+SECONDS = 2.0
+MORE_OPTIONS = {"blobs": ["-num_dice=400 -max_grid=20 -win_own"], "gobblet": ["-size=4"]}
+LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
+
+
+@dataclass(frozen=True)
+class NoughtsAndCrosses:
+    squares: str = "." * 9
+    mark: str = "x"
+    won: bool = False
+
+    def moves(self) -> list[int]:
+        return [] if self.won else [n for n, mark in enumerate(self.squares) if mark == "."]
+
+    def play(self, move: int) -> "NoughtsAndCrosses":
+        squares = self.squares[:move] + self.mark + self.squares[move + 1 :]
+        won = any(squares[a] == squares[b] == squares[c] == self.mark for a, b, c in LINES)
+        return NoughtsAndCrosses(squares, "o" if self.mark == "x" else "x", won)
+
+
+def positions_a_second(start: Any) -> float:
+    chance, positions, began = random.Random(0), 0, time.process_time()
+    while (spent := time.process_time() - began) < SECONDS:
+        position = start
+        while moves := position.moves():
+            position = position.play(chance.choice(moves))
+            positions += 1
+    return positions / spent
+
+
+def main() -> None:
+    baseline = positions_a_second(NoughtsAndCrosses())
+    print(f"{'Rules':44}{'positions/s':>12}{'of baseline':>13}")
+    print(f"{'noughts and crosses (baseline)':44}{baseline:12,.0f}{1:13.2f}")
+    for game in games.installed():
+        for options in ["", *MORE_OPTIONS.get(game.name, [])]:
+            rate = positions_a_second(game.replay(options.split(), []))
+            print(f"{game.name + ' ' + options:44}{rate:12,.0f}{rate / baseline:13.2f}")
+
+
+if __name__ == "__main__":
+    main()

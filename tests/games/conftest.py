@@ -1,0 +1,3 @@
+from tests.games.example import example_game_path
+
+__all__ = ["example_game_path"]

@@ -1,0 +1,33 @@
+"""Short ways for tests to reach a position, and the shared test vectors."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from turnpost import games
+from turnpost.games.drawing import board_text
+
+
+def after(game: str, moves: str = "", options: str = "") -> Any:
+    return games.find(game).replay(options.split(), moves.split())
+
+
+def board(game: str, moves: str = "", options: str = "") -> str:
+    return board_text(games.find(game), after(game, moves, options))
+
+
+def legal(position: games.Position) -> list[str]:
+    return [str(move) for move in position.moves()]
+
+
+def perft(position: games.Position, depth: int) -> list[int]:
+    """The number of move sequences of each length from 1 to `depth`."""
+    level, counts = [position], []
+    for _ in range(depth - 1):
+        level = [before.play(move) for before in level for move in before.moves()]
+        counts.append(len(level))
+    return [*counts, sum(len(last.moves()) for last in level)]
+
+
+def vectors(name: str) -> Any:
+    return json.loads((Path(__file__).parent / "vectors" / f"{name}.json").read_text())

@@ -1,0 +1,38 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.games.example import DOCS
+
+
+def python_with(path: Path, *arguments: str) -> str:
+    paths = os.pathsep.join(filter(None, [str(path), os.environ.get("PYTHONPATH")]))
+    done = subprocess.run(
+        [sys.executable, "-X", "utf8", *arguments],
+        env={**os.environ, "PYTHONPATH": paths},
+        cwd=path,
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_an_installed_game_is_found_and_conforms_without_pytest(example_game_path: Path) -> None:
+    script = """
+import sys
+from turnpost import games
+from turnpost.games.conformance import check
+for options in ([], ["-heaps=1"], ["-heaps=5", "-misere"]):
+    check(games.find("nim"), options)
+print(games.find("nim").title, "pytest" in sys.modules)
+"""
+    assert python_with(example_game_path, "-c", script) == "Nim False\n"
+
+
+def test_the_examples_in_the_manual_run(example_game_path: Path) -> None:
+    report = python_with(example_game_path, "-m", "doctest", "-v", str(DOCS / "writing-a-game.md"))
+    assert "check(nim)" in report
+    assert "Test passed" in report
