@@ -9,8 +9,6 @@ _LONGEST_FROM = 2000
 _NAME_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"(?!@)|\((?:[^()\\]|\\.|\([^()]*+\))*+\)')
 _IN_ANGLES = re.compile(r"<([^<>]*+)>")
 _WORD = re.compile(r"[^\s<>,;:]+")
-_LOCAL_PART = re.compile(r"[a-z0-9!#$%&'*+/=?^_`{|}~.-]{1,128}")
-_DOMAIN = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*")
 _TAG = re.compile(r"[!-~]{1,128}")
 
 
@@ -21,22 +19,8 @@ def mailbox(field: str) -> str:
     words: list[str] = _WORD.findall(" ".join(in_angles) if in_angles else field)
     # A word that starts with @ is an old source route.
     addresses = [word for word in words if "@" in word and not word.startswith("@")]
-    return next(iter(addresses or words), "").strip("'")
-
-
-def usable(address: str) -> str:
-    """The address in ASCII, if a reply can be sent to it; or else an empty string."""
-    local_part, _, domain = address.rpartition("@")
-    local_part, domain = local_part.strip('"'), domain.removesuffix(".")
-    # An encoded word would turn into other text in the To of our reply.
-    if len(address) > 254 or "=?" in local_part or not _LOCAL_PART.fullmatch(local_part):
-        return ""
-    if not domain.isascii():
-        try:
-            domain = domain.encode("idna").decode()
-        except UnicodeError:
-            return ""
-    return f"{local_part}@{domain}" if _DOMAIN.fullmatch(domain) else ""
+    address = next(iter(addresses or words), "").strip("'")
+    return address.replace('"', "") if address.startswith('"') else address
 
 
 def own_tag(address: str, settings: Settings) -> str | None:

@@ -1,7 +1,7 @@
 """Knowing an attribution: `On Monday, 3 May 2027, bob wrote:`, in any common language.
 
-A line counts by its shape (a date, an address, a verb before the closing colon) and never by one
-word, because a player's own line, taken for an attribution, would be lost with all below it.
+A line counts by its whole shape (a date, an address, a verb before the closing colon) and never by
+one word, because a player's own line, taken for an attribution, would be lost with all below it.
 """
 
 # ruff: noqa: RUF001 (the patterns are in many scripts)
@@ -13,16 +13,21 @@ _LONGEST = 400
 
 _VERBS_BEFORE_NAME = (
     "schrieb|schreef|skrev|skreiv|skrifaði|kirjoitti|kirjutas|napsal|napísal|napisał|napisao|pisze"
-    "|írta|написал|написав|написа|έγραψε|كتب|כתב|מאת|menulis"
+    "|írta|написал|написав|написа|έγραψε|كتب|כתב|מאת|menulis|wrote on"
 )
 _VERBS = (
-    f"{_VERBS_BEFORE_NAME}|wrote|writes|said|écrit|escribió|escreveu|scritto|geschreven"
+    f"{_VERBS_BEFORE_NAME}|wrote|writes|écrit|escribió|escreveu|scritto|geschreven"
     "|geschrieben|escriure|scris|yazdı|rašė|rakstīja|пишет|пише|viết|نوشت|लिखा|เขียนว่า"
     "|写道|寫道|書きました|のメール|のメッセージ|작성|작성했습니다"
 )
 _CLOSING_VERB = re.compile(rf"(?:{_VERBS})(?:[aа]|[(/]\w{{1,2}}\)?)? ?(?::|：|\.\.\.|-{{3,}})$")
-_BARE_VERB = re.compile(rf"(?:\w{{1,3}} )?(?:{_VERBS})\S{{0,3}} ?[:：]")
+_BARE_VERB = re.compile(rf"(?:(?:a|ha|đã) )?(?:{_VERBS})\S{{0,3}} ?[:：]")
 _INNER_VERB = re.compile(rf"\b(?:{_VERBS_BEFORE_NAME})")
+_AFTER_ADDRESS = re.compile(rf">\)? ?(?:(?:a|ha) )?(?:{_VERBS}) ?: ")
+_NAME_AND_VERB = re.compile(
+    r"(?:On [^,]{1,30}, )?[\w.'-]++(?: [A-Z][\w.'-]*+){0,2}"
+    r"(?<!\bI)(?<!\b[HW]e)(?<!\b(?:You|She))(?<!\bThey) wrote:"
+)
 _ENDINGS = (":", "：", "...", "---")
 
 _YEAR = r"(?<!\d)(?:19|20|25)\d\d(?!\d)"  # 25 for the Thai calendar.
@@ -49,6 +54,8 @@ def is_quoted(line: str) -> bool:
 def attribution_length(lines: Sequence[str], start: int) -> int:
     """How many lines the attribution at `start` takes, or 0 if there is none."""
     first = lines[start].strip()
+    if _NAME_AND_VERB.fullmatch(first) or _runs_into_old_mail(first[:_LONGEST].lower()):
+        return 1
     text = ""
     for end in range(start, min(start + 4, len(lines))):
         line = lines[end].strip().lower()
@@ -64,13 +71,24 @@ def attribution_length(lines: Sequence[str], start: int) -> int:
     return 0
 
 
+def _runs_into_old_mail(line: str) -> bool:
+    """Yahoo goes on with the old mail right behind the colon."""
+    verb = _AFTER_ADDRESS.search(line)
+    return verb is not None and _is_dated(line[: verb.start()]) and _opens(line)
+
+
 def _opens(text: str) -> bool:
     """Whether it starts as only an attribution does."""
-    if _ADDRESS_IN_ANGLES.search(text) and (_INNER_VERB.search(text) or _DATE.search(text)):
+    address = _ADDRESS_IN_ANGLES.search(text)
+    if address and (_INNER_VERB.search(text, address.end()) or _is_dated(text)):
         return True
     if _OPENER.match(text):
         return bool(_DATE.search(text) or _TIME.search(text))
-    return bool(_DATE_FIRST.match(text) and _DATE.search(text))
+    return bool(_DATE_FIRST.match(text)) and _is_dated(text)
+
+
+def _is_dated(text: str) -> bool:
+    return bool(_DATE.search(text) and _TIME.search(text))
 
 
 def _continues(text: str, line: str) -> bool:
@@ -78,7 +96,7 @@ def _continues(text: str, line: str) -> bool:
     if is_quoted(line):
         return line.startswith(">") and text.count("<") > text.count(">") and _opens(text)
     is_loose_end = bool(_ADDRESS_FIRST.match(line) or _BARE_VERB.fullmatch(line))
-    if is_loose_end and (text.endswith((" <", ">")) or (_DATE.search(text) and _TIME.search(text))):
+    if is_loose_end and (text.endswith((" <", ">")) or _is_dated(text)):
         return True
     if not (line.endswith(_ENDINGS) or "<" in line or ">" in line) or not _opens(text):
         return False
@@ -89,9 +107,11 @@ def _continues(text: str, line: str) -> bool:
 def _is_certain(text: str) -> bool:
     """Sure enough to cut all below it, when the old mail has no quote marks."""
     if _CLOSING_VERB.search(text):
-        is_dated = _DATE.search(text) and _TIME.search(text)
         return bool(
-            _opens(text) or is_dated or _ADDRESS_IN_ANGLES.search(text) or _is_address_alone(text)
+            _opens(text)
+            or _is_dated(text)
+            or _ADDRESS_IN_ANGLES.search(text)
+            or _is_address_alone(text)
         )
     if not text.endswith((":", "：")) or not _opens(text):
         return False
@@ -110,9 +130,8 @@ def _is_likely(text: str, first_line: str) -> bool:
         return not first_line[0].islower() or text.count(" ") == 1
     if not text.endswith((":", "：")):
         return False
-    is_dated = _DATE.search(text) and _TIME.search(text)
     has_verb = _INNER_VERB.search(text) and not first_line[0].islower()
-    return bool(is_dated or has_verb or _ADDRESS_IN_ANGLES.search(text))
+    return bool(_is_dated(text) or has_verb or _ADDRESS_IN_ANGLES.search(text))
 
 
 def _quote_is_next(lines: Sequence[str], start: int) -> bool:

@@ -41,7 +41,7 @@ def _shown_parts(part: Part, limit: int, *, is_mail: bool = False) -> list[Part]
     shown = [parts for parts in shown if parts]
     if part.type == "multipart/alternative":
         shown.sort(key=lambda parts: parts[0].type == "text/html")
-        written = (parts for parts in shown if parts is shown[-1] or _has_text(parts[0], limit))
+        written = (parts for parts in shown if any(_has_text(one, limit) for one in parts))
         return next(written, [])
     return [leaf for parts in shown for leaf in parts]
 

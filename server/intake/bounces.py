@@ -24,7 +24,7 @@ _NOT_FAILED = re.compile(
 )
 _FAILED = re.compile(
     r"fail|error|undeliver|not (?:be )?(?:deliver|reach|found)|n't (?:be |able to )?deliver|unable"
-    r"|unknown|rejected|returned|\b5\d\d\b|\b5\.\d\.\d"
+    r"|エラー|unknown|rejected|returned|\b5\d\d\b|\b5\.\d\.\d"
 )
 
 

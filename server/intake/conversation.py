@@ -98,7 +98,11 @@ class Conversation(SMTP):
             raise
         # aiosmtpd cancels this coroutine when the client hangs up, so the mail gets its own task.
         self._accepting = self.loop.create_task(self._hand_over(transfer, envelope))
-        answer = await asyncio.shield(self._accepting)
+        try:
+            answer = await asyncio.shield(self._accepting)
+        except asyncio.CancelledError:
+            self._writer.transport.abort()  # No timer would end this connection any more.
+            raise
         self._accepting = None
         self._reset_timeout()
         self._writer.write(f"{_reply(answer)}\r\n".encode())

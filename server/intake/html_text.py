@@ -2,22 +2,17 @@
 
 import re
 from enum import Enum, auto
-from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_TAG_START = re.compile(r"<[A-Za-z/!?]")
-# The parser copies each of these that is left open into every later block, which a few thousand
-# tags turn into millions of nodes. A span reads the same and is never copied.
-_FORMATTING = re.compile(
-    r"<(/?)(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])", re.IGNORECASE
-)
+from turnpost.server.intake.html_limits import tame
+
 _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
 _BLOCK = re.compile(
     "address|article|aside|blockquote|center|d[dlt]|div|fieldset|figure|footer|form|h[1-6r]|header"
     "|li|main|nav|[ou]l|p|pre|section|table|tr"
 )
-_UNSEEN = {"head", "script", "style", "template", "title", "select", "svg", "iframe", "noframes"}
+_UNSEEN = {"head", "template", "title", "select", "svg", "iframe", "noframes"}
 _HIDDEN_STYLE = re.compile(r"(?:^|;)(?:display:none|visibility:hidden)")
 
 # Classes and ids. Outlook on the web puts x_ before those of the mail that it shows.
@@ -42,10 +37,7 @@ class _Role(Enum):
 
 
 def html_to_text(markup: str, most_tags: int) -> str:
-    # The parser takes quadratic time on nested elements, so it never sees more than the limit.
-    if excess := next(islice(_TAG_START.finditer(markup), most_tags, None), None):
-        markup = markup[: excess.start()]
-    body = LexborHTMLParser(_FORMATTING.sub(r"<\1span", markup)).body
+    body = LexborHTMLParser(tame(markup, most_tags)).body
     page = _Page()
     # A stack, since nesting may go deeper than Python's calls. None closes a block.
     stack: list[tuple[LexborNode | None, bool]] = [(body, False)]

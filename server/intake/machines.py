@@ -45,7 +45,7 @@ _BOUNCE_SUBJECT = re.compile(
     rf"{_TAGS}(?:undeliver(?:able|ed)(?: mail| message)?(?: returned to sender)?|returned mail"
     r"|(?:mail |message )?delivery (?:status notification|notification|failure|(?:has )?failed)"
     r"|failure notice|mail system error|unzustellbar|non remis|no se puede entregar"
-    rf"|non recapitabile|onbestelbaar){_ALONE}",
+    rf"|non recapitabile|onbestelbaar|メールエラー通知){_ALONE}",
     re.IGNORECASE,
 )
 

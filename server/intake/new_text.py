@@ -35,6 +35,7 @@ def new_text(text: str) -> tuple[str, ...]:
     in_signature = False
     # How much was kept at an attribution that no quoted line has followed yet.
     before_attribution: int | None = None
+    text_below = False
     index = 0
     while index < len(lines):
         line = lines[index]
@@ -43,6 +44,9 @@ def new_text(text: str) -> tuple[str, ...]:
             if not in_signature:
                 kept.append(line)
         elif is_quoted(line):
+            # Further down an unmarked old mail, a bar is more likely the edge of a board.
+            if before_attribution is not None and line.lstrip().startswith("|") and text_below:
+                break
             before_attribution, in_signature = None, False
             _leave_gap(kept)
         elif starts_old_mail(lines, index):
@@ -50,11 +54,12 @@ def new_text(text: str) -> tuple[str, ...]:
         elif length := attribution_length(lines, index):
             if before_attribution is not None:
                 break  # It is the old mail's own, and so is any quote below it.
-            before_attribution, step = len(kept), length
+            before_attribution, step, text_below = len(kept), length, False
         elif line.lstrip() == "--":  # RFC 3676, 4.3; many clients lose the space.
             in_signature = True
         elif not in_signature and not _is_footer(line):
             kept.append(line)
+            text_below = True
         index += step
     return _trimmed(kept[:before_attribution])
 

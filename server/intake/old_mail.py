@@ -21,7 +21,7 @@ _KINDS = {label: kind for kind, labels in _LABELS.items() for label in labels.sp
 # Gmail writes Outlook's bold labels as *From:*.
 _FIELD = re.compile(r" *+\*{0,2}([^\W\d][\w -]{0,19}?) ?\*{0,2}[:：]")
 _ADDRESS = re.compile(r"\w@[\w-]")
-_TIME = re.compile(r"\d[:.]\d\d")
+_YEAR = re.compile(r"(?:19|2\d)\d\d")
 _BLOCK_LINES = 12
 
 _MARKER_WORDS = (
@@ -64,7 +64,7 @@ def starts_old_mail(lines: Sequence[str], start: int) -> bool:
 def _is_known_block(lines: Sequence[str]) -> bool:
     """A From with two other fields, or with one if it holds an address or the other is a date."""
     kinds = set()
-    has_address = False
+    enough = 3
     may_wrap = False
     for line in lines:
         field = _FIELD.match(line)
@@ -73,20 +73,21 @@ def _is_known_block(lines: Sequence[str]) -> bool:
             break  # The block starts here, and what was above is the sender's own.
         if kind:
             kinds.add(kind)
-            has_address = has_address or (kind == "from" and bool(_ADDRESS.search(line)))
+            evidence = {"from": _ADDRESS, "date": _YEAR}.get(kind)
+            if evidence and evidence.search(line):
+                enough = 2
             may_wrap = "from" in kinds
         elif may_wrap and line:
             may_wrap = bool(_ADDRESS.search(line))
         elif line or "from" not in kinds:
             break
-    enough = 2 if has_address or "date" in kinds else 3
     return "from" in kinds and len(kinds) >= enough
 
 
 def _is_foreign_block(lines: Sequence[str]) -> bool:
-    """In any language Outlook writes four fields, the sender first and then the time."""
+    """In any language Outlook writes four fields, the sender first and then the date."""
     return (
         len(lines) == 4
-        and bool(_ADDRESS.search(lines[0]) and _TIME.search(lines[1]))
+        and bool(_ADDRESS.search(lines[0]) and _YEAR.search(lines[1]))
         and all(_FIELD.match(line) for line in lines)
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from turnpost.server.addresses import read_address
 from turnpost.server.commands.letter import Author, Letter
 from turnpost.server.intake import addresses, machines, mime
 from turnpost.server.intake.body import shown_text
@@ -25,7 +26,7 @@ def read_letter(
     header_sender = addresses.mailbox(headers.get("from"))
     envelope_sender = addresses.mailbox(mail_from)
     senders = (header_sender, envelope_sender)
-    sender = addresses.usable(header_sender) or addresses.usable(envelope_sender)
+    sender = read_address(header_sender) or read_address(envelope_sender) or ""
     author = Author.MACHINE
     if sender and envelope_sender:
         author = machines.author(mail, subject, (*senders, sender), settings)
