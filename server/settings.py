@@ -114,6 +114,7 @@ class Settings(BaseSettings):
 
     address: Annotated[str, AfterValidator(_our_address)] = "games@localhost"
     plus_addresses: bool = True
+    signup: Annotated[Literal["open", "confirm", "closed"], AnyCase] = "open"
     data_dir: Path = Path("data")
     database: SecretStr | None = None
     smtp: Smtp = Smtp()

@@ -1,0 +1,194 @@
+"""Boards, and what hangs on them: seats, chat, watchers, tournaments and the computer's jobs."""
+
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import Any
+
+from sqlalchemy import JSON, ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from turnpost.server.store.columns import Model
+from turnpost.server.store.players import Player
+
+
+class Status(StrEnum):
+    OPEN = auto()
+    ACTIVE = auto()
+    FINISHED = auto()
+    CANCELLED = auto()
+
+
+class Offer(StrEnum):
+    DRAW = auto()
+    UNDO = auto()
+
+
+class Board(Model):
+    """One game. Its position is never stored: it is replayed from `options` and `moves`."""
+
+    __tablename__ = "boards"
+    __table_args__ = (Index(None, "game", "status"), Index(None, "game", "ended_at"))
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    game: Mapped[str]
+    #: The game's own options, as canonical text.
+    options: Mapped[tuple[str, ...]]
+    #: The club's options: clocks, -swap and -unrated.
+    terms: Mapped[tuple[str, ...]]
+    moves: Mapped[tuple[str, ...]] = mapped_column(default=())
+    #: When each move was played, in seconds since 1970.
+    move_times: Mapped[list[int]] = mapped_column(JSON, default=list)
+    #: Rises with every move, undo and offer. A reply token is good for one revision.
+    revision: Mapped[int] = mapped_column(default=0)
+    status: Mapped[Status]
+    #: The side to move, while the board is active.
+    turn: Mapped[int | None]
+    winner: Mapped[int | None]
+    reason: Mapped[str | None]
+    swapped: Mapped[bool] = mapped_column(default=False)
+    offer: Mapped[Offer | None]
+    offered_by: Mapped[int | None]
+    #: None if a stranger or the admin asked for the board.
+    asker_id: Mapped[int | None] = mapped_column(ForeignKey("players.id"))
+    tournament_id: Mapped[int | None] = mapped_column(ForeignKey("tournaments.id"), index=True)
+    started_at: Mapped[datetime]
+    ended_at: Mapped[datetime | None]
+
+    #: When this turn began, moved later by any vacation in it.
+    turn_began: Mapped[datetime]
+    reminders: Mapped[int] = mapped_column(default=0)
+    #: The receipt of this turn's last warning, and the server's running time once it was out.
+    warning: Mapped[str | None]
+    warned_at_uptime: Mapped[float | None]
+    #: When the clocks must next look at this board.
+    due_at: Mapped[datetime | None] = mapped_column(index=True)
+
+    analysis: Mapped[list[dict[str, Any]] | None] = mapped_column(
+        JSON(none_as_null=True), deferred=True
+    )
+
+    seats: Mapped[list["Seat"]] = relationship(
+        back_populates="board", cascade="all, delete-orphan", order_by="Seat.side", lazy="joined"
+    )
+    watchers: Mapped[list["Watcher"]] = relationship(cascade="all, delete-orphan", lazy="joined")
+    tournament: Mapped["Tournament | None"] = relationship(back_populates="boards")
+
+    @property
+    def players(self) -> list[Player]:
+        return [seat.player for seat in self.seats]
+
+    @property
+    def to_move(self) -> "Seat | None":
+        return None if self.turn is None else self.seats[self.turn]
+
+    @property
+    def headline(self) -> str:
+        """The board's state in a few words."""
+        if self.to_move:
+            return f"{self.to_move.player.userid} to move"
+        if self.status is Status.FINISHED:
+            return "drawn" if self.winner is None else f"{self.userid_of(self.winner)} won"
+        return "open to anyone" if self.status is Status.OPEN else "cancelled"
+
+    def userid_of(self, side: int) -> str:
+        return next((seat.player.userid for seat in self.seats if seat.side == side), "anyone")
+
+
+class Seat(Model):
+    """One side of a board. An open challenge has only its first."""
+
+    __tablename__ = "seats"
+
+    board_id: Mapped[int] = mapped_column(ForeignKey("boards.id"), primary_key=True)
+    side: Mapped[int] = mapped_column(primary_key=True)
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id"), index=True)
+    has_moved: Mapped[bool] = mapped_column(default=False)
+    seconds_used: Mapped[float] = mapped_column(default=0)
+    submitted: Mapped[str | None]
+    #: Queued moves by the opponent's move that they answer; "" stands for any.
+    queued: Mapped[dict[str, str]] = mapped_column(JSON, default=dict)
+    rating_before: Mapped[float | None]
+    rating_after: Mapped[float | None]
+
+    board: Mapped[Board] = relationship(back_populates="seats")
+    player: Mapped[Player] = relationship(lazy="joined")
+
+    @property
+    def opponent(self) -> "Seat":
+        return self.board.seats[1 - self.side]
+
+
+class Watcher(Model):
+    __tablename__ = "watchers"
+
+    board_id: Mapped[int] = mapped_column(ForeignKey("boards.id"), primary_key=True)
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id"), primary_key=True)
+
+    player: Mapped[Player] = relationship()
+
+
+class Chat(Model):
+    __tablename__ = "chat"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    board_id: Mapped[int] = mapped_column(ForeignKey("boards.id"), index=True)
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id"), index=True)
+    text: Mapped[str]
+    said_at: Mapped[datetime]
+
+    player: Mapped[Player] = relationship()
+
+
+class Tournament(Model):
+    __tablename__ = "tournaments"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(unique=True)
+    game: Mapped[str]
+    options: Mapped[tuple[str, ...]]
+    creator_id: Mapped[int] = mapped_column(ForeignKey("players.id"))
+    status: Mapped[Status]
+    rounds_started: Mapped[int] = mapped_column(default=0)
+
+    creator: Mapped[Player] = relationship()
+    entrants: Mapped[list["Entrant"]] = relationship(
+        cascade="all, delete-orphan", order_by="Entrant.id"
+    )
+    boards: Mapped[list[Board]] = relationship(back_populates="tournament", order_by=Board.id)
+
+    @property
+    def players(self) -> list[Player]:
+        return [entrant.player for entrant in self.entrants]
+
+
+class Entrant(Model):
+    __tablename__ = "entrants"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    tournament_id: Mapped[int] = mapped_column(ForeignKey("tournaments.id"), index=True)
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id"))
+
+    player: Mapped[Player] = relationship(lazy="joined")
+
+
+class Task(StrEnum):
+    MOVE = auto()
+    HINT = auto()
+    ANALYSIS = auto()
+
+
+class Job(Model):
+    """Thinking that the computer owes. It is stored, so that it resumes after a restart."""
+
+    __tablename__ = "jobs"
+    __table_args__ = {"sqlite_autoincrement": True}  # noqa: RUF012
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    task: Mapped[Task]
+    board_id: Mapped[int] = mapped_column(ForeignKey("boards.id"), index=True)
+    revision: Mapped[int]
+    #: Who is waiting for the answer, and the receipt of the mail that asked for it.
+    email: Mapped[str | None]
+    receipt: Mapped[str]
+
+    board: Mapped[Board] = relationship()

@@ -1,0 +1,89 @@
+"""Mail on its way out, and the little that is remembered of mail that came in."""
+
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import Any
+
+from sqlalchemy import JSON, Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from turnpost.server.store.columns import Model
+
+
+class Progress(StrEnum):
+    WAITING = auto()
+    #: The relay refused the recipient or the mail for good.
+    REFUSED = auto()
+    #: We gave up retrying.
+    EXPIRED = auto()
+
+
+class Outgoing(Model):
+    """A mail in the outbox, with its words finished. The row is erased once it is sent."""
+
+    __tablename__ = "outbox"
+    __table_args__ = (
+        Index(None, "progress", "next_try_at"),
+        Index(None, "recipient"),
+        {"sqlite_autoincrement": True},
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    #: Names the mail, click or clock that caused this one.
+    receipt: Mapped[str]
+    recipient: Mapped[str]
+    subject: Mapped[str]
+    #: Message-ID, Reply-To and their kin, the same on every retry.
+    headers: Mapped[dict[str, str]] = mapped_column(JSON)
+    text: Mapped[str]
+    html: Mapped[str | None]
+    #: The game, options and moves to draw.
+    picture: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    #: A file name and its text.
+    attachment: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
+    queued_at: Mapped[datetime]
+    progress: Mapped[Progress] = mapped_column(default=Progress.WAITING)
+    tries: Mapped[int] = mapped_column(default=0)
+    next_try_at: Mapped[datetime]
+    error: Mapped[str | None]
+
+
+class Seen(Model):
+    """The keyed digest of a mail or command that has run."""
+
+    __tablename__ = "seen"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    forget_at: Mapped[datetime | None] = mapped_column(index=True)
+
+
+class Spending(Model):
+    """How much of a budget is used."""
+
+    __tablename__ = "spending"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    used: Mapped[int]
+    forget_at: Mapped[datetime] = mapped_column(index=True)
+
+
+class Fault(Model):
+    """A mail that hit a bug of ours. `trace` names code only, never the mail's text."""
+
+    __tablename__ = "faults"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    sender: Mapped[str]
+    count: Mapped[int]
+    trace: Mapped[str]
+    last_at: Mapped[datetime]
+
+
+class Uptime(Model):
+    """One row: how long any server has run on this database. Forfeits wait on it."""
+
+    __tablename__ = "uptime"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    seconds: Mapped[float]
+    counted_to: Mapped[datetime]

@@ -1,0 +1,121 @@
+"""Players, their addresses and their ratings."""
+
+from datetime import datetime
+from enum import StrEnum, auto
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from turnpost.server.store.columns import Model
+
+BOUNCES_TO_PAUSE = 3
+
+
+class Standing(StrEnum):
+    ACTIVE = auto()
+    #: Signed up, but no address is confirmed yet.
+    PENDING = auto()
+    BLOCKED = auto()
+    #: Signed off. The row stays, so that history holds and the userid is never given out again.
+    GONE = auto()
+    COMPUTER = auto()
+
+
+class Player(Model):
+    __tablename__ = "players"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    userid: Mapped[str] = mapped_column(unique=True)
+    standing: Mapped[Standing]
+    joined_at: Mapped[datetime]
+    password_hash: Mapped[str | None]
+    #: Tokens are tied to this. It rises with a new password or address.
+    key_generation: Mapped[int] = mapped_column(default=0)
+    reset_digest: Mapped[str | None]
+    reset_until: Mapped[datetime | None]
+    may_broadcast: Mapped[bool] = mapped_column(default=False)
+
+    format: Mapped[str] = mapped_column(default="html")
+    mail: Mapped[str] = mapped_column(default="each")
+    copies: Mapped[str] = mapped_column(default="on")
+    broadcasts: Mapped[str] = mapped_column(default="on")
+    digest_due: Mapped[datetime | None] = mapped_column(index=True)
+
+    vacation_until: Mapped[datetime | None]
+    vacation_year: Mapped[int] = mapped_column(default=0)
+    vacation_days: Mapped[int] = mapped_column(default=0)
+
+    addresses: Mapped[list["Address"]] = relationship(
+        back_populates="player", cascade="all, delete-orphan", order_by="Address.id", lazy="joined"
+    )
+
+    @property
+    def confirmed_addresses(self) -> list["Address"]:
+        return [address for address in self.addresses if address.confirmed]
+
+    @property
+    def is_active(self) -> bool:
+        return self.standing is Standing.ACTIVE
+
+    @property
+    def is_computer(self) -> bool:
+        return self.standing is Standing.COMPUTER
+
+    def reads(self, email: str) -> bool:
+        """Whether this is one of the player's confirmed addresses."""
+        return any(address.email == email for address in self.confirmed_addresses)
+
+
+class Address(Model):
+    __tablename__ = "addresses"
+    # Message-IDs name addresses by id, so SQLite must never use an id twice.
+    __table_args__ = (UniqueConstraint("player_id", "email"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id"))
+    email: Mapped[str] = mapped_column(index=True)
+    confirmed: Mapped[bool]
+    #: Goes when one of the addresses that replace it is confirmed.
+    leaving: Mapped[bool] = mapped_column(default=False)
+    #: Bounces since the address last wrote to us.
+    bounces: Mapped[int] = mapped_column(default=0)
+
+    player: Mapped[Player] = relationship(back_populates="addresses")
+
+    @property
+    def is_paused(self) -> bool:
+        return self.bounces >= BOUNCES_TO_PAUSE
+
+
+class Rating(Model):
+    """A player's Glicko-2 figures and results in one variant of one game."""
+
+    __tablename__ = "ratings"
+    __table_args__ = (Index(None, "game", "variant", "rating"),)
+
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id"), primary_key=True)
+    game: Mapped[str] = mapped_column(primary_key=True)
+    variant: Mapped[str] = mapped_column(primary_key=True)
+    rating: Mapped[float]
+    deviation: Mapped[float]
+    volatility: Mapped[float]
+    rated_boards: Mapped[int]
+    wins: Mapped[int]
+    losses: Mapped[int]
+    draws: Mapped[int]
+
+    player: Mapped[Player] = relationship()
+
+
+class Invitation(Model):
+    __tablename__ = "invitations"
+    __table_args__ = {"sqlite_autoincrement": True}  # noqa: RUF012
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    host_id: Mapped[int] = mapped_column(ForeignKey("players.id"))
+    email: Mapped[str]
+    game: Mapped[str]
+    options: Mapped[tuple[str, ...]]
+    lapses_at: Mapped[datetime]
+
+    host: Mapped[Player] = relationship()

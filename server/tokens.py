@@ -1,0 +1,96 @@
+"""Signed tokens, which stand in for a password in reply addresses, Message-IDs and links.
+
+A token is its kind, some numbers and a signature: `r-c-1-7-<20 characters>`. It has one letter
+case, since mail hosts may fold a local part, and it fits within a local part's 64 characters.
+"""
+
+import base64
+import hmac
+import os
+import re
+import secrets
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path
+
+_SIGNATURE = 20  # Base 32 characters: 100 bits.
+_TOKEN = re.compile(
+    rf"([a-z])((?:-[0-9a-f]{{1,8}}){{1,3}})-([a-z2-7]{{{_SIGNATURE}}})", re.I | re.A
+)
+_SECRET_BYTES = 32
+
+
+class Purpose(Enum):
+    """What a token is for. Each comment names its numbers."""
+
+    REPLY = "r"  # board, player, revision
+    PLAY = "p"  # board, player
+    CONFIRM = "c"  # player
+    INVITATION = "i"  # invitation
+    UNSUBSCRIBE = "u"  # player, or 0 for an address that holds none
+    SENT = "m"  # address, two random numbers
+
+
+@dataclass(frozen=True)
+class Token:
+    purpose: Purpose
+    numbers: tuple[int, ...]
+    signature: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return "-".join([self.purpose.value, *(f"{n:x}" for n in self.numbers), self.signature])
+
+
+@dataclass(frozen=True)
+class Signer:
+    secret: bytes = field(repr=False)
+
+    def sign(self, purpose: Purpose, *numbers: int, tied_to: object = "") -> Token:
+        """A token that stops working when `tied_to`, such as a key generation, changes."""
+        mac = self._mac("token", purpose.value, *numbers, tied_to)
+        return Token(purpose, numbers, base64.b32encode(mac).decode().lower()[:_SIGNATURE])
+
+    def signed(self, token: Token, tied_to: object = "") -> bool:
+        right = self.sign(token.purpose, *token.numbers, tied_to=tied_to)
+        return hmac.compare_digest(right.signature, token.signature)
+
+    def digest(self, *parts: object) -> str:
+        """A key for text that must not be stored, and that no one can guess from the key."""
+        return self._mac("digest", *parts)[:16].hex()
+
+    def _mac(self, *parts: object) -> bytes:
+        return hmac.digest(self.secret, ascii([str(part) for part in parts]).encode(), "sha256")
+
+
+def find_tokens(text: str) -> list[Token]:
+    """Whatever in `text` has the shape of a token. Nothing is verified yet."""
+    purposes = {purpose.value: purpose for purpose in Purpose}
+    found = []
+    for letter, digits, signature in _TOKEN.findall(text.lower()):
+        numbers = tuple(int(number, 16) for number in digits.split("-")[1:])
+        if letter in purposes and max(numbers) < 2**31:  # Larger ones overflow an SQL integer.
+            found.append(Token(purposes[letter], numbers, signature))
+    return found
+
+
+def without_tokens(text: str) -> str:
+    """`text` with signatures removed, also where a client has wrapped a link over two lines."""
+    wrapped = rf"(-[0-9a-f]{{1,8}}\s*-)(?:\s*[a-z2-7]){{{_SIGNATURE}}}(?![a-z0-9])"
+    return re.sub(wrapped, r"\1(removed)", _TOKEN.sub("(removed)", text), flags=re.I)
+
+
+def load_secret(file: Path) -> bytes:
+    """The server's secret, made on first use. Two processes that start at once get the same."""
+    if not file.exists():
+        with tempfile.NamedTemporaryFile("w", dir=file.parent) as draft:
+            draft.write(secrets.token_hex(_SECRET_BYTES) + "\n")
+            draft.flush()
+            os.fsync(draft.fileno())
+            with suppress(FileExistsError):
+                os.link(draft.name, file)
+    secret = bytes.fromhex(file.read_text())
+    if len(secret) != _SECRET_BYTES:
+        raise ValueError("the secret is not 64 hexadecimal digits")
+    return secret
