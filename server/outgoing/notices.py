@@ -1,0 +1,105 @@
+"""A notice is the words of one mail, rendered from templates/mail/ and not yet addressed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from turnpost import games
+from turnpost.server.outgoing.markup import Block, Kind, as_text, read_blocks
+
+#: The last line of every mail. Finding it in new text tells us that our own words came back.
+FOOTER = "Sent by Turnpost, a server for playing games by mail."
+PICTURE_ID = "board@turnpost.invalid"
+
+
+@dataclass(frozen=True)
+class Picture:
+    """What to draw. Delivery draws it, since that is too slow for a transaction."""
+
+    game: str
+    options: Sequence[str]
+    moves: Sequence[str]
+    alt: str
+
+
+@dataclass(frozen=True)
+class Notice:
+    subject: str
+    blocks: tuple[Block, ...]
+    picture: Picture | None = None
+    #: A file name and its text.
+    attachment: tuple[str, str] | None = None
+
+    def followed_by(self, other: "Notice") -> "Notice":
+        return replace(self, blocks=self.blocks + other.blocks)
+
+    def text(self) -> str:
+        return f"{as_text(self.blocks)}\n{FOOTER}\n"
+
+    def html(self, our_address: str, *, with_picture: bool) -> str:
+        return _templates.get_template("mail/layout.html").render(
+            notice=self,
+            picture=self.picture if with_picture else None,
+            picture_id=PICTURE_ID,
+            address=our_address,
+            footer=FOOTER,
+        )
+
+
+def render(template: str, /, **facts: object) -> Notice:
+    """Render templates/mail/TEMPLATE.txt, whose first line is `Subject: ...`."""
+    first_line, _, body = (
+        _templates.get_template(f"mail/{template}.txt").render(facts).lstrip().partition("\n")
+    )
+    return Notice(first_line.removeprefix("Subject:").strip(), tuple(read_blocks(body)))
+
+
+def joined(subject: str, notices: Iterable[Notice]) -> Notice:
+    """Several notices as the sections of one. Their pictures and attachments are left out."""
+    blocks: list[Block] = []
+    for notice in notices:
+        blocks += [Block(Kind.HEADING, notice.subject), *notice.blocks]
+    return Notice(subject, tuple(blocks))
+
+
+def table(rows: Iterable[Sequence[object]], *headings: str) -> str:
+    """Columns padded to their widest cell. Bars keep a row from reading as a command."""
+    cells = [[str(cell) for cell in row] for row in (headings, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    lines = ("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
+    return "\n".join(["```", *lines, "```"])
+
+
+def said_by(text: str, userid: str) -> str:
+    return "\n".join(f"> {userid}: {line}" for line in text.splitlines() if line.strip())
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def moment(time: datetime) -> str:
+    return f"{time.day} {time:%b %Y, %H:%M} UTC"
+
+
+_templates = Environment(
+    loader=PackageLoader("turnpost.templates", ""),
+    undefined=StrictUndefined,
+    autoescape=select_autoescape(["html"]),
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+    extensions=["jinja2.ext.do"],
+)
+_templates.globals.update(installed_games=games.installed)
+_templates.filters.update(
+    table=table,
+    said_by=said_by,
+    counted=counted,
+    moment=moment,
+    quoted=lambda text: quote(text, safe="@"),
+)

@@ -1,0 +1,121 @@
+"""Puts addressed notices into the stored outbox, and lets the admin see what is in it."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from email.utils import format_datetime
+from typing import Any
+from urllib.parse import quote
+
+from sqlalchemy import insert, select
+from sqlalchemy.orm import Session
+
+from turnpost.server.outgoing.notices import Notice
+from turnpost.server.settings import Settings
+from turnpost.server.store import Outgoing, Progress
+from turnpost.server.tokens import Purpose, Signer, Token
+
+
+@dataclass(frozen=True)
+class Mail:
+    """A notice for one address."""
+
+    notice: Notice
+    email: str
+    #: The stored address, which a bounce counts against; 0 for anyone else.
+    address_id: int = 0
+    html: bool = True
+    #: The number of the board whose thread this mail joins.
+    thread: int | None = None
+    #: What a reply to this mail may do without a password.
+    token: Token | None = None
+    #: Set on mail that was not asked for.
+    unsubscribe: Token | None = None
+    #: It answers the sender, and so counts against the sender's budgets.
+    is_reply: bool = False
+    #: It is of use only as a mail of its own, so a report on several commands leaves it whole.
+    stands_alone: bool = False
+
+
+@dataclass(frozen=True)
+class Cause:
+    """What a transaction's mails have in common."""
+
+    receipt: str
+    now: datetime
+    #: The Message-ID of the mail that we are answering.
+    message_id: str | None
+
+
+def queue(
+    session: Session, settings: Settings, signer: Signer, mails: Sequence[Mail], cause: Cause
+) -> None:
+    if mails:
+        rows = [_row(settings, signer, mail, cause) for mail in mails]
+        session.connection().execute(insert(Outgoing), rows)
+
+
+def mailto(settings: Settings, token: Token, subject: str) -> str:
+    """A link that starts a mail with `token` in it."""
+    if not settings.plus_addresses:
+        subject = f"{subject} [{token}]"
+    return f"mailto:{_reply_address(settings, token)}?subject={quote(subject)}"
+
+
+def _reply_address(settings: Settings, token: Token) -> str:
+    local_part = f"{settings.local_part}+{token}"
+    fits = len(local_part) <= 64  # RFC 5321 section 4.5.3.1.1
+    return (
+        f"{local_part}@{settings.domain}" if settings.plus_addresses and fits else settings.address
+    )
+
+
+def _row(settings: Settings, signer: Signer, mail: Mail, cause: Cause) -> dict[str, Any]:
+    notice = mail.notice
+    picture = notice.picture if mail.html and settings.delivery.pictures else None
+    return {
+        "receipt": cause.receipt,
+        "recipient": mail.email,
+        "subject": notice.subject,
+        "headers": _headers(settings, signer, mail, cause),
+        "text": notice.text(),
+        "html": notice.html(settings.address, with_picture=bool(picture)) if mail.html else None,
+        "picture": picture and asdict(picture),
+        "attachment": notice.attachment,
+        "queued_at": cause.now,
+        "next_try_at": cause.now,
+    }
+
+
+def _headers(settings: Settings, signer: Signer, mail: Mail, cause: Cause) -> dict[str, str]:
+    # The signed Message-ID is how we know later that a bounce is of a mail that we really sent.
+    sent = signer.sign(Purpose.SENT, mail.address_id, secrets.randbits(31), secrets.randbits(31))
+    unique = f"{mail.token}.{sent}" if mail.token else sent
+    headers = {
+        "Date": format_datetime(cause.now),
+        "Message-ID": f"<{unique}@{settings.domain}>",
+        "Auto-Submitted": "auto-replied" if mail.is_reply else "auto-generated",  # RFC 3834
+        "X-Auto-Response-Suppress": "All",
+    }
+    references = [f"<board-{mail.thread}@{settings.domain}>"] if mail.thread else []
+    if mail.is_reply and cause.message_id:
+        references.append(cause.message_id)
+    if references:
+        headers |= {"In-Reply-To": references[-1], "References": " ".join(references)}
+    if mail.token:
+        headers["Reply-To"] = _reply_address(settings, mail.token)
+    if mail.unsubscribe:
+        headers["List-Unsubscribe"] = f"<{mailto(settings, mail.unsubscribe, 'unsubscribe')}>"
+    return headers
+
+
+def unsent(session: Session) -> Sequence[Outgoing]:
+    """What waits and what has failed, oldest first."""
+    return session.scalars(select(Outgoing).order_by(Outgoing.id)).all()
+
+
+def retry(mail: Outgoing, now: datetime) -> None:
+    mail.progress = Progress.WAITING
+    mail.tries = 0
+    mail.queued_at = mail.next_try_at = now
