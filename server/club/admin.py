@@ -1,0 +1,62 @@
+"""What only the admin can do to a board or a player. The players are told."""
+
+from turnpost.server.addresses import read_address
+from turnpost.server.club import accounts, endings, offers, players
+from turnpost.server.club.positions import position_of
+from turnpost.server.club.post import tell
+from turnpost.server.club.refusal import Refusal
+from turnpost.server.club.turns import tell_board
+from turnpost.server.club.views import news
+from turnpost.server.club.visit import Visit
+from turnpost.server.outgoing.notices import render
+from turnpost.server.store import Board, Player, Standing, Status
+
+
+def cancel(visit: Visit, board: Board) -> None:
+    if board.ended_at:
+        raise Refusal(f"Board {board.id} is already {board.status}.")
+    endings.cancel(visit, board, "the admin stopped it")
+    tell_board(visit, board)
+
+
+def undo(visit: Visit, board: Board) -> None:
+    """Take back the last move; against the computer, the player's last move."""
+    if board.status is not Status.ACTIVE:
+        raise Refusal(f"Board {board.id} is {board.status}. Only an active board can be undone.")
+    seat = board.seats[position_of(board, -1).turn]
+    if seat.player.is_computer:
+        seat = seat.opponent
+    if offers.last_move_by(seat) is None:
+        raise Refusal(f"Board {board.id} has no move to take back.")
+    tell_board(visit, board, news("by_admin"), offers.take_back(visit, seat))
+
+
+def add_player(visit: Visit, userid: str, password: str, address: str) -> Player:
+    email = read_address(address)
+    if email is None:
+        raise Refusal("That is not a mail address.")
+    player = players.new_player(visit, userid, password)
+    accounts.vouch_for(player, email)
+    visit.session.flush()
+    tell(visit, player, render("welcome", player=player))
+    return player
+
+
+def anyone(visit: Visit, userid: str) -> Player:
+    """Anyone who is or was a player."""
+    player = players.find_player(visit, userid.lower()) if userid.isascii() else None
+    if player is None:
+        raise Refusal(f"There is no player {userid!a}. `turnpost players list` shows who there is.")
+    return player
+
+
+def member(visit: Visit, userid: str) -> Player:
+    player = anyone(visit, userid)
+    if player.standing in (Standing.GONE, Standing.COMPUTER):
+        raise Refusal(f"The player {player.userid} has signed off, or is the computer.")
+    return player
+
+
+def set_blocked(player: Player, blocked: bool) -> None:
+    unblocked = Standing.ACTIVE if player.confirmed_addresses else Standing.PENDING
+    player.standing = Standing.BLOCKED if blocked else unblocked

@@ -1,0 +1,98 @@
+"""Budgets, by which loops and forged senders die, and the memory of what has already run."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import delete
+
+from turnpost.server.club.visit import Visit
+from turnpost.server.store import Seen, Spending
+
+HOUR = timedelta(hours=1)
+DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Budget:
+    """One of the `[budgets]` settings, as it applies to one address or player, or to all.
+
+    Its hour or day starts with the first use.
+    """
+
+    visit: Visit
+    setting: str
+    whose: object = ""
+
+    @property
+    def limit(self) -> int:
+        return int(getattr(self.visit.settings.budgets, self.setting))
+
+    @property
+    def left(self) -> int:
+        row = self._row()
+        return self.limit - (row.used if row and row.forget_at > self.visit.now else 0)
+
+    def spend(self, amount: int = 1) -> bool:
+        """Use some of the budget, if that much is left."""
+        row = self._row()
+        if row is None:
+            row = Spending(key=self._key, used=0, forget_at=self.visit.now)
+            self.visit.session.add(row)
+        if row.forget_at <= self.visit.now:
+            row.used = 0
+            row.forget_at = self.visit.now + (HOUR if self.setting.endswith("_hour") else DAY)
+        if row.used + amount > self.limit:
+            return False
+        row.used += amount
+        return True
+
+    def refill(self) -> None:
+        if row := self._row():
+            row.used = 0
+
+    @property
+    def _key(self) -> str:
+        return self.visit.signer.digest(self.setting, self.whose)
+
+    def _row(self) -> Spending | None:
+        return self.visit.session.get(Spending, self._key)
+
+
+def stranger_budgets(visit: Visit, email: str) -> list[Budget]:
+    """What any mail to an address that holds no player counts against."""
+    return [
+        Budget(visit, "stranger_replies_per_hour", email),
+        Budget(visit, "all_stranger_replies_per_hour"),
+    ]
+
+
+def spend_all(budgets: list[Budget]) -> bool:
+    """Use one of each budget, or none if any is used up."""
+    return all(budget.left > 0 for budget in budgets) and all(b.spend() for b in budgets)
+
+
+def has_seen(visit: Visit, *what: object) -> bool:
+    seen = visit.session.get(Seen, visit.signer.digest(*what))
+    return seen is not None and (seen.forget_at is None or seen.forget_at > visit.now)
+
+
+def first_time(visit: Visit, *what: object, remember: timedelta | None) -> bool:
+    """Note `what` for a time, or for ever, and say whether it was new.
+
+    Only a keyed digest is stored, since a command holds a password.
+    """
+    key = visit.signer.digest(*what)
+    forget_at = visit.now + remember if remember else None
+    seen = visit.session.get(Seen, key)
+    if seen is None:
+        visit.session.add(Seen(key=key, forget_at=forget_at))
+    elif seen.forget_at and seen.forget_at <= visit.now:
+        seen.forget_at = forget_at
+    else:
+        return False
+    return True
+
+
+def forget_the_past(visit: Visit) -> None:
+    for model in (Seen, Spending):
+        visit.session.execute(delete(model).where(model.forget_at <= visit.now))

@@ -1,0 +1,49 @@
+"""How a board ends. Its ratings and its tournament move on in the same transaction."""
+
+from turnpost.server.club import ratings, terms, tournaments
+from turnpost.server.club.seats import require_active
+from turnpost.server.club.turns import pass_turn
+from turnpost.server.club.views import News, news
+from turnpost.server.club.visit import Visit
+from turnpost.server.store import Board, Seat, Status
+
+
+def finish(visit: Visit, board: Board, winner: int | None, reason: str) -> None:
+    board.winner = winner
+    close(visit, board, Status.FINISHED, reason)
+    ratings.record(visit, board)
+    _move_tournament_on(visit, board)
+
+
+def cancel(visit: Visit, board: Board, reason: str) -> None:
+    close(visit, board, Status.CANCELLED, reason)
+    _move_tournament_on(visit, board)
+
+
+def lose(visit: Visit, seat: Seat, reason: str) -> None:
+    """A loss away from the board. Before both have moved, it only cancels.
+
+    Not so in a tournament, where that would rob the opponent of a point.
+    """
+    if terms.both_have_moved(seat.board) or seat.board.tournament:
+        finish(visit, seat.board, seat.opponent.side, reason)
+    else:
+        cancel(visit, seat.board, f"{reason} before both had moved")
+
+
+def give_up(visit: Visit, seat: Seat) -> News:
+    if seat.board.status is not Status.OPEN:
+        require_active(seat)
+    lose(visit, seat, f"{seat.player.userid} resigned")
+    return news("resigned", player=seat.player)
+
+
+def close(visit: Visit, board: Board, status: Status, reason: str) -> None:
+    board.status, board.reason, board.ended_at = status, reason, visit.now
+    board.offer = board.offered_by = None
+    pass_turn(visit, board, None)
+
+
+def _move_tournament_on(visit: Visit, board: Board) -> None:
+    if board.tournament:
+        tournaments.move_on(visit, board.tournament)

@@ -1,0 +1,28 @@
+"""The one way in which the club says no."""
+
+from turnpost.server.store import Board, Player
+
+
+class Refusal(Exception):
+    """Why nothing was done, in the player's terms.
+
+    The reason repeats no word that we did not recognise: it may be a password in the wrong place.
+    """
+
+    def __init__(
+        self,
+        reason: str,
+        *,
+        send: str | tuple[str, ...] = (),
+        board: Board | None = None,
+        player: Player | None = None,
+    ) -> None:
+        """`send` is a command to try instead. `board` is shown, as `player` sees it."""
+        super().__init__(reason)
+        self.send = (send,) if isinstance(send, str) else send
+        self.board = board
+        self.player = player
+
+
+class TryLater(Exception):
+    """A budget is used up. Nothing is stored, and the sender's mail server tries again."""
