@@ -1,0 +1,126 @@
+"""What a letter holds: its Subject, its lines, its tokens. Nothing here needs the database."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from turnpost.server.commands.grammar import Call
+from turnpost.server.commands.letter import Letter
+from turnpost.server.commands.lines import NearMiss, Reading, read_line
+from turnpost.server.outgoing.notices import FOOTER
+from turnpost.server.tokens import Token, find_tokens
+
+# Past this many lines that start like commands, the rest is not read, and nothing is chat.
+MOST_COMMAND_LINES = 200
+_WRAP_COLUMN = 64  # Clients wrap between 65 and 80.
+_TAG = re.compile(
+    r"\s*(\[[^\]]{0,80}\]|\{[^}]{0,40}\}|[*(<]+ ?(ext|external|spam)[ a-z]{0,20}[*)>]+"
+    r"|(ext|external|extern|spam)( e?-?mail)?\s*[:-])\s*:?",
+    re.I,
+)
+_LAST_TAG = re.compile(r"\s\[(ext|external|spam)[ a-z]{0,20}\]$", re.I)
+_REPLY = re.compile(
+    r"\s*(re|r|res|r[eé]f|rif|fw|fwd|aw|wg|antw|antwort|sv|vs|vl|vb|fs|tr|rv|enc|i|odp|pd|ynt|ilt"
+    r"|doorst|v[aá]|atb|bls|απ|σχετ|πρθ|отв|ответ|на|השב|תשובה|رد|回复|回覆|答复|答覆|转发|轉寄|返信|転送"
+    r"|답장|회신|전달)\.?\s?(\[\d+\]|\(\d+\)|\^\d+)?\s?[:\uff1a]",
+    re.I,
+)
+_GREETING = re.compile(
+    r"((hi|hello|hey|hiya|dear|good (morning|afternoon|evening)|morning|greetings|hallo|moin|liebe"
+    r"r?|bonjour|salut|hola|ciao|hej|hoi|ol[aá])\b.{0,30}|\S+( \S+){0,2},)",
+    re.I,
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Line:
+    text: str
+    reading: Reading
+
+
+@dataclass(frozen=True, repr=False)
+class Contents:
+    #: The Subject without tags and `Re:`, and whether it had a `Re:`.
+    subject: Line
+    is_follow_up: bool
+    lines: tuple[Line, ...]
+    #: The tokens that the mail is addressed with, and then that of the mail it answers.
+    addressed: tuple[Token, ...]
+    answered: tuple[Token, ...]
+    #: The text holds our own words with no quote marks, or too many commands, so none is chat.
+    is_unfit_for_chat: bool
+
+    @property
+    def calls(self) -> list[tuple[int, Call]]:
+        return [(at, x.reading) for at, x in enumerate(self.lines) if isinstance(x.reading, Call)]
+
+    @property
+    def near_misses(self) -> list[NearMiss]:
+        readings = [line.reading for line in self.lines]
+        if not self.is_follow_up:
+            readings.insert(0, self.subject.reading)
+        return [reading for reading in readings if isinstance(reading, NearMiss)]
+
+    @property
+    def openings(self) -> list[int]:
+        """Where a move may stand: on the first line, or on the second after a greeting."""
+        written = [at for at, line in enumerate(self.lines) if line.text][:2]
+        return (
+            written if written and _GREETING.fullmatch(self.lines[written[0]].text) else written[:1]
+        )
+
+    @property
+    def fingerprint(self) -> list[str]:
+        """What makes two mails with one Message-ID the same. It may hold passwords."""
+        return [
+            self.subject.text,
+            *(call.fingerprint for _, call in self.calls),
+            *(self.lines[at].text for at in self.openings if self.addressed or self.answered),
+        ]
+
+
+def read_contents(letter: Letter) -> Contents:
+    subject, is_follow_up = _bare_subject(letter.subject)
+    is_ours = subject.lower().startswith("turnpost:")
+    lines = tuple(_read_lines([line.strip() for line in letter.lines]))
+    is_echo = FOOTER[:-1] in " ".join(" ".join(letter.lines).split())
+    return Contents(
+        subject=Line(subject, None if is_ours else read_line(subject, is_subject=True)),
+        is_follow_up=is_follow_up,
+        lines=lines,
+        addressed=tuple(find_tokens(" ".join([*letter.tags[:5], letter.subject[:500]]))),
+        answered=tuple(find_tokens(letter.answers or "")),
+        is_unfit_for_chat=is_echo or sum(bool(x.reading) for x in lines) >= MOST_COMMAND_LINES,
+    )
+
+
+def _bare_subject(subject: str) -> tuple[str, bool]:
+    start, is_follow_up = 0, False
+    while prefix := _TAG.match(subject, start) or _REPLY.match(subject, start):
+        start, is_follow_up = prefix.end(), is_follow_up or prefix.re is _REPLY
+    return _LAST_TAG.sub("", subject[start:].strip()), is_follow_up
+
+
+def _read_lines(texts: Sequence[str]) -> Iterator[Line]:
+    at = command_lines = 0
+    while at < len(texts) and command_lines < MOST_COMMAND_LINES:
+        line, length = _unwrapped(texts[at : at + 4])
+        yield line
+        at += length
+        command_lines += line.reading is not None
+
+
+def _unwrapped(texts: Sequence[str]) -> tuple[Line, int]:
+    """The first line, joined to those after it if a client has wrapped it, and how many that is.
+
+    A wrapped near miss is joined too, since its password may be on the next line.
+    """
+    line, length = Line(texts[0], read_line(texts[0])), 1
+    while isinstance(line.reading, NearMiss) and length < len(texts) and texts[length]:
+        following = texts[length]
+        is_wrapped = len(texts[length - 1]) + len(following.split()[0]) >= _WRAP_COLUMN
+        if not is_wrapped or isinstance(read_line(following), Call):
+            break
+        text = f"{line.text} {following}"
+        line, length = Line(text, read_line(text) or line.reading), length + 1
+    return line, length

@@ -1,0 +1,112 @@
+"""Your account."""
+
+import re
+
+from turnpost.games import read_number
+from turnpost.server.club import accounts, clocks, players
+from turnpost.server.club.post import reply, reply_with
+from turnpost.server.club.visit import Visit
+from turnpost.server.commands import slots
+from turnpost.server.commands.grammar import Misfit, Slot, Words, command
+from turnpost.server.commands.slots import EMAILS, NEW_PASSWORD, PLAYER, SOMEONE
+from turnpost.server.outgoing.notices import render
+from turnpost.server.store import Player
+
+
+def _read_choice(words: Words) -> tuple[str, str]:
+    name, equals, value = words.take("setting").removesuffix(",").partition("=")
+    if not equals:
+        raise Misfit("A setting is written name=value with no spaces, as in format=text.")
+    return name, value
+
+
+def _read_days(words: Words) -> int:
+    if not re.fullmatch("[0-9]+", days := words.take("number of days")):
+        raise Misfit("The number of days must be a whole number.")
+    if words.peek() in ("day", "days"):
+        words.take("unit")
+    return read_number(days)
+
+
+@command(
+    "signup",
+    Slot("userid", "<userid>", slots.read_userid),
+    slots.password("password", "<password>", "password"),
+    EMAILS,
+    subject_aliases=("add",),
+)
+def signup(visit: Visit, userid: str, password: str, emails: list[str]) -> None:
+    """Become a player, at the address that you write from.
+
+    A userid is 2 to 32 characters from a-z, 0-9, _ . and -, and starts with a letter. A password
+    is one word of 4 to 128 characters. Mail is not secret, so use one that you use nowhere else.
+
+    You may have five addresses. Each other one gets a request, and is used once a reply from it
+    confirms it.
+    """
+    player = accounts.sign_up(visit, userid, password, emails)
+    if visit.sender.is_at_home(player):
+        reply_with(visit, render("welcome", player=player), player=player)
+    # Otherwise the request to confirm the sender's address is the answer.
+
+
+@command("change password", PLAYER, NEW_PASSWORD)
+def change_password(visit: Visit, player: Player, password: str) -> None:
+    """Set a new password. Replies to earlier mail, and earlier play links, stop working."""
+    accounts.set_password(visit, player, password)
+    reply(visit, "password_changed", player=player)
+
+
+@command("change address", PLAYER, EMAILS)
+def change_address(visit: Visit, player: Player, emails: list[str]) -> None:
+    """Replace your addresses with these, or with the one that you write from.
+
+    An address that you do not write from gets a request. The old addresses stay until a new one
+    is confirmed, and are then told.
+    """
+    accounts.change_addresses(visit, player, emails or [visit.sender.email])
+    reply(visit, "account", player=player, subject="addresses")
+
+
+@command("reset", SOMEONE)
+def ask_reset(visit: Visit, player: Player) -> None:
+    """Forgotten your password? This mails a code to your addresses, good once within a day."""
+    accounts.send_reset_code(visit, players.require_able(player))
+    if not visit.sender.is_at_home(player):
+        reply(visit, "reset_sent", player=player)
+
+
+@command("reset", SOMEONE, slots.password("code", "<code>", "code"), NEW_PASSWORD)
+def reset(visit: Visit, player: Player, code: str, password: str) -> None:
+    """Set a new password with that code."""
+    accounts.reset_password(visit, players.require_able(player), code, password)
+    reply(visit, "password_changed", player=player)
+
+
+@command(
+    "set",
+    PLAYER,
+    Slot("choices", "<name>=<value>...", slots.many(_read_choice, "settings", least=1)),
+)
+def set_(visit: Visit, player: Player, choices: list[tuple[str, str]]) -> None:
+    """Choose what mail you get.
+
+    format=html or text. mail=each, daily (one digest a day) or off. copies=on or off, for the mail
+    after your own move. broadcasts=on or off. Warnings of a forfeit always come.
+    """
+    accounts.set_preferences(visit, player, dict(choices))
+    reply_with(visit, render("account", player=player, subject="settings"), player=player)
+
+
+@command("vacation", PLAYER, Slot("days", "<days>", _read_days))
+def vacation(visit: Visit, player: Player, days: int) -> None:
+    """Stop your clocks for so many days, up to 45 a year. 0 ends a vacation."""
+    clocks.take_vacation(visit, player, days)
+    reply(visit, "vacation", player=player, days=days, allowed=clocks.VACATION_DAYS)
+
+
+@command("signoff", PLAYER, subject_aliases=("delete",))
+def signoff(visit: Visit, player: Player) -> None:
+    """Leave for good: resign your boards, and erase your addresses, password and messages."""
+    accounts.sign_off(visit, player)
+    reply(visit, "goodbye", player=player)

@@ -1,0 +1,94 @@
+"""Help."""
+
+from functools import cache
+
+from turnpost import games
+from turnpost.games import Game, drawing
+from turnpost.server.club import listings
+from turnpost.server.club.post import reply, reply_with
+from turnpost.server.club.refusal import Refusal
+from turnpost.server.club.visit import Visit
+from turnpost.server.commands.grammar import COMMANDS, GAME, Command, Misfit, Slot, Words, command
+from turnpost.server.commands.slots import GAMES, many
+from turnpost.server.outgoing.notices import Notice, joined, render
+
+_PAGES = ("commands", "tutorial")
+
+
+def by_family() -> dict[str, list[Command]]:
+    """Every command, grouped for the mailed help and for the docs."""
+    families: dict[str, list[Command]] = {}
+    for declared in COMMANDS:
+        families.setdefault(declared.family, []).append(declared)
+    return families
+
+
+def _named(topic: str) -> list[Command]:
+    """The commands whose name, less the game, is or starts with the topic."""
+    return [
+        declared
+        for declared in COMMANDS
+        for name in (declared.name, *declared.aliases, *declared.subject_aliases)
+        if f"{name.removeprefix(f'{GAME} ')} ".startswith(f"{topic} ")
+    ]
+
+
+def _read_topic(words: Words) -> str:
+    topic = words.take("topic")
+    game = next((g for g in games.installed() if topic in (g.name, *g.aliases)), None)
+    if game and not _named(words.peek()):
+        return game.name
+    if game:  # help blobs move
+        topic = words.take("topic")
+    if _named(f"{topic} {words.peek()}"):
+        topic += f" {words.take('topic')}"
+    if topic not in _PAGES and not _named(topic):
+        raise Misfit("That is no topic. A topic is a command, a game, commands or tutorial.")
+    return topic
+
+
+def _page(visit: Visit, topic: str) -> Notice:
+    facts = {"games": games.installed(), "address": visit.settings.address}
+    if topic in ("", *_PAGES):
+        return render(f"help/{topic or 'start'}", families=by_family(), **facts)
+    if commands := _named(topic):
+        return render("help/command", topic=topic, commands=commands, **facts)
+    return _rules(games.find(topic))
+
+
+@cache
+def _rules(game: Game) -> Notice:
+    return render("help/game", game=game, rules=drawing.help_text(game))
+
+
+@command("help", Slot("topics", "[<topic>...]", many(_read_topic, "topics")), is_everyday_word=True)
+def help_(visit: Visit, topics: list[str]) -> None:
+    """How to start, or help on a topic: a command, a game, commands or tutorial."""
+    pages = [_page(visit, topic) for topic in dict.fromkeys(topics or [""])]
+    reply_with(visit, pages[0] if len(pages) == 1 else joined("Turnpost: help", pages))
+
+
+@command("GAME help")
+def game_help(visit: Visit, game: Game) -> None:
+    """A game's rules, options and notation."""
+    reply_with(visit, _rules(game))
+
+
+@command("list", GAMES, is_everyday_word=True)
+def list_(visit: Visit, named: list[Game]) -> None:
+    """The games offered here; with a game, the players whom you can challenge at it."""
+    if named:
+        reply(visit, "players", games=named, page=listings.active_players(visit))
+    else:
+        reply(visit, "games", games=games.installed())
+
+
+@command("multiple", is_everyday_word=True)
+def multiple(visit: Visit) -> None:
+    """As the Subject: run each line of the body in order, and get one report.
+
+    At most 50 lines run. A refused line does not stop the rest. A board on which it is your move
+    comes in a mail of its own, so that you can reply to it.
+    """
+    # With lines to run, those run in its place; see `agenda`.
+    raise Refusal("There are no commands to run. Put one on each line of the body.")

@@ -1,0 +1,150 @@
+"""Looking."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from turnpost.games import Game
+from turnpost.server.club import listings, ratings, records, seats, talk
+from turnpost.server.club.listings import Page, Which
+from turnpost.server.club.positions import installed_only
+from turnpost.server.club.post import Urgency, reply, reply_with, tell
+from turnpost.server.club.views import BoardView, news, view_for_sender
+from turnpost.server.club.visit import Visit
+from turnpost.server.commands import slots
+from turnpost.server.commands.grammar import Call, Slot, Words, command
+from turnpost.server.commands.slots import BOARD, MOST_IN_A_LIST, PLAYER, SOMEONE
+from turnpost.server.outgoing.notices import render
+from turnpost.server.store import Board, Player, Status
+
+_ANY_FILTER = slots.which(*Which, default=Which.ACTIVE)
+
+
+def _look_up_views(
+    visit: Visit, call: Call, wanted: list[tuple[int, int | None]]
+) -> list[BoardView]:
+    return [
+        view_for_sender(visit, slots.look_up_board(visit, call, number)).after(count)
+        for number, count in dict.fromkeys(wanted)
+    ]
+
+
+def _send_boards(visit: Visit, title: str, views: Sequence[BoardView], total: int) -> None:
+    if len(views) == 1:
+        view = views[0]
+        reply_with(visit, view.notice(), player=view.reader, board=view.board)
+    else:
+        reply(visit, "boards", title=title, views=views, total=total, chat={})
+
+
+def _send_page(visit: Visit, title: str, page: Page[Board], player: Player) -> None:
+    views = [view_for_sender(visit, board, prefer=player) for board in installed_only(page.items)]
+    _send_boards(visit, title, views, page.total)
+
+
+@command(
+    "GAME show",
+    Slot(
+        "views",
+        "<board>[#<n>]...",
+        slots.many(slots.read_board_at, "boards", least=1),
+        _look_up_views,
+    ),
+)
+def show(visit: Visit, game: Game, views: list[BoardView]) -> None:
+    """A board as it is now, or after move n."""
+    _send_boards(visit, f"{game.title} boards", views, len(views))
+
+
+@command("GAME show", slots.some_players("<userid>...", least=1), _ANY_FILTER)
+def show_players(visit: Visit, game: Game, players: list[Player], which: Which) -> None:
+    """Those players' boards, in one mail. next means those that wait for them."""
+    page = listings.boards(visit, game, players, which, limit=MOST_IN_A_LIST)
+    _send_page(visit, f"{game.title} boards", page, players[0])
+
+
+@command("all show", SOMEONE, slots.which(Which.NEXT, Which.ACTIVE, default=Which.ACTIVE))
+def all_show(visit: Visit, player: Player, which: Which) -> None:
+    """A player's boards in every game, in one mail."""
+    page = listings.boards(visit, None, [player], which, limit=MOST_IN_A_LIST)
+    _send_page(visit, f"the boards of {player.userid}", page, player)
+
+
+def _read_boards_or_filter(words: Words) -> list[int] | Which:
+    if not words.more() or words.peek() in tuple(Which):
+        return Which(_ANY_FILTER.read(words))
+    return slots.many(slots.read_board, "boards")(words)
+
+
+def _look_up_boards(visit: Visit, call: Call, wanted: list[int] | Which) -> list[Board] | Which:
+    if isinstance(wanted, Which):
+        return wanted
+    return [slots.look_up_board(visit, call, number) for number in dict.fromkeys(wanted)]
+
+
+@command(
+    "GAME showas",
+    PLAYER,
+    Slot("wanted", "[<board>...|<filter>]", _read_boards_or_filter, _look_up_boards),
+)
+def showas(visit: Visit, game: Game, player: Player, wanted: list[Board] | Which) -> None:
+    """Your boards with their latest chat, one mail each, ready to answer.
+
+    The filter is active, inactive, all or next. The mails go to your own addresses.
+    """
+    boards: Sequence[Board]
+    if isinstance(wanted, Which):
+        boards = listings.boards(visit, game, [player], wanted, limit=MOST_IN_A_LIST).items
+    else:
+        boards = [seats.own_seat(board, player).board for board in wanted]
+    at_home = visit.sender.is_at_home(player)
+    for board in boards:
+        chat = [news("said", player=c.player, text=c.text) for c in talk.recent_chat(visit, board)]
+        notice = BoardView(visit, board, player).notice("board", *chat)
+        if at_home:
+            reply_with(visit, notice, player=player, board=board)
+        else:
+            tell(visit, player, notice, board=board, urgency=Urgency.VITAL)
+    if not (boards and at_home):
+        reply(visit, "shown_as", player=player, count=len(boards))
+
+
+@command("GAME games", slots.some_players("[<userid>...]", least=0), _ANY_FILTER)
+def games_(visit: Visit, game: Game, players: list[Player], which: Which) -> None:
+    """A table of boards: everyone's, or those players'. next means those that wait for them."""
+    page = listings.boards(visit, game, players, which)
+    reply(visit, "board_table", game=game, players=players, which=which, page=page)
+
+
+@command("GAME standings")
+def standings(visit: Visit, game: Game) -> None:
+    """Wins, losses and draws between people."""
+    reply(visit, "standings", game=game, leagues=ratings.leagues(visit, game, by="wins"))
+
+
+@command("GAME ratings")
+def ratings_(visit: Visit, game: Game) -> None:
+    """The Glicko-2 ratings.
+
+    A board is not rated if it is cancelled, was started with -unrated, or is against the computer,
+    yourself, or a player at your own address.
+    """
+    reply(visit, "ratings", game=game, leagues=ratings.leagues(visit, game, by="rating"))
+
+
+def _read_one_at_most(words: Words) -> list[str]:
+    return [slots.read_userid(words)] if words.more() else []
+
+
+@command("GAME history", replace(slots.some_players("[<userid>]", least=0), read=_read_one_at_most))
+def history(visit: Visit, game: Game, players: list[Player]) -> None:
+    """Finished boards, with their rating changes."""
+    page = listings.boards(visit, game, players, Status.FINISHED)
+    reply(visit, "history", game=game, players=players, page=page)
+
+
+@command("GAME export", BOARD)
+def export(visit: Visit, board: Board) -> None:
+    """A board's record as an attachment, which the admin of any Turnpost server can import."""
+    notice = render("export", view=BoardView(visit, board))
+    record = (f"{board.game}-{board.id}.json", records.export(board))
+    reply_with(visit, replace(notice, attachment=record))

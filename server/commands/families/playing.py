@@ -1,0 +1,78 @@
+"""Playing."""
+
+from turnpost.server.club import moves, plans, talk
+from turnpost.server.club.post import reply_with
+from turnpost.server.club.views import BoardView, news, view_for_sender
+from turnpost.server.club.visit import Visit
+from turnpost.server.commands.grammar import Misfit, Slot, Words, command
+from turnpost.server.commands.slots import BOARD, MOVE, SEAT, many
+from turnpost.server.store import Board, Seat
+
+
+@command("GAME move", SEAT, MOVE, is_move=True)
+def move(visit: Visit, seat: Seat, move: str, text: str) -> None:
+    """Play a move. Or just reply to the board's mail with the move as the first line.
+
+    d3#7 plays d3 only if it would be the board's seventh move. Text under the move goes to your
+    opponent.
+
+    In place of a move: resign; propose, to offer a draw; undo, to ask for your last move back;
+    accept or reject, to answer either; swap, as the second player's first move on a board started
+    with -swap. An offer lapses when the other player moves.
+    """
+    moves.play(visit, seat, move, *talk.say_with_move(visit, seat, text))
+
+
+@command("GAME resign", SEAT, is_move=True)
+def resign(visit: Visit, seat: Seat) -> None:
+    """Give up a board. Before both players have moved, this cancels it, except in a tournament."""
+    moves.play(visit, seat, "resign")
+
+
+@command(
+    "GAME preview",
+    BOARD,
+    Slot("texts", "<move>...", many(lambda words: words.take("move"), "moves", least=1)),
+)
+def preview(visit: Visit, board: Board, texts: list[str]) -> None:
+    """See the board after these moves, one word each. Nothing is played."""
+    view = BoardView(visit, board, other_moves=plans.preview(board, texts))
+    reply_with(visit, view.notice("preview", submitted_by=None))
+
+
+@command("GAME submit", SEAT, MOVE)
+def submit(visit: Visit, seat: Seat, move: str) -> None:
+    """See the result of a move, and keep it ready to confirm."""
+    board = seat.board
+    view = BoardView(visit, board, other_moves=(*board.moves, plans.submit(seat, move)))
+    reply_with(visit, view.notice("preview", submitted_by=seat.player))
+
+
+@command("GAME confirm", SEAT, is_move=True)
+def confirm(visit: Visit, seat: Seat) -> None:
+    """Play the move that you submitted, if the board has not changed since."""
+    plans.confirm(visit, seat)
+
+
+def _read_plan(words: Words) -> tuple[str | None, str]:
+    text = MOVE.read(words)
+    if text.split()[0] != "if":
+        return None, text
+    after, then, answer = text.removeprefix("if").partition(" then ")
+    if not (then and after.strip()):
+        raise Misfit("After if come your opponent's move, the word then, and your move.")
+    return after.strip().removesuffix(","), answer
+
+
+@command("GAME queue", SEAT, Slot("plan", "[if <move> then] <move>", _read_plan))
+def queue(visit: Visit, seat: Seat, plan: tuple[str | None, str]) -> None:
+    """Play a move as soon as your turn comes; with if, only after that move.
+
+    You may queue an answer to each move that you expect. One that is illegal when its turn comes
+    is dropped, and you are told. Blobs numbers its positions anew on each turn, so it needs if.
+    """
+    after, text = plan
+    plans.queue(seat, text, after)
+    view = view_for_sender(visit, seat.board, prefer=seat.player)
+    notice = view.notice("board", news("queued", queued=seat.queued))
+    reply_with(visit, notice, player=view.reader, board=seat.board)

@@ -1,0 +1,51 @@
+"""Tournaments."""
+
+from turnpost.games import Game
+from turnpost.server.club import tournaments
+from turnpost.server.club.post import reply
+from turnpost.server.club.visit import Visit
+from turnpost.server.commands.grammar import command
+from turnpost.server.commands.slots import NEW_NAME, OPTIONS, PLAYER, TOURNAMENT
+from turnpost.server.store import Player, Tournament
+
+
+@command("GAME tournament create", NEW_NAME, PLAYER, OPTIONS)
+def create(visit: Visit, game: Game, name: str, player: Player, options: list[str]) -> None:
+    """Open a round robin for up to 16 players, in which each pair plays both colours.
+
+    You are its first entrant, and may leave. The options are those of a challenge.
+    """
+    show(visit, tournaments.create(visit, game, name, player, options))
+
+
+@command("GAME tournament join", TOURNAMENT, PLAYER)
+def join(visit: Visit, tournament: Tournament, player: Player) -> None:
+    """Enter a tournament that has not started."""
+    tournaments.join(tournament, player)
+    show(visit, tournament)
+
+
+@command("GAME tournament leave", TOURNAMENT, PLAYER)
+def leave(visit: Visit, tournament: Tournament, player: Player) -> None:
+    """Withdraw from a tournament that has not started."""
+    tournaments.leave(tournament, player)
+    show(visit, tournament)
+
+
+@command("GAME tournament start", TOURNAMENT, PLAYER)
+def start(visit: Visit, tournament: Tournament, player: Player) -> None:
+    """Start your tournament. Each round's boards start when the round before has ended."""
+    tournaments.start(visit, tournament, player)
+    show(visit, tournament)
+
+
+@command("GAME tournament show", TOURNAMENT)
+def show(visit: Visit, tournament: Tournament) -> None:
+    """The cross table. Ties are broken by Sonneborn-Berger; a cancelled board scores nothing."""
+    reply(visit, "tournament", **tournaments.facts_of(tournament))
+
+
+@command("GAME tournament list")
+def list_(visit: Visit, game: Game) -> None:
+    """The latest tournaments."""
+    reply(visit, "tournaments", game=game, tournaments=tournaments.latest(visit, game))

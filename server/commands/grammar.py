@@ -1,0 +1,161 @@
+"""How a command is declared, and how a line is read against it.
+
+    @command("GAME resign", SEAT)
+    def resign(visit: Visit, seat: Seat) -> None:
+        \"""Give up a board.\"""
+
+The slots give the usage, the reading and the checks; the docstring is the help. A handler may also
+ask for `game`, and for `text`: what the sender wrote under the command.
+"""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from turnpost.games import Game, fold
+from turnpost.server.club.visit import Visit
+
+GAME = "GAME"
+Handler = Callable[..., None]
+
+
+class Misfit(Exception):
+    """The line does not fit the usage. The reason repeats none of its words."""
+
+
+@dataclass
+class Words:
+    """The words after a command's name, as the slots use them up."""
+
+    left: list[str]
+    takes_options: bool = False
+    options: list[str] = field(default_factory=list)
+    passwords: list[str] = field(default_factory=list)
+
+    def more(self) -> bool:
+        """Whether a word is left. Options may stand anywhere, and are set aside."""
+        while self.takes_options and self.left and fold(self.left[0]).startswith("-"):
+            self.options.append(self.left.pop(0))
+        return bool(self.left)
+
+    def peek(self) -> str:
+        return fold(self.left[0]) if self.more() else ""
+
+    def take(self, what: str) -> str:
+        """The next word, in lower case."""
+        if not self.more():
+            raise Misfit(f"The {what} is missing.")
+        return fold(self.left.pop(0))
+
+    def take_password(self, what: str) -> str:
+        """The next word as it stands, even if it starts with a dash."""
+        if not self.left:
+            raise Misfit(f"The {what} is missing.")
+        self.passwords.append(self.left.pop(0))
+        return self.passwords[-1]
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One argument of a handler. `read` checks only its shape; `look_up` may then refuse it."""
+
+    name: str
+    usage: str
+    read: Callable[[Words], Any]
+    look_up: Callable[[Visit, "Call", Any], Any] = lambda visit, call, value: value
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    slots: tuple[Slot, ...]
+    handler: Handler
+    #: Other names, good anywhere, and names too common in prose to count outside a Subject.
+    aliases: tuple[str, ...] = ()
+    subject_aliases: tuple[str, ...] = ()
+    #: Its name starts many sentences, so a long line that does not fit is prose.
+    is_everyday_word: bool = False
+    #: With the right password, no budget applies to it.
+    is_move: bool = False
+
+    @property
+    def usage(self) -> str:
+        return " ".join([self.name, *(slot.usage for slot in self.slots)])
+
+    def usage_for(self, game: str | None) -> str:
+        return self.usage.replace(GAME, game or GAME)
+
+    @property
+    def paragraphs(self) -> list[str]:
+        """The help. Its first paragraph is the summary."""
+        text = inspect.getdoc(self.handler) or ""
+        return [" ".join(paragraph.split()) for paragraph in text.split("\n\n")]
+
+    @property
+    def family(self) -> str:
+        """The title of its group in the help: the first line of its module's docstring."""
+        return (inspect.getdoc(inspect.getmodule(self.handler)) or "").partition(".")[0]
+
+    @cached_property
+    def parameters(self) -> frozenset[str]:
+        return frozenset(inspect.signature(self.handler).parameters)
+
+    def read(self, game: Game | None, words: Sequence[str]) -> "Call":
+        """Raises Misfit unless all of the words fit."""
+        rest = Words(list(words), takes_options="options" in self.parameters)
+        values = {slot.name: slot.read(rest) for slot in self.slots}
+        if rest.more():
+            raise Misfit("There are more words than this command takes.")
+        return Call(self, game, values, tuple(rest.passwords))
+
+
+@dataclass(frozen=True, repr=False)  # No repr: it holds a password.
+class Call:
+    """A line that fits a command."""
+
+    command: Command
+    game: Game | None
+    values: dict[str, Any]
+    passwords: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return self.command.name.replace(GAME, self.game.name if self.game else GAME)
+
+    @property
+    def usage(self) -> str:
+        return self.command.usage_for(self.game.name if self.game else None)
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for the same command, however it was spelt. It holds the password."""
+        return f"{self.name} {self.values}"
+
+    def look_up(self, visit: Visit) -> dict[str, Any]:
+        """The boards and players that the words name, with any password checked."""
+        slots = self.command.slots
+        return {slot.name: slot.look_up(visit, self, self.values[slot.name]) for slot in slots}
+
+    def run(self, visit: Visit, text: str) -> None:
+        """Do it, or raise Refusal and change nothing but the count of wrong passwords."""
+        arguments = self.look_up(visit)
+        extras = {"game": self.game, "text": text}
+        arguments |= {name: extras[name] for name in self.command.parameters & extras.keys()}
+        with visit.all_or_nothing():
+            self.command.handler(visit, **arguments)
+
+
+#: Every command, in the order of the help.
+COMMANDS: list[Command] = []
+
+
+def command(name: str, *slots: Slot, **traits: Any) -> Callable[[Handler], Handler]:
+    """Declare the function as a command. `traits` are the optional fields of `Command`."""
+
+    def declare(handler: Handler) -> Handler:
+        COMMANDS.append(Command(name, slots, handler, **traits))
+        return handler
+
+    return declare

@@ -1,0 +1,187 @@
+"""Tells of one line whether it is a command, a near miss or prose."""
+
+import difflib
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from turnpost import games
+from turnpost.games import Game, fold
+from turnpost.server.commands.grammar import COMMANDS, GAME, Call, Command, Misfit
+
+_LONGEST_NAME = 3
+_MOST_WORDS = 100
+_BULLETS = frozenset("*-\u2022\u00b7|")
+# After a game's name, these start a sentence, or one of our own Subjects, and not a command.
+_SENTENCE = frozenset(
+    "a again and are at board boards but can for has in is isn't looks on or really seems so to"
+    " was will with".split()
+)
+
+
+@dataclass(frozen=True, repr=False)  # No repr: the words may hold a password.
+class NearMiss:
+    """A line that starts like a command, and is none."""
+
+    reason: str
+    #: What to send instead.
+    usages: tuple[str, ...]
+    #: The words that we could not place, any of which may be a password.
+    unplaced: tuple[str, ...]
+
+
+Reading = Call | NearMiss | None
+
+
+def read_line(line: str, *, is_subject: bool = False) -> Reading:
+    """None is prose."""
+    words = line.strip().rstrip(". ").split(maxsplit=_MOST_WORDS)
+    if not words:
+        return None
+    return _read(words, is_subject) or _behind_other_words(words)
+
+
+def _read(words: Sequence[str], is_subject: bool = False) -> Reading:
+    head = [fold(word[:40]).rstrip("!?") for word in words[:_LONGEST_NAME]]
+    game = _games().get(head[0])
+    if game:
+        head[0] = GAME
+    for length in range(len(head), 0, -1):
+        if commands := _names(is_subject).get(" ".join(head[:length])):
+            return _fit(commands, game, words[length:])
+    return _unknown_verb(game, head, words) if game else _unknown_start(head, words)
+
+
+def _fit(commands: Sequence[Command], game: Game | None, rest: Sequence[str]) -> Reading:
+    usages = tuple(command.usage_for(game.name if game else None) for command in commands)
+    if blank := next((b for b in _placeholders() if any(b in word.lower() for word in rest)), None):
+        return NearMiss(
+            f"The line still has {blank} in it. That marks a blank: put your own word in its"
+            " place, without the angle brackets.",
+            usages,
+            tuple(rest),
+        )
+    misfits = []
+    for command in commands:
+        try:
+            return command.read(game, rest)
+        except Misfit as misfit:
+            misfits.append(str(misfit))
+    if commands[0].is_everyday_word and len(rest) > 1:
+        return None
+    reason = misfits[0] if len(commands) == 1 else "The line fits neither form of this command."
+    return NearMiss(reason, usages, tuple(rest))
+
+
+def _unknown_verb(game: Game, head: list[str], words: Sequence[str]) -> Reading:
+    if len(head) > 1 and head[1] in _SENTENCE:
+        return None
+    if len(head) == 1:
+        return NearMiss("A command must follow the game's name.", (f"{game.name} help",), ())
+    is_family = any(name.startswith(f"{GAME} {head[1]} ") for name in _names(False))
+    nearest = _nearest(" ".join(head[1 : 3 if is_family else 2]))
+    if not nearest and _is_number(head[1]):
+        nearest = f"{GAME} move"
+    usages = _usages(nearest, game.name) if nearest else ("help commands",)
+    return NearMiss(f"The word after {game.name} is not a command.", usages, tuple(words[1:]))
+
+
+def _unknown_start(head: list[str], words: Sequence[str]) -> Reading:
+    first, second, third = [*head, "", ""][:3]
+    verbs, some_game = _verbs(), games.installed()[0].name
+    if first in verbs and _is_number(second) and len(words) > 3:
+        reason = "The game's name must come first."
+        return NearMiss(reason, _usages(f"{GAME} {first}", some_game), tuple(words[1:]))
+    slip = _slip_of(first, _games()) if second in verbs else None
+    is_board_command = second in verbs and _is_number(third) and len(words) > 4
+    if slip or is_board_command or (second == "challenge" and len(words) == 4):
+        names = ", ".join(game.name for game in games.installed())
+        reason = f"The first word is not a game. The games here are: {names}."
+        return NearMiss(
+            reason, _usages(f"{GAME} {second}", slip or some_game), (words[0], *words[2:])
+        )
+    # Short names are a slip away from too many common words, unless they stand alone.
+    plain = [n for n in _names(False) if GAME not in n and (len(n) > 5 or len(words) == 1)]
+    name = _slip_of(first, plain) or _slip_of(f"{first} {second}", plain)
+    if name is None and first in _names(True):
+        reason = f"The word {first} is a command only in a Subject."
+        return NearMiss(reason, _usages(first, None), tuple(words[1:])) if len(words) == 3 else None
+    if name:
+        return NearMiss("That is not quite a command.", _usages(name, None), tuple(words[1:]))
+    return None
+
+
+def _behind_other_words(words: Sequence[str]) -> NearMiss | None:
+    """A command behind a label, a bullet or prose never runs, but it may hold a password."""
+    folded = [fold(word[:40]).strip("\"'`(\u201c\u2018") for word in words]
+    for start in range(1, len(words) - 1):
+        is_labelled = folded[start - 1].endswith(":") or folded[start - 1] in _BULLETS
+        is_verb = folded[start] in _games() and folded[start + 1] in _verbs()
+        if not (is_verb or folded[start] == "signup" or (is_labelled and start < 3)):
+            continue
+        reading = _read([folded[start], *words[start + 1 :]])
+        if isinstance(reading, Call) and (reading.passwords or start == 1):
+            usages: tuple[str, ...] = (reading.usage,)
+        elif isinstance(reading, NearMiss) and len(reading.unplaced) > 1:
+            usages = reading.usages
+        else:
+            continue
+        reason = "A command runs only if it is the whole line. Leave out what stands before it."
+        return NearMiss(reason, usages, tuple(words[start + 1 :]))
+    return None
+
+
+def _is_number(word: str) -> bool:
+    return word.removeprefix("#").isdigit()
+
+
+def _slip_of(word: str, names: Iterable[str]) -> str | None:
+    """The name that is one added, dropped, changed or swapped letter away."""
+    variants = _less_a_letter(word)
+    return next(
+        (name for name in names if not variants.isdisjoint(_name_less_a_letter(name))), None
+    )
+
+
+def _less_a_letter(word: str) -> frozenset[str]:
+    return frozenset([word, *(word[:at] + word[at + 1 :] for at in range(len(word)))])
+
+
+_name_less_a_letter = cache(_less_a_letter)
+
+
+def _nearest(verb: str) -> str | None:
+    verbs = [name.removeprefix(f"{GAME} ") for name in _names(False) if name.startswith(GAME)]
+    close = _slip_of(verb, verbs) or next(iter(difflib.get_close_matches(verb, verbs, n=1)), None)
+    return f"{GAME} {close}" if close else None
+
+
+def _usages(name: str, game: str | None) -> tuple[str, ...]:
+    commands = _names(True).get(name, ())
+    return tuple(command.usage_for(game) for command in commands) or ("help commands",)
+
+
+@cache
+def _names(in_subject: bool) -> dict[str, list[Command]]:
+    names: dict[str, list[Command]] = {}
+    for command in COMMANDS:
+        for name in (command.name, *command.aliases, *command.subject_aliases * in_subject):
+            names.setdefault(name, []).append(command)
+    return names
+
+
+@cache
+def _verbs() -> frozenset[str]:
+    return frozenset(name.split()[1] for name in _names(False) if name.startswith(GAME))
+
+
+@cache
+def _games() -> dict[str, Game]:
+    return {name: game for game in games.installed() for name in (game.name, *game.aliases)}
+
+
+@cache
+def _placeholders() -> list[str]:
+    found = re.findall(r"<[a-z0-9-]+>", " ".join(command.usage for command in COMMANDS))
+    return list(dict.fromkeys(["<password>", "<passwd>", *found]))

@@ -1,0 +1,75 @@
+"""Takes a mail from any door to its commit, and says what the door must answer."""
+
+import asyncio
+import hashlib
+import logging
+from urllib.parse import quote
+
+from turnpost.server.club import faults
+from turnpost.server.club.refusal import TryLater
+from turnpost.server.club.visit import Club, Sender
+from turnpost.server.commands.answering import answer
+from turnpost.server.intake.arrival import Accept, Answer, Arrival
+from turnpost.server.intake.reading import OverLimit, read_letter
+from turnpost.server.settings import Settings
+from turnpost.server.store import Unavailable
+
+log = logging.getLogger(__name__)
+
+
+def acceptor(club: Club) -> Accept:
+    """`receive` for a door on the event loop."""
+    return lambda arrival: asyncio.to_thread(receive, club, arrival)
+
+
+def receive(club: Club, arrival: Arrival) -> Answer:
+    """250 only after the commit. Anything that may pass gets 451, so that the sender retries."""
+    try:
+        return _receive(club, arrival)
+    except Unavailable as error:
+        log.error("The database is unavailable: %s", error)
+        return Answer(451, "4.3.0 The database is unavailable; try again later")
+
+
+def _receive(club: Club, arrival: Arrival) -> Answer:
+    letter = None
+    try:
+        letter = read_letter(
+            arrival.raw,
+            mail_from=arrival.mail_from,
+            recipients=arrival.recipients,
+            settings=club.settings,
+        )
+        receipt = answer(club, letter)
+    except OverLimit as limit:
+        log.info("Mail refused: %s", limit)
+        return Answer(552, f"5.3.4 {limit}")
+    except TryLater as budget:
+        log.info("Mail from %s put off: %s", letter and letter.sender, budget)
+        return Answer(451, f"4.7.1 {budget}; try again later")
+    except Unavailable:
+        raise
+    except Exception as error:
+        sender = Sender(letter.sender, letter.message_id) if letter else Sender()
+        return _fault(club, arrival, sender, error)
+    log.info("Mail %s from %s: %s", receipt.id, letter.sender or "<>", receipt.outcome)
+    return Answer(
+        250, f"2.0.0 OK receipt={receipt.id} mails={receipt.mails}{_where(club.settings)}"
+    )
+
+
+def _where(settings: Settings) -> str:
+    """Tells `turnpost send`, in whatever folder it runs, where a local server keeps its mail."""
+    is_local = settings.delivery.method == "maildir" and settings.smtp.host == "127.0.0.1"
+    return f" maildir={quote(bytes(settings.maildir))}" if is_local else ""
+
+
+def _fault(club: Club, arrival: Arrival, sender: Sender, error: Exception) -> Answer:
+    trace = faults.trace_of(error)
+    log.error("Mail from %s hit a bug: %s", sender.email or "<>", trace)
+    # A retry may come with other Received headers, so the bytes are only the second choice.
+    same_mail = sender.message_id or hashlib.sha256(arrival.raw).hexdigest()
+    key = club.signer.digest("fault", sender.email, same_mail)
+    if club.run(lambda visit: faults.note_fault(visit, key, trace), sender) < faults.MOST_TRIES:
+        return Answer(451, "4.3.0 Something went wrong here; try again later")
+    return Answer(554, "5.3.0 This mail hits a fault of the server; its admin can see why")
