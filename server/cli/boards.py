@@ -1,0 +1,144 @@
+"""turnpost games: the boards."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from turnpost import games
+from turnpost.server.cli.options import (
+    Config,
+    Json,
+    existing_club,
+    print_done,
+    print_json,
+    print_rows,
+)
+from turnpost.server.club import admin, listings, records
+from turnpost.server.club.listings import Which
+from turnpost.server.club.positions import position_of
+from turnpost.server.club.refusal import Refusal
+from turnpost.server.club.seats import known_board
+from turnpost.server.club.views import BoardView
+from turnpost.server.club.visit import Visit
+from turnpost.server.outgoing.markup import as_text
+from turnpost.server.store import Board
+
+app = typer.Typer(no_args_is_help=True, help="Inspect and mend boards.")
+Number = Annotated[
+    int,
+    typer.Argument(metavar="N", help="The board's number.", parser=lambda n: int(n.lstrip("#"))),
+]
+
+
+@app.command("list")
+def list_(
+    all_: Annotated[bool, typer.Option("--all", help="Also open and ended boards.")] = False,
+    game: Annotated[str | None, typer.Option(help="Only this game's.")] = None,
+    player: Annotated[str | None, typer.Option(help="Only this player's.")] = None,
+    as_json: Json = False,
+    config: Config = None,
+) -> None:
+    """The active boards, or all."""
+    with existing_club(config).looking() as visit:
+        players = [admin.anyone(visit, player)] if player else []
+        which = Which.ALL if all_ else Which.ACTIVE
+        page = listings.boards(
+            visit, games.find(game) if game else None, players, which, limit=None
+        )
+        describe = records.summary if as_json else _row
+        rows = [describe(board) for board in reversed(page.items)]
+    print_rows(rows, as_json=as_json, if_none="There are no such boards.")
+
+
+def _row(board: Board) -> dict[str, Any]:
+    return {
+        "board": board.id,
+        "game": board.game,
+        "players": [board.userid_of(0), board.userid_of(1)],
+        "moves": len(board.moves),
+        "state": board.headline,
+    }
+
+
+@app.command()
+def show(
+    number: Number,
+    move: Annotated[int | None, typer.Option(min=0, help="As it was after this move.")] = None,
+    as_json: Json = False,
+    config: Config = None,
+) -> None:
+    """A board as its players see it."""
+    with existing_club(config).looking() as visit:
+        view = BoardView(visit, known_board(visit, number)).after(move)
+        if as_json:
+            print_json(records.summary(view.board, move))
+        else:
+            notice = view.notice()
+            print(f"{notice.subject}\n\n{as_text(notice.blocks)}", end="")
+
+
+@app.command()
+def moves(number: Number, as_json: Json = False, config: Config = None) -> None:
+    """A board's moves, with their times in UTC."""
+    with existing_club(config).looking() as visit:
+        board = known_board(visit, number)
+        rows = [
+            {
+                "number": count + 1,
+                "player": board.userid_of(position_of(board, count).turn),
+                "move": move,
+                "time": datetime.fromtimestamp(seconds, UTC),
+            }
+            for count, (move, seconds) in enumerate(zip(board.moves, board.move_times, strict=True))
+        ]
+    print_rows(rows, as_json=as_json, if_none="No move has been played.")
+
+
+@app.command()
+def cancel(number: Number, as_json: Json = False, config: Config = None) -> None:
+    """End a board with no result. The players are told."""
+    _change(config, number, admin.cancel, "is cancelled", as_json)
+
+
+@app.command()
+def undo(number: Number, as_json: Json = False, config: Config = None) -> None:
+    """Take back an active board's last move. The players are told."""
+    _change(config, number, admin.undo, "has its last move taken back", as_json)
+
+
+def _change(
+    config: Path | None,
+    number: int,
+    change: Callable[[Visit, Board], None],
+    done: str,
+    as_json: bool,
+) -> None:
+    def work(visit: Visit) -> dict[str, Any]:
+        board = known_board(visit, number)
+        change(visit, board)
+        return records.summary(board)
+
+    print_done(f"Board {number} {done}.", existing_club(config).run(work), as_json=as_json)
+
+
+@app.command()
+def export(number: Number, as_json: Json = False, config: Config = None) -> None:
+    """Print a board's record, which is JSON with or without --json."""
+    with existing_club(config).looking() as visit:
+        print(records.export(known_board(visit, number)), end="")
+
+
+@app.command("import")
+def import_(file: Path, as_json: Json = False, config: Config = None) -> None:
+    """Make a new, unrated board from a record. Its players must exist, and are told."""
+    try:
+        raw = file.read_bytes()
+    except OSError as error:
+        raise Refusal(f"Cannot read {file}: {error.strerror}.") from None
+    board = existing_club(config).run(
+        lambda visit: records.summary(records.import_board(visit, raw))
+    )
+    print_done(f"Imported as board {board['board']}.", board, as_json=as_json)

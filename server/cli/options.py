@@ -1,0 +1,80 @@
+"""What the admin's commands share: their common options, the club, and their output."""
+
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from turnpost.server.club.visit import Club, open_club
+from turnpost.server.settings import load_settings
+
+CONFIG_VARIABLE = "TURNPOST_CONFIG"
+Config = Annotated[
+    Path | None,
+    typer.Option(
+        "--config",
+        envvar=CONFIG_VARIABLE,
+        metavar="FILE",
+        help="The settings; by default ./config.toml, if there is one.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+
+
+def existing_club(config: Path | None) -> Club:
+    return open_club(load_settings(config), create=False)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, default=datetime.isoformat))
+
+
+def print_rows(rows: Sequence[Mapping[str, Any]], *, as_json: bool, if_none: str) -> None:
+    """A table whose headings are the JSON's keys."""
+    if as_json:
+        return print_json(rows)
+    if not rows:
+        return print(if_none)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for key in rows[0]:
+        table.add_column(key.replace("_", " ").capitalize(), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(_cell(value)) for value in row.values()))  # Text has no markup.
+    return Console(width=None if sys.stdout.isatty() else 1000).print(table)
+
+
+def print_facts(facts: Mapping[str, Any], *, as_json: bool) -> None:
+    if as_json:
+        print_json(facts)
+    else:
+        print("\n".join(f"{key.replace('_', ' ')}: {_cell(value)}" for key, value in facts.items()))
+
+
+def print_done(sentence: str, result: object, *, as_json: bool) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        print(sentence)
+
+
+def _cell(value: object) -> str:
+    match value:
+        case None | []:
+            return "-"
+        case bool():
+            return "yes" if value else "no"
+        case datetime():
+            return f"{value:%Y-%m-%d %H:%M:%S}"
+        case list():
+            return ", ".join(map(_cell, value))
+        case dict():
+            return " ".join(f"{key}={_cell(item)}" for key, item in value.items())
+    return str(value)

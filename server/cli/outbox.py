@@ -1,0 +1,86 @@
+"""turnpost outbox and turnpost faults: mail that did not get out, or in."""
+
+from typing import Annotated
+
+import typer
+
+from turnpost.server.cli.options import Config, Json, existing_club, print_done, print_rows
+from turnpost.server.club.faults import latest_faults
+from turnpost.server.club.refusal import Refusal
+from turnpost.server.club.visit import Visit
+from turnpost.server.outgoing import outbox
+from turnpost.server.store import Outgoing
+
+app = typer.Typer(no_args_is_help=True, help="Mail that waits or has failed.")
+
+
+@app.command("list")
+def list_(as_json: Json = False, config: Config = None) -> None:
+    """What waits and what has failed, and why."""
+    with existing_club(config).looking() as visit:
+        rows = [
+            {
+                "id": mail.id,
+                "to": mail.recipient,
+                "subject": mail.subject,
+                "status": mail.progress.value,
+                "queued": mail.queued_at,
+                "tries": mail.tries,
+                "error": mail.error,
+            }
+            for mail in outbox.unsent(visit.session)
+        ]
+    print_rows(rows, as_json=as_json, if_none="The outbox is empty.")
+
+
+@app.command()
+def retry(
+    number: Annotated[int | None, typer.Argument(metavar="[ID]")] = None,
+    all_: Annotated[bool, typer.Option("--all", help="Every mail in the outbox.")] = False,
+    as_json: Json = False,
+    config: Config = None,
+) -> None:
+    """Try a mail again now, even one that was given up on."""
+    if all_ == (number is not None):
+        raise Refusal("Name one mail by its id, or give --all.")
+
+    def work(visit: Visit) -> list[int]:
+        mails = outbox.unsent(visit.session) if number is None else [_mail(visit, number)]
+        for mail in mails:
+            outbox.retry(mail, visit.now)
+        return [mail.id for mail in mails]
+
+    retried = existing_club(config).run(work)
+    print_done(f"Mails to be tried again: {len(retried)}.", {"retried": retried}, as_json=as_json)
+
+
+@app.command()
+def drop(
+    number: Annotated[int, typer.Argument(metavar="ID")],
+    as_json: Json = False,
+    config: Config = None,
+) -> None:
+    """Erase a mail without sending it."""
+    existing_club(config).run(lambda visit: visit.session.delete(_mail(visit, number)))
+    print_done(f"Mail {number} is dropped.", {"dropped": [number]}, as_json=as_json)
+
+
+def _mail(visit: Visit, number: int) -> Outgoing:
+    if 0 < number < 2**31 and (mail := visit.session.get(Outgoing, number)):
+        return mail
+    raise Refusal(f"There is no mail {number} in the outbox. It may have been sent.")
+
+
+def faults(as_json: Json = False, config: Config = None) -> None:
+    """Incoming mail that hit a bug. It is refused for good on its third try."""
+    with existing_club(config).looking() as visit:
+        rows = [
+            {
+                "from": fault.sender,
+                "tries": fault.count,
+                "last": fault.last_at,
+                "trace": fault.trace,
+            }
+            for fault in latest_faults(visit)
+        ]
+    print_rows(rows, as_json=as_json, if_none="No mail has hit a bug.")

@@ -1,3 +1,0 @@
-from tests.games.example import example_game_path
-
-__all__ = ["example_game_path"]

@@ -1,0 +1,292 @@
+"""A real server on loopback, a real relay behind it, and players who write to it."""
+
+import asyncio
+import email
+import email.policy
+import smtplib
+import socket
+import threading
+import time
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from email.message import EmailMessage
+from email.utils import make_msgid
+from functools import cached_property
+
+from aiosmtpd.smtp import SMTP
+from sqlalchemy import select
+
+from turnpost.server.cli.serve import serving
+from turnpost.server.club import clocks, records
+from turnpost.server.club.visit import open_club
+from turnpost.server.outgoing.delivery import DUE
+from turnpost.server.settings import Settings
+from turnpost.server.store import Board, Job
+
+ADDRESS = "games@example.org"
+#: The figure from the rules of Blobs, in which O completes a win for X.
+FIGURE = "a1 b1 f2 h4 g5 f7 g8"
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=30):
+    give_up_at = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < give_up_at, f"still not true after {seconds} s"
+        time.sleep(0.003)
+    return result
+
+
+@contextmanager
+def in_a_thread(async_context):
+    """Keep an async context manager open on an event loop of its own."""
+    loop = asyncio.new_event_loop()
+    thread = threading.Thread(target=loop.run_forever, daemon=True)
+    thread.start()
+
+    def run(coroutine):
+        return asyncio.run_coroutine_threadsafe(coroutine, loop).result(60)
+
+    try:
+        entered = run(async_context.__aenter__())
+        try:
+            yield entered
+        finally:
+            run(async_context.__aexit__(None, None, None))
+    finally:
+        run(loop.shutdown_default_executor())
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()
+
+
+@dataclass(frozen=True)
+class Mail:
+    """A mail as the relay received it."""
+
+    to: str
+    raw: bytes
+
+    @cached_property
+    def message(self):
+        return email.message_from_bytes(self.raw, policy=email.policy.default)
+
+    @property
+    def subject(self):
+        return str(self.message["Subject"])
+
+    @property
+    def text(self):
+        return self.message.get_body(("plain",)).get_content().replace("\r\n", "\n")
+
+    @property
+    def html(self):
+        part = self.message.get_body(("html",))
+        return part and part.get_content()
+
+    @property
+    def words(self):
+        """The text on one line, so that a test does not depend on where it wraps."""
+        return " ".join(self.text.split())
+
+    def __repr__(self):
+        return f"<to {self.to}: {self.subject}: {self.words[:300]}>"
+
+
+class Mails(list):
+    def to(self, who):
+        """The one mail to this userid's address, or to this address."""
+        (mail,) = [mail for mail in self if mail.to == address_of(who)]
+        return mail
+
+    @property
+    def only(self):
+        (mail,) = self
+        return mail
+
+    @property
+    def subjects(self):
+        return sorted((mail.to.partition("@")[0], mail.subject) for mail in self)
+
+
+def address_of(who):
+    return who if "@" in who else f"{who}@example.com"
+
+
+class Relay:
+    """Keeps what it is sent. `answers` maps a recipient, "MAIL" or "DATA" to a refusal."""
+
+    def __init__(self, port=0):
+        self.port = port
+        self.mails = []
+        self.answers = {}
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        envelope.mail_from = None if "MAIL" in self.answers else address
+        return self.answers.get("MAIL", "250 OK")
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address not in self.answers:
+            envelope.rcpt_tos.append(address)
+        return self.answers.get(address, "250 OK")
+
+    async def handle_DATA(self, server, session, envelope):
+        if "DATA" not in self.answers:
+            self.mails += [Mail(to, envelope.content) for to in envelope.rcpt_tos]
+        return self.answers.get("DATA", "250 OK")
+
+    @asynccontextmanager
+    async def listening(self, **options):
+        loop = asyncio.get_running_loop()
+        server = await loop.create_server(
+            lambda: SMTP(self, hostname="relay.example.org", **options), "127.0.0.1", self.port
+        )
+        self.port = server.sockets[0].getsockname()[1]
+        try:
+            yield self
+        finally:
+            server.close()
+
+    @property
+    def settings(self):
+        return {"method": "smtp", "port": self.port, "security": "none"}
+
+
+class Clock:
+    def __init__(self):
+        self.now = datetime(2030, 3, 1, 12, tzinfo=UTC)
+
+    def __call__(self):
+        return self.now
+
+
+def compose(subject="", body="", *, by="alice", to=ADDRESS, headers=None):
+    message = EmailMessage(email.policy.SMTP.clone(max_line_length=998))
+    fields = {"From": address_of(by), "To": to, "Subject": subject}
+    fields["Message-ID"] = make_msgid(domain="example.com")
+    for name, value in (fields | (headers or {})).items():
+        if value is not None:
+            message[name] = value
+    message.set_content(body)
+    return message.as_bytes()
+
+
+def submit(port, raw, *, by="alice", to=ADDRESS):
+    """Hand one mail to a server, and return the code and text of its last answer."""
+    with smtplib.SMTP("127.0.0.1", port, local_hostname="localhost", timeout=60) as smtp:
+        smtp.ehlo()
+        smtp.mail(address_of(by) if by else "")
+        code, text = smtp.rcpt(to)
+        if code == 250:
+            code, text = smtp.data(raw)
+        return code, text.decode()
+
+
+class Server:
+    """The whole server in this process, on a clock that tests move."""
+
+    def __init__(self, club, running, relay):
+        self.club, self.running, self.relay = club, running, relay
+        self.port = running.smtp_port
+        self._read = 0
+
+    def new_mail(self):
+        """Wait until all that is due has been thought out and sent, and return it."""
+
+        def is_idle():
+            with self.club.looking() as visit:
+                due = visit.session.scalar(DUE, {"now": visit.now})
+                return due is None and visit.session.scalar(select(Job.id).limit(1)) is None
+
+        wait_until(is_idle, seconds=240)
+        mails = Mails(self.relay.mails[self._read :])
+        self._read += len(mails)
+        return mails
+
+    def send_raw(self, raw, *, by="alice", to=ADDRESS):
+        code, text = submit(self.port, raw, by=by, to=to)
+        assert code == 250, text
+        return self.new_mail()
+
+    def send(self, subject="", body="", *, by="alice", to=ADDRESS, headers=None):
+        return self.send_raw(compose(subject, body, by=by, to=to, headers=headers), by=by, to=to)
+
+    def reply(self, mail, text, *, by=None, quote=True):
+        """Answer as a mail client does."""
+        quoted = "".join(f"> {line}\n" for line in mail.text.splitlines())
+        attribution = f"On Fri, 1 Mar 2030 at 12:00, Turnpost <{ADDRESS}> wrote:"
+        return self.send(
+            f"Re: {mail.subject}",
+            f"{text}\n\n{attribution}\n{quoted}" if quote else text,
+            by=by or mail.to,
+            to=str(mail.message["Reply-To"] or ADDRESS),
+            headers={"In-Reply-To": mail.message["Message-ID"]},
+        )
+
+    def sign_up(self, *userids):
+        """Each at their own address, with the password `secret`."""
+        for userid in userids:
+            welcome = self.send(f"signup {userid} secret", by=userid).only
+            assert welcome.subject == f"Turnpost: welcome, {userid}"
+
+    def move(self, userid, move, board=1, body=""):
+        game = self.board(board)["game"]
+        return self.send(f"{game} move {board} {userid} secret {move}", body, by=userid)
+
+    def play(self, moves, board=1):
+        """Play these moves, each for whoever is to move, and return the mail for the last."""
+        for move in moves.split():
+            before = self.board(board)
+            mails = self.move(before["turn"], move, board)
+            assert len(self.board(board)["moves"]) > len(before["moves"]), mails
+        return mails
+
+    def board(self, number=1):
+        with self.club.looking() as visit:
+            board = visit.session.get(Board, number)
+            return board and records.summary(board)
+
+    def boards(self):
+        """All that a refusal must leave alone."""
+        with self.club.looking() as visit:
+            boards = visit.session.scalars(select(Board).order_by(Board.id)).unique()
+            return [(records.summary(board), board.revision, board.offer) for board in boards]
+
+    def refusal(self, subject="", body="", **how):
+        """The one reply to a mail that must be refused."""
+        before = self.boards()
+        mail = self.send(subject, body, **how).only
+        assert "Refused:" in mail.text, mail
+        assert self.boards() == before
+        return mail
+
+    def wait(self, *, step=timedelta(hours=6), **span):
+        """Let time pass with the server running, and return the mail of that time."""
+        mails, until = Mails(), self.club.clock.now + timedelta(**span)
+        while self.club.clock.now < until:
+            self.club.clock.now = min(self.club.clock.now + step, until)
+            clocks.tick(self.club, longest_gap=step)
+            mails += self.new_mail()
+        return mails
+
+    def skip(self, **span):
+        """Let time pass as in an outage."""
+        self.club.clock.now += timedelta(**span)
+
+
+@contextmanager
+def running_server(data_dir, relay, *, clock=None, **settings):
+    settings["delivery"] = relay.settings | settings.get("delivery", {})
+    defaults = {"address": ADDRESS, "data_dir": data_dir, "smtp": {"port": 0}}
+    club = open_club(Settings(**defaults | settings), create=True, clock=clock or Clock())
+    try:
+        with in_a_thread(serving(club)) as running:
+            yield Server(club, running, relay)
+    finally:
+        club.database.close()
