@@ -8,12 +8,14 @@ from turnpost.games.interface import Game, Outcome, Position
 from turnpost.games.notation import fold, read_number
 from turnpost.games.options import Number, OneOf, Options, Switch
 from turnpost.games.registry import find, installed
+from turnpost.games.verdicts import Level, Verdict
 
 __all__ = [
     "BadOption",
     "Game",
     "GameError",
     "IllegalMove",
+    "Level",
     "Number",
     "OneOf",
     "Options",
@@ -22,6 +24,7 @@ __all__ = [
     "Switch",
     "UnknownGame",
     "UnreadableMove",
+    "Verdict",
     "find",
     "fold",
     "installed",

@@ -4,6 +4,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+import resvg_py
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from turnpost.games.interface import Game, Position
@@ -15,6 +16,20 @@ BUILT_IN_TEMPLATES = Path(str(files("turnpost.templates") / "games"))
 def board_text(game: Game, position: Position) -> str:
     """The ASCII board, with all that a player needs to choose a move."""
     return _tidy(_templates(game).get_template("board.txt").render(view=game.view(position)))
+
+
+def has_picture(game: Game) -> bool:
+    return "picture.svg" in _template_names(game)
+
+
+def picture_png(game: Game, position: Position) -> bytes:
+    svg = _templates(game).get_template("picture.svg").render(view=game.view(position))
+    return bytes(resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True))
+
+
+@cache
+def _template_names(game: Game) -> frozenset[str]:
+    return frozenset(file.name for file in game.templates.iterdir())
 
 
 def help_text(game: Game) -> str:

@@ -5,6 +5,7 @@ config.example.toml explains every key.
 
 import codecs
 import difflib
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -45,6 +46,12 @@ def _our_address(text: str) -> str:
     return address
 
 
+def _base_url(text: str) -> str:
+    if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w./~-]*)?", text, re.ASCII | re.IGNORECASE):
+        raise ValueError("should be a URL such as https://games.example.org")
+    return text.rstrip("/")
+
+
 def _folded(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
@@ -77,6 +84,17 @@ class Delivery(Section):
         if (self.username is None) != (self.password is None):
             raise ValueError("needs both username and password, or neither")
         return self
+
+
+class Web(Section):
+    enabled: bool = True
+    host: Host = "127.0.0.1"
+    port: Port = 8025
+    base_url: Annotated[str, AfterValidator(_base_url)] | None = None
+
+
+class Computer(Section):
+    seconds: Annotated[float, Field(gt=0, le=60)] = 1.0
 
 
 class Limits(Section):
@@ -119,6 +137,8 @@ class Settings(BaseSettings):
     database: SecretStr | None = None
     smtp: Smtp = Smtp()
     delivery: Delivery = Delivery()
+    web: Web = Web()
+    computer: Computer = Computer()
     limits: Limits = Limits()
     budgets: Budgets = Budgets()
 
@@ -140,6 +160,17 @@ class Settings(BaseSettings):
     @property
     def domain(self) -> str:
         return self.address.rpartition("@")[2]
+
+    @property
+    def web_url(self) -> str | None:
+        """Where the links in mail lead. A local address is of no use in mail that is relayed."""
+        web = self.web
+        if web.base_url or not web.enabled:
+            return web.base_url if web.enabled else None
+        host = f"[{web.host}]" if ":" in web.host else web.host
+        return (
+            f"http://{host}:{web.port}" if self.delivery.method == "maildir" and web.port else None
+        )
 
     @property
     def maildir(self) -> Path:

@@ -284,6 +284,10 @@ class Server:
 def running_server(data_dir, relay, *, clock=None, **settings):
     settings["delivery"] = relay.settings | settings.get("delivery", {})
     defaults = {"address": ADDRESS, "data_dir": data_dir, "smtp": {"port": 0}}
+    defaults |= {
+        "web": {"port": 0, "base_url": "https://example.org"},
+        "computer": {"seconds": 0.05},
+    }
     club = open_club(Settings(**defaults | settings), create=True, clock=clock or Clock())
     try:
         with in_a_thread(serving(club)) as running:

@@ -44,7 +44,7 @@ class Serve:
 def turnpost_serve(cwd, env=None):
     """`turnpost serve` in a process of its own, on a free port unless `env` names one."""
     log = cwd / "serve.log"
-    env = os.environ | {"TURNPOST_SMTP__PORT": "0"} | (env or {})
+    env = os.environ | {"TURNPOST_SMTP__PORT": "0", "TURNPOST_WEB__PORT": "0"} | (env or {})
     with log.open("w") as output:
         process = subprocess.Popen(
             [TURNPOST, "serve"], cwd=cwd, env=env, stdout=output, stderr=output

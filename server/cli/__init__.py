@@ -6,7 +6,7 @@ import sys
 import typer
 
 from turnpost.games import GameError
-from turnpost.server.cli import boards, demo, outbox, players, send, serve
+from turnpost.server.cli import boards, computer, demo, outbox, players, send, serve
 from turnpost.server.cli.options import CONFIG_VARIABLE, Config
 from turnpost.server.club.refusal import Refusal
 from turnpost.server.settings import SetupError
@@ -21,6 +21,8 @@ app.add_typer(boards.app, name="games")
 app.add_typer(players.app, name="players")
 app.add_typer(outbox.app, name="outbox")
 app.command()(outbox.faults)
+app.command()(computer.solve)
+app.command(context_settings=computer.PASS_OPTIONS_ON)(computer.analyse)
 
 
 @app.callback()

@@ -10,7 +10,7 @@ from turnpost.games import Game, Position
 from turnpost.server.cli.send import Reply, exchange
 from turnpost.server.cli.serve import serving
 from turnpost.server.club.visit import open_club
-from turnpost.server.settings import Settings, SetupError, Smtp
+from turnpost.server.settings import Settings, SetupError, Smtp, Web
 
 _PLAYERS = ("alice", "bob")
 
@@ -19,7 +19,8 @@ def demo() -> None:
     """Play a whole game of each kind on a throw-away server, and show the mail."""
     with tempfile.TemporaryDirectory() as folder:
         # Built without reading the environment, which may point at a real club.
-        asyncio.run(_run(Settings.model_construct(data_dir=Path(folder), smtp=Smtp(port=0))))
+        doors = {"smtp": Smtp(port=0), "web": Web(enabled=False)}
+        asyncio.run(_run(Settings.model_construct(None, data_dir=Path(folder), **doors)))
     print("\nThat was the demo. `turnpost serve` starts a server that keeps its games.")
 
 

@@ -6,8 +6,8 @@ import os
 import shlex
 import signal
 import sys
-from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,14 +16,16 @@ from turnpost.server.cli.options import Config
 from turnpost.server.cli.send import Reply
 from turnpost.server.cli.workers import Worker
 from turnpost.server.club import clocks, seats
+from turnpost.server.club.computer import Computer
 from turnpost.server.club.visit import Club, Visit, open_club
 from turnpost.server.intake.reception import acceptor
 from turnpost.server.intake.smtp import listen_smtp
 from turnpost.server.outgoing.carriers import Carrier, Maildir, Relay
 from turnpost.server.outgoing.delivery import Delivery
-from turnpost.server.settings import Settings, SetupError, load_settings
+from turnpost.server.settings import Settings, SetupError, Smtp, Web, load_settings
 from turnpost.server.store import Outgoing
 from turnpost.server.tokens import without_tokens
+from turnpost.server.web.listener import listen_web
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Running:
     """The ports that were bound, which differ from the settings where those say 0."""
 
     smtp_port: int
+    web_port: int | None
 
 
 def serve(config: Config = None) -> None:
@@ -65,23 +68,44 @@ async def serving(
         "clocks", lambda: asyncio.to_thread(clocks.tick, club), every=clocks.TICK.total_seconds()
     )
 
+    computer = Computer(club)
+    thinkers = (
+        Worker("computer", computer.answer_moves, every=1),
+        Worker("analysis", computer.study, every=1),
+    )
+    workers = (postman, timekeeper, *thinkers)
+
     def wake_workers(visit: Visit) -> None:
         if visit.mails:
             postman.wake()
+        for thinker in thinkers if visit.promised else ():
+            thinker.wake()
 
     club.listeners.append(wake_workers)
     async with AsyncExitStack() as stack:
-        for worker in (postman, timekeeper):
+        stack.callback(computer.stop)
+        for worker in workers:
             await stack.enter_async_context(worker.running())
-        try:
+        with _binding("smtp", settings.smtp):
             smtp_port = await stack.enter_async_context(listen_smtp(settings, acceptor(club)))
-        except OSError as error:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
-            raise SetupError(
-                f"Cannot listen on {settings.smtp.host}:{settings.smtp.port}: {cause}."
-                " Change smtp.host or smtp.port, or stop what uses that port."
-            ) from None
-        yield Running(smtp_port)
+        web_port = None
+        if settings.web.enabled:
+            with _binding("web", settings.web):
+                pages = listen_web(club, lambda: all(worker.is_well for worker in workers))
+                web_port = await stack.enter_async_context(pages)
+        yield Running(smtp_port, web_port)
+
+
+@contextmanager
+def _binding(section: str, where: Smtp | Web) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        raise SetupError(
+            f"Cannot listen on {where.host}:{where.port}: {cause}."
+            f" Change {section}.host or {section}.port, or stop what uses that port."
+        ) from None
 
 
 def _print_mail(mail: Outgoing) -> None:
@@ -94,6 +118,8 @@ def _greeting(club: Club, running: Running) -> str:
     lines = [
         f"Turnpost takes mail for {settings.address} on {settings.smtp.host}:{running.smtp_port}."
     ]
+    if running.web_port:
+        lines.append(f"The web board is on http://{settings.web.host}:{running.web_port}/")
     if relay.method == "smtp":
         return "\n".join([*lines, f"Replies go out through {relay.host}:{relay.port}."])
     lines += [

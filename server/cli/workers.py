@@ -24,6 +24,8 @@ class Worker:
         self._loop = asyncio.get_running_loop()
         self._woken = asyncio.Event()
         self._is_stopping = False
+        #: Whether the last step ended without an error.
+        self.is_well = True
 
     def wake(self) -> None:
         """Safe from any thread."""
@@ -47,9 +49,12 @@ class Worker:
             is_last = self._is_stopping
             try:
                 await self._step()
+                self.is_well = True
             except Unavailable as error:
+                self.is_well = False
                 log.error("The %s worker waits for the database: %s", self.name, error)
             except Exception as error:
+                self.is_well = False
                 log.error("The %s worker hit a bug: %s", self.name, trace_of(error))
             if is_last:
                 return

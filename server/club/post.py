@@ -89,6 +89,10 @@ def reply_token(visit: Visit, board: Board, player: Player) -> Token:
     return visit.signer.sign(Purpose.REPLY, *numbers, tied_to=player.key_generation)
 
 
+def play_token(visit: Visit, board: Board, player: Player) -> Token:
+    return visit.signer.sign(Purpose.PLAY, board.id, player.id, tied_to=player.key_generation)
+
+
 def _to_player(visit: Visit, address: Address, notice: Notice, board: Board | None) -> Mail:
     player = address.player
     plays = board is not None and player in board.players

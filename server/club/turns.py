@@ -72,7 +72,6 @@ def tell_board(
 
 
 def ask_computer(visit: Visit, board: Board, task: Task) -> None:
-    email = visit.sender.own_email or None
-    job = Job(task=task, board=board, revision=board.revision, email=email, receipt=visit.receipt)
-    visit.session.add(job)
+    asked = {"email": visit.sender.own_email, "receipt": visit.receipt, "not_before": visit.now}
+    visit.session.add(Job(task=task, board=board, revision=board.revision, **asked))
     visit.promised += 1

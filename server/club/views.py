@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
-from turnpost.games import Game, Position
+from turnpost.games import Game, Position, drawing
 from turnpost.server.club import terms
 from turnpost.server.club.positions import drawing_of, game_of, position_after
-from turnpost.server.club.post import reply_token
+from turnpost.server.club.post import play_token, reply_token
 from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.visit import Visit
 from turnpost.server.outgoing.notices import Notice, Picture, counted, render
@@ -122,12 +122,22 @@ class BoardView:
         token = reply_token(self.visit, self.board, self.reader)
         return mailto(self.visit.settings, token, f"Board-{self.board.id}")
 
+    @property
+    def link(self) -> str | None:
+        """The board's page: the reader's own, to move on, if it is their move."""
+        visit, url = self.visit, self.visit.settings.web_url
+        if url and self.reader and self.is_my_move:
+            return f"{url}/play/{play_token(visit, self.board, self.reader)}"
+        return url and f"{url}/boards/{self.board.id}"
+
     def notice(
         self, template: str = "board", *items: News, says: str = "", **facts: object
     ) -> Notice:
         """`says` takes the headline's place in the Subject."""
         readable = [item for item in items if not item.only_for or self.reader in item.only_for]
         notice = render(template, view=self, news=readable, says=says, **facts)
+        if not drawing.has_picture(self.game):
+            return notice
         alt = f"{self.title} after {len(self.moves)} moves. The same board follows as text."
         return replace(
             notice, picture=Picture(self.board.game, self.board.options, self.moves, alt)

@@ -1,5 +1,6 @@
 """Answers one letter, in one transaction: noted as seen, acted on, and its mail queued."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
@@ -28,12 +29,15 @@ class Receipt:
     mails: int
 
 
-def answer(club: Club, letter: Letter) -> Receipt:
-    """Raises TryLater past a budget, and Unavailable without a database; nothing is kept then."""
+def answer(club: Club, letter: Letter, claim: Callable[[Visit], bool] = lambda _: True) -> Receipt:
+    """Raises TryLater past a budget, and Unavailable without a database; nothing is kept then.
+
+    A door may `claim` the letter in the same transaction, and say False if it has had it before.
+    """
     contents = read_contents(letter)
 
     def work(visit: Visit) -> Receipt:
-        outcome = _answer(visit, letter, contents)
+        outcome = _answer(visit, letter, contents) if claim(visit) else "a repeat"
         return Receipt(visit.receipt, outcome, len(visit.mails) + visit.promised)
 
     return club.run(work, Sender(letter.sender, letter.message_id, letter.forged))

@@ -2,10 +2,13 @@
 
 from email.message import Message
 from email.mime.application import MIMEApplication
+from email.mime.image import MIMEImage
 from email.mime.multipart import MIMEMultipart
 from email.mime.text import MIMEText
 from email.policy import compat32
 
+from turnpost.server.outgoing.notices import PICTURE_ID, Picture
+from turnpost.server.outgoing.pictures import picture_of
 from turnpost.server.settings import Settings
 from turnpost.server.store import Outgoing
 
@@ -17,7 +20,11 @@ _POLICY = compat32.clone(linesep="\r\n", max_line_length=_LONGEST_LINE, mangle_f
 def compose(mail: Outgoing, settings: Settings) -> bytes:
     message: Message = _text(mail.text, "plain")
     if mail.html:
-        message = _multipart("alternative", message, _text(mail.html, "html"))
+        html: Message = _text(mail.html, "html")
+        if mail.picture and (png := picture_of(Picture(**mail.picture))):
+            html = _multipart("related", html, _inline_image(png))
+            html.set_param("type", "text/html")  # RFC 2387 section 3.1
+        message = _multipart("alternative", message, html)
     if mail.attachment:
         name, text = mail.attachment
         record = MIMEApplication(text.encode(), "json")
@@ -34,6 +41,13 @@ def compose(mail: Outgoing, settings: Settings) -> bytes:
 def _text(text: str, subtype: str) -> MIMEText:
     plain = text.isascii() and max(map(len, text.split("\n"))) <= _LONGEST_LINE
     return MIMEText(text, subtype, "us-ascii" if plain else "utf-8")
+
+
+def _inline_image(png: bytes) -> MIMEImage:
+    image = MIMEImage(png, "png")
+    image["Content-ID"] = f"<{PICTURE_ID}>"
+    image.add_header("Content-Disposition", "inline", filename="board.png")
+    return image
 
 
 def _multipart(subtype: str, *parts: Message) -> MIMEMultipart:

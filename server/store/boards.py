@@ -188,7 +188,9 @@ class Job(Model):
     board_id: Mapped[int] = mapped_column(ForeignKey("boards.id"), index=True)
     revision: Mapped[int]
     #: Who is waiting for the answer, and the receipt of the mail that asked for it.
-    email: Mapped[str | None]
+    email: Mapped[str]
     receipt: Mapped[str]
+    not_before: Mapped[datetime]
+    waits_for_table: Mapped[bool] = mapped_column(default=False)
 
     board: Mapped[Board] = relationship()

@@ -8,5 +8,6 @@ from turnpost.server.commands.families import (
     playing,
     looking,
     talking,
+    computer,
     tournament,
 )

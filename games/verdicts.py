@@ -1,0 +1,34 @@
+"""What the computer thinks of a move, and how well it is asked to play."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import Literal
+
+
+class Level(StrEnum):
+    EASY = auto()
+    MEDIUM = auto()
+    STRONG = auto()
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The value of one move, for the player who makes it."""
+
+    move: str
+    #: What best play leads to, if that is proved; None for an estimate.
+    result: Literal["win", "draw", "loss"] | None
+    #: For a proved win or loss: the plies to the end, this move counted. Otherwise 0.
+    plies: int
+    #: From -1, lost, to 1, won.
+    estimate: float
+
+    def __str__(self) -> str:
+        match self.result:
+            case "win":
+                return f"wins in {self.plies}"
+            case "loss":
+                return f"loses in {self.plies}"
+            case "draw":
+                return "draws"
+        return f"about {self.estimate:+.2f}"

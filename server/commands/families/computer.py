@@ -1,0 +1,22 @@
+"""The computer."""
+
+from turnpost.server.club import analysis
+from turnpost.server.club.visit import Visit
+from turnpost.server.commands.grammar import command
+from turnpost.server.commands.slots import BOARD, SEAT
+from turnpost.server.store import Board, Seat
+
+
+@command("GAME hint", SEAT)
+def hint(visit: Visit, seat: Seat) -> None:
+    """The best move, and why. Only against the computer or with -unrated; your opponent is told."""
+    analysis.ask_hint(visit, seat)
+
+
+@command("GAME analyse", BOARD, aliases=("GAME analyze",))
+def analyse(visit: Visit, board: Board) -> None:
+    """For a finished board: each move's value, the move that lost it, and what was better.
+
+    It says which verdicts are proved and which are estimates. For 3x3 Gobblet all are exact.
+    """
+    analysis.ask_analysis(visit, board)
