@@ -1,14 +1,17 @@
 """What a game is: positions that never change, and a class that starts and describes them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, Protocol, Self
 
 from typing_extensions import TypeVar
 
+from turnpost.games.levels import pick
 from turnpost.games.options import Option, Options, read_options
+from turnpost.games.search import Search
+from turnpost.games.verdicts import Level, Verdict
 
 MoveT = TypeVar("MoveT", default=Any)
 
@@ -86,3 +89,25 @@ class Game(ABC, Generic[PositionT]):
         for text in moves:
             position = position.play(position.parse(text))
         return position
+
+    def choose(self, position: PositionT, seconds: float = 1.0, level: Level = Level.STRONG) -> Any:
+        """The computer's move, within `seconds`. IllegalMove if the game is over."""
+        if level is Level.STRONG:
+            return self.search(position, seconds).best_move()
+        return position.parse(pick(self.analyse(position, seconds), level).move)
+
+    def analyse(self, position: PositionT, seconds: float = 1.0) -> list[Verdict]:
+        """A verdict on every legal move, the best first. IllegalMove if the game is over."""
+        return self.search(position, seconds).verdicts()
+
+    def search(self, position: PositionT, seconds: float) -> Search[Any]:
+        """The search behind `choose` and `analyse`. Override it to add an evaluation or a key."""
+        return Search(position, seconds)
+
+    def needs_preparing(self, options: Options) -> bool:
+        """True if the computer cannot play with these options until `prepare` has run."""
+        return False
+
+    def prepare(self, options: Options, progress: Callable[[float], None] | None = None) -> None:
+        """Do slow work once, such as building a table. `progress` is told the share done."""
+        return

@@ -1,5 +1,6 @@
 """What the computer thinks of a move, and how well it is asked to play."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Literal
@@ -23,6 +24,11 @@ class Verdict:
     #: From -1, lost, to 1, won.
     estimate: float
 
+    @property
+    def rank(self) -> tuple[float, float]:
+        """Higher for a better move: the shorter win, the better estimate, the longer loss."""
+        return self.estimate, -self.estimate * self.plies
+
     def __str__(self) -> str:
         match self.result:
             case "win":
@@ -32,3 +38,7 @@ class Verdict:
             case "draw":
                 return "draws"
         return f"about {self.estimate:+.2f}"
+
+
+def best_first(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    return sorted(verdicts, key=lambda verdict: verdict.rank, reverse=True)
