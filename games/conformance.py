@@ -5,8 +5,17 @@ import random
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from xml.etree import ElementTree
 
-from turnpost.games.drawing import board_text, help_text
+from turnpost.games.drawing import (
+    badge_svg,
+    board_text,
+    has_picture,
+    help_text,
+    lessons_html,
+    picture_png,
+    picture_svg,
+)
 from turnpost.games.errors import IllegalMove, UnreadableMove
 from turnpost.games.interface import Game, Position
 from turnpost.games.options import Options
@@ -33,6 +42,9 @@ def check(game: Game, options: Iterable[str] = (), *, playouts: int = 5, seed: i
         _require(isinstance(game.variant(chosen), str), "variant() must give a string")
         _require(help_page := help_text(game), "help.txt must not be empty")
         _check_lines("help.txt", help_page, game, game.start(chosen))
+        for badge in filter(None, (badge_svg(game, 0), badge_svg(game, 1))):
+            _read_svg("badge.svg", badge)
+        lessons_html(game)
         chance = random.Random(seed)
         for _ in range(playouts):
             played.clear()
@@ -96,6 +108,46 @@ def _check_playout(game: Game, options: Options, chance: random.Random, played: 
         board = board_text(game, position)
         _require(board and board.isascii(), "board.txt must render as ASCII text")
         _check_lines("board.txt", board, game, position)
+        if has_picture(game):
+            _check_picture(game, position, positions[count - 1] if count else None)
+    if has_picture(game):
+        picture_png(game, position)  # Painting is slow, so only the last position is painted.
+
+
+def _check_picture(game: Game, position: Position, before: Position | None) -> None:
+    _read_svg("picture.svg", picture_svg(game, position, bare=True))
+    _read_svg("picture.svg", picture_svg(game, position, before=before))
+    if position.outcome:
+        return
+    svg = _read_svg("picture.svg", picture_svg(game, position, picking=True))
+    if svg.find(".//*[@data-move]") is not None:
+        _require(
+            _clickable_moves(svg) == {str(move) for move in position.moves()},
+            "clicks on picture.svg must lead to all the legal moves, and to no others",
+        )
+        for spot in (*svg.iterfind(".//*[@data-pick]"), *svg.iterfind(".//*[@data-move]")):
+            _require(spot.get("aria-label"), "what can be clicked must have an aria-label")
+
+
+def _clickable_moves(svg: ElementTree.Element) -> set[str | None]:
+    """All moves but those in a group that no pick brings out."""
+    picks = {spot.get("data-pick") for spot in svg.iterfind(".//*[@data-pick]")}
+    groups = [g for g in svg.iterfind(".//*[@data-after]") if g.get("data-after") not in picks]
+    out_of_reach = {spot for group in groups for spot in group.iter()}
+    spots = set(svg.iterfind(".//*[@data-move]")) - out_of_reach
+    return {spot.get("data-move") for spot in spots}
+
+
+def _read_svg(template: str, text: str) -> ElementTree.Element:
+    svg = ElementTree.fromstring(text)
+    for element in svg.iter():
+        tag = element.tag.rpartition("}")[2]
+        _require(tag != "text", f"{template} must draw its letters as paths: mail has no fonts")
+        _require(
+            tag not in ("style", "script") and element.get("style") is None,
+            f"{template} must hold no style or script: the web board's policy blocks them",
+        )
+    return svg
 
 
 def _checked_moves(position: Position, chance: random.Random) -> list[object]:

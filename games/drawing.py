@@ -4,13 +4,14 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-import resvg_py
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from turnpost.games.interface import Game, Position
+from turnpost.games.painter import Painter
 
 #: The built-in games' template folders, and the macros that any game may import.
 BUILT_IN_TEMPLATES = Path(str(files("turnpost.templates") / "games"))
+_PAINTER = Painter()
 
 
 def board_text(game: Game, position: Position) -> str:
@@ -22,14 +23,40 @@ def has_picture(game: Game) -> bool:
     return "picture.svg" in _template_names(game)
 
 
-def picture_png(game: Game, position: Position) -> bytes:
-    svg = _templates(game).get_template("picture.svg").render(view=game.view(position))
-    return bytes(resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True))
+def picture_svg(
+    game: Game,
+    position: Position,
+    *,
+    picking: bool = False,
+    bare: bool = False,
+    before: Position | None = None,
+) -> str:
+    """The picture. docs/writing-a-game.md says what each of its variants is for."""
+    earlier = None if before is None else game.view(before)
+    template = _templates(game).get_template("picture.svg")
+    return _tidy(
+        template.render(view=game.view(position), picking=picking, bare=bare, before=earlier)
+    )
+
+
+def picture_png(game: Game, position: Position, painter: Painter = _PAINTER) -> bytes:
+    return painter.paint(picture_svg(game, position))
 
 
 @cache
-def _template_names(game: Game) -> frozenset[str]:
-    return frozenset(file.name for file in game.templates.iterdir())
+def badge_svg(game: Game, side: int) -> str:
+    """What marks a side beside its player's name; empty if the game has nothing."""
+    return _optional(game, "badge.svg", side=game.sides[side])
+
+
+@cache
+def lessons_html(game: Game) -> str:
+    """The rules in pictures; empty if the game has none."""
+
+    def picture(moves: str = "", options: str = "") -> str:
+        return picture_svg(game, game.replay(options.split(), moves.split()), bare=True)
+
+    return _optional(game, "lessons.html", picture=picture, start=game.view(game.replay((), ())))
 
 
 def help_text(game: Game) -> str:
@@ -41,12 +68,23 @@ def help_text(game: Game) -> str:
     return _tidy(_templates(game).get_template("help.txt").render(board=board))
 
 
+def _optional(game: Game, name: str, **facts: object) -> str:
+    if name not in _template_names(game):
+        return ""
+    return _tidy(_templates(game).get_template(name).render(facts))
+
+
+@cache
+def _template_names(game: Game) -> frozenset[str]:
+    return frozenset(file.name for file in game.templates.iterdir())
+
+
 @cache
 def _templates(game: Game) -> Environment:
     return Environment(
         loader=FileSystemLoader([game.templates, BUILT_IN_TEMPLATES]),
         undefined=StrictUndefined,
-        autoescape=select_autoescape(["svg"]),
+        autoescape=select_autoescape(["svg", "html"]),
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,

@@ -1,10 +1,16 @@
 """What a Blobs board shows. Rows and columns count from 1 at the topmost and the leftmost die."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from turnpost.games.blobs.rules import BlobsPosition, Rules
-from turnpost.games.blobs.table import SIDES, Outline
+from turnpost.games.blobs.table import FACES, SIDES, Outline
+
+#: Across and down from a die's top left corner, in the order of FACES.
+_CORNERS = ((0, 0), (1, 0), (1, 1), (0, 1))
+#: The faces whose arcs go round the top right and the bottom left corner.
+_FALLING = "aceg"
 
 
 class Spot(NamedTuple):
@@ -12,10 +18,51 @@ class Spot(NamedTuple):
     column: int
 
 
+class Sign(NamedTuple):
+    """Where a patch of colour bears its side's sign. A die's top left corner is (column, row)."""
+
+    side: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Dice:
+    faces: dict[Spot, str]
+
+    @property
+    def signs(self) -> list[Sign]:
+        """One for each coloured corner, moved onto the dice where they do not surround it."""
+        inwards: dict[tuple[str, int, int], list[tuple[int, int]]] = {}
+        for (row, column), face in self.faces.items():
+            for colour, (across, down) in zip(FACES[face], _CORNERS, strict=True):
+                if colour != ".":
+                    corner = (colour.upper(), column + across, row + down)
+                    inwards.setdefault(corner, []).append((1 - 2 * across, 1 - 2 * down))
+        signs = []
+        for (side, x, y), ways in inwards.items():
+            across, down = (sum(steps) / len(ways) for steps in zip(*ways, strict=True))
+            if len(ways) < 4 and not (across or down):  # Two dice that touch only at the corner.
+                across, down = ways[0]
+            reach = 0.4 if len(ways) == 3 else 0.21
+            signs.append(Sign(side, x + across * reach, y + down * reach))
+        return signs
+
+
+class Bend(NamedTuple):
+    """A quarter circle from the middle of one edge of a die to the next, in half dice."""
+
+    across: int
+    down: int
+    clockwise: bool
+
+
 @dataclass(frozen=True)
 class LastMove:
     side: str
     text: str
+    #: The number that its position had.
+    number: int
     spot: Spot
     auto_moves: tuple[Spot, ...]
 
@@ -28,6 +75,8 @@ class Blob:
     white_inside: bool
     wins_for: str
     spots: tuple[Spot, ...]
+    #: The way round, from the middle of the first die's right edge.
+    bends: tuple[Bend, ...]
 
 
 @dataclass(frozen=True)
@@ -44,6 +93,19 @@ class BlobsView:
     last: LastMove | None
     blobs: tuple[Blob, ...]
 
+    @cached_property
+    def spots(self) -> dict[int, Spot]:
+        return {number: spot for spot, number in self.numbers.items()}
+
+    @property
+    def dice(self) -> Dice:
+        return Dice(self.faces)
+
+    @property
+    def key(self) -> dict[str, Dice]:
+        """Each face, lying alone."""
+        return {face: Dice({Spot(0, 0): face}) for face in FACES}
+
 
 def view_of(position: BlobsPosition) -> BlobsView:
     def spot(cell: int) -> Spot:
@@ -53,7 +115,8 @@ def view_of(position: BlobsPosition) -> BlobsView:
         winner = position.rules.winner_by(outline)
         assert winner is not None, "a position keeps only the outlines that count"
         spots = tuple(map(spot, sorted(outline.cells)))
-        return Blob(SIDES[outline.side], outline.white_inside, SIDES[winner], spots)
+        bends = _way_round(faces, spots[0])
+        return Blob(SIDES[outline.side], outline.white_inside, SIDES[winner], spots, bends)
 
     faces = {spot(die.cell): die.face for die in position.table.all_dice()}
     numbers = {spot(cell): number for number, cell in enumerate(position.cells, 1)}
@@ -62,9 +125,9 @@ def view_of(position: BlobsPosition) -> BlobsView:
     for move in position.moves():
         moves.setdefault(move.number, []).append(str(move))
     last = None
-    if position.last_move:
+    if made := position.last_move:
         played, *autos = (spot(die.cell) for die in position.last_dice)
-        last = LastMove(SIDES[1 - position.turn], str(position.last_move), played, tuple(autos))
+        last = LastMove(SIDES[1 - position.turn], str(made), made.number, played, tuple(autos))
     return BlobsView(
         rules=position.rules,
         rows=range(min(rows), max(rows) + 1),
@@ -76,3 +139,16 @@ def view_of(position: BlobsPosition) -> BlobsView:
         last=last,
         blobs=tuple(map(blob, position.closed)),
     )
+
+
+def _way_round(faces: dict[Spot, str], first: Spot) -> tuple[Bend, ...]:
+    """Follow an outline. Its first die in reading order can only join its right and lower edges."""
+    bends: list[Bend] = []
+    spot, across, down = first, 1, 0
+    while spot != first or not bends:
+        spot = Spot(spot.row + down, spot.column + across)
+        turned = (down, across) if faces[spot] in _FALLING else (-down, -across)
+        clockwise = across * turned[1] > down * turned[0]
+        bends.append(Bend(across + turned[0], down + turned[1], clockwise))
+        across, down = turned
+    return tuple(bends)

@@ -47,6 +47,9 @@ class GobbletView:
     #: A legal move of each kind, if there is one.
     placing: Move | None
     shift: Move | None
+    mover: str
+    #: The legal moves by the piece that makes them: a reserve's letter, or a square's number.
+    choices: dict[str | int, list[Move]]
 
 
 def view_of(position: GobbletPosition) -> GobbletView:
@@ -59,7 +62,11 @@ def view_of(position: GobbletPosition) -> GobbletView:
     line = None
     if outcome and outcome.winner is not None:
         line = full_line(rules, position.tops[outcome.winner])
-    placing, shift = examples(position.moves())
+    legal = position.moves()
+    placing, shift = examples(legal)
+    choices: dict[str | int, list[Move]] = {}
+    for choice in legal:
+        choices.setdefault(choice[0], []).append(choice)
     return GobbletView(
         width=rules.width,
         classic=rules.classic,
@@ -72,6 +79,8 @@ def view_of(position: GobbletPosition) -> GobbletView:
         winning_squares=members(line.squares) if line else (),
         placing=placing,
         shift=shift,
+        mover=SIDES[position.turn],
+        choices=choices,
     )
 
 
