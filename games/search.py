@@ -5,12 +5,12 @@ to a win, or the negative of that for a loss.
 """
 
 import random
-import time
 from collections import Counter
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
+from time import perf_counter
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from turnpost.games.errors import IllegalMove
@@ -27,7 +27,7 @@ _SUREST = 0.95
 #: Well inside Python's limit on recursion.
 _DEEPEST = 200
 #: Bounds the memory of a long search.
-_MOST_REMEMBERED = 2_000_000
+_MOST_REMEMBERED = 1_000_000
 
 
 class _OutOfTime(Exception):
@@ -75,7 +75,7 @@ class Search(Generic[PositionT]):
         key: Callable[[PositionT], Hashable] | None = None,
     ) -> None:
         require_unfinished(position)
-        self._deadline = time.perf_counter() + seconds
+        self._deadline = perf_counter() + seconds
         self._evaluate, self._key = evaluate, key
         self._table: dict[Hashable, tuple[float, float, float, Any]] = {}
         self._cutoffs: Counter[Any] = Counter()
@@ -105,16 +105,24 @@ class Search(Generic[PositionT]):
                         lines.insert(0, line)
                 if is_proved:
                     break
-        return lines[0].move
+        # Time may have run out just after the favourite was refuted.
+        return next((line for line in lines if line.score >= -1), lines[0]).move
 
     def verdicts(self) -> list[Verdict]:
         """A verdict on every legal move, the best first."""
+        lines = self._lines
+        settled = [line.verdict() for line in lines]
         with suppress(_OutOfTime):
             for depth in range(_DEEPEST):
-                for line in self._lines:
+                for line in lines:
                     if not line.is_proved:
                         self._weigh(line, depth, -inf)
-        return best_first(line.verdict() for line in self._lines)
+                settled = [line.verdict() for line in lines]
+        # Estimates compare only at equal depths, so an unfinished round adds nothing but proofs.
+        latest = (line.verdict() for line in lines)
+        return best_first(
+            new if new.result else old for new, old in zip(latest, settled, strict=True)
+        )
 
     def _weigh(self, line: _Line[PositionT], depth: int, alpha: float) -> None:
         line.score, line.is_proved = self._score_for(self._turn, line.after, depth, 1, alpha, inf)
@@ -125,7 +133,7 @@ class Search(Generic[PositionT]):
         self, side: int, position: PositionT, depth: int, ply: int, alpha: float, beta: float
     ) -> tuple[float, bool]:
         """The score for `side`, or a bound beyond the window; and whether it rests on no guess."""
-        if time.perf_counter() > self._deadline:
+        if perf_counter() > self._deadline:
             raise _OutOfTime
         if outcome := position.outcome:
             return _final(outcome.winner, side, ply), True
@@ -150,6 +158,10 @@ class Search(Generic[PositionT]):
             low, high = _shifted(low, -ply), _shifted(high, -ply)
             if known_depth >= depth and (low >= beta or high <= alpha or low == high):
                 return (low if low >= beta else high), known_depth == inf
+            if low >= beta and low > 1:
+                return low, True
+            if high <= alpha and high < -1:
+                return high, True
 
         cutoffs, side = self._cutoffs, position.turn
         moves = sorted(position.moves(), key=lambda m: -inf if m == first else -cutoffs[side, m])

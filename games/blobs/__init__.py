@@ -2,10 +2,12 @@
 
 from turnpost.games.blobs.rules import WAYS_TO_WIN, BlobsPosition, Rules
 from turnpost.games.blobs.table import LARGEST_GRID, SIDES
+from turnpost.games.blobs.threats import evaluate
 from turnpost.games.blobs.view import BlobsView, view_of
 from turnpost.games.drawing import BUILT_IN_TEMPLATES
 from turnpost.games.interface import Game
 from turnpost.games.options import Number, OneOf, Options
+from turnpost.games.search import Search
 
 
 class Blobs(Game[BlobsPosition]):
@@ -30,3 +32,6 @@ class Blobs(Game[BlobsPosition]):
 
     def view(self, position: BlobsPosition) -> BlobsView:
         return view_of(position)
+
+    def search(self, position: BlobsPosition, seconds: float) -> Search[BlobsPosition]:
+        return Search(position, seconds, evaluate=evaluate, key=BlobsPosition.key)

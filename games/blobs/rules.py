@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from turnpost.games.blobs.notation import Move, read_move
-from turnpost.games.blobs.table import SIDES, Die, Outline, Table
+from turnpost.games.blobs.table import SIDES, STRIDE, Die, Outline, Table
 from turnpost.games.interface import Outcome
 
 WAYS_TO_WIN = ("win_either", "win_white", "win_own", "win_enemy")
@@ -51,6 +51,12 @@ class BlobsPosition:
         for number, cell in enumerate(self.cells, 1):
             moves += _moves_at(number, fitting(cell))
         return moves
+
+    def key(self) -> tuple[int, int, int, int]:
+        """Equal, under the same rules, for the same turn and the same dice, wherever they lie."""
+        table = self.table
+        origin = table.top * STRIDE + table.left
+        return table.dice >> origin, table.o >> origin, table.x >> origin, self.turn
 
     def parse(self, text: str) -> Move:
         return read_move(text, self.table, self.cells)
