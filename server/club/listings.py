@@ -68,7 +68,7 @@ def unfinished_boards(visit: Visit, player: Player) -> Sequence[Board]:
 
 
 def boards_ended_since(visit: Visit, player: Player, since: datetime) -> Sequence[Board]:
-    return _boards_of(visit, player, Board.ended_at > since)
+    return _boards_of(visit, player, Board.ended_at >= since)
 
 
 def _boards_of(visit: Visit, player: Player, wanted: ColumnElement[bool]) -> Sequence[Board]:

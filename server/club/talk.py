@@ -69,7 +69,7 @@ def recent_chat(visit: Visit, board: Board, since: datetime | None = None) -> li
     """The last few things said, oldest first."""
     said = select(Chat).where(Chat.board_id == board.id).order_by(Chat.id.desc()).limit(10)
     return [
-        c for c in reversed(visit.session.scalars(said).all()) if not since or c.said_at > since
+        c for c in reversed(visit.session.scalars(said).all()) if not since or c.said_at >= since
     ]
 
 

@@ -1,0 +1,142 @@
+from datetime import timedelta
+
+import pytest
+
+from tests.harness import running_server
+
+HOURLY = timedelta(hours=1)
+
+
+def start(server, options=""):
+    """Board 1, with both first moves made, and alice to move."""
+    server.send(f"blobs challenge {options} alice bob")
+    server.play("a1 d3")
+
+
+def status(server):
+    return server.board()["status"]
+
+
+def test_a_slow_player_is_reminded_warned_and_then_forfeits(server):
+    start(server)
+
+    assert server.wait(days=6) == []
+    assert "This is a reminder" in server.wait(days=1).only.words
+    assert len(server.wait(days=12)) == 1
+    assert "Warning: your time runs out at 22 Mar 2030" in server.wait(days=1).only.words
+    server.wait(days=1)
+    assert status(server) == "active"
+    assert server.wait(hours=12).to("bob").subject == "Blobs board 1: bob won"
+    assert server.board()["reason"] == "alice ran out of time"
+
+
+def test_a_reminder_can_be_answered_and_a_move_resets_the_clock(server):
+    start(server, "-nagtime=1 -forfeittime=3")
+
+    server.reply(server.wait(days=1).only, "b1")
+
+    assert {mail.to for mail in server.wait(days=3)} == {"bob@example.com"}
+    assert status(server) == "active"
+
+
+def test_zero_is_no_limit(server):
+    start(server, "-nagtime=0 -forfeittime=0")
+
+    assert server.wait(days=400, step=timedelta(days=40)) == []
+
+
+def test_total_time_is_a_budget_for_the_whole_game(server):
+    start(server, "-totaltime=5")
+    server.wait(days=3)
+    server.play("b1")
+    server.wait(days=1)
+
+    assert "Deadline: 7 Mar 2030, 12:00 UTC" in server.play("a1").to("alice").text
+    server.wait(days=3)
+    assert server.board()["winner"] == "bob"
+
+
+def test_an_outage_costs_no_one_a_game(server):
+    start(server)
+    server.skip(days=60)
+
+    assert "Warning" in server.wait(hours=2, step=HOURLY).only.words
+    server.skip(days=60)
+    server.wait(hours=23, step=HOURLY)
+    assert status(server) == "active"
+    server.wait(hours=3, step=HOURLY)
+    assert status(server) == "finished"
+
+
+def test_no_one_forfeits_while_the_warning_cannot_go_out(server, relay):
+    start(server, "-forfeittime=2")
+    relay.answers["MAIL"] = "451 Try later"
+    server.wait(days=12)
+    assert status(server) == "active"
+
+    relay.answers.clear()
+
+    assert any("Warning" in mail.words for mail in server.wait(hours=18))
+    assert status(server) == "active"
+    server.wait(days=1)
+    assert status(server) == "finished"
+
+
+def test_a_warning_that_is_refused_for_good_counts_and_ignores_set_mail(server, relay):
+    start(server, "-forfeittime=2")
+    server.send("blobs challenge -forfeittime=2 bob alice")
+    server.play("a1 d3", board=2)
+    server.send("set bob secret mail=off", by="bob")
+    relay.answers["alice@example.com"] = "550 5.1.1 No such user"
+
+    assert "Warning" in server.wait(days=3).to("bob").words
+    assert status(server) == "finished"
+
+
+def test_the_clocks_survive_a_restart(tmp_path, relay, start_server):
+    first = start_server()
+    first.sign_up("alice", "bob")
+    start(first, "-forfeittime=2")
+    assert len(first.wait(days=1, hours=12)) == 1
+
+    database = {"database": first.club.settings.database} if first.club.settings.database else {}
+    with running_server(tmp_path / "data", relay, clock=first.club.clock, **database) as second:
+        second.new_mail()
+        assert {mail.subject for mail in second.wait(days=1)} == {"Blobs board 1: bob won"}
+
+
+@pytest.mark.parametrize("options", ["", "-forfeittime=0"])
+def test_a_board_on_which_not_both_have_moved_is_cancelled_after_two_weeks(server, options):
+    server.send(f"blobs challenge {options} alice bob")
+    server.play("a1")
+
+    server.wait(days=13)
+    assert status(server) == "active"
+    assert server.wait(days=1).to("alice").subject == "Blobs board 1: cancelled"
+
+
+def test_a_vacation_stops_the_clocks_and_opponents_see_it(server):
+    start(server, "-forfeittime=3")
+    server.wait(days=1)
+    server.send("vacation alice secret 10")
+
+    shown = server.send("blobs show 1", by="bob").only.text
+    assert "alice, on vacation until 12 Mar 2030" in shown
+    assert "Deadline: 14 Mar 2030" in shown
+    assert server.wait(days=10) == []
+    server.wait(days=3)
+    assert status(server) == "finished"
+
+
+def test_a_vacation_can_end_early_and_a_year_has_45_days(server):
+    start(server, "-forfeittime=3")
+    server.send("vacation alice secret 40")
+    server.wait(days=10, step=timedelta(days=1))
+
+    assert "35 days of vacation left" in server.send("vacation alice secret 0").only.words
+    assert "Deadline: 14 Mar 2030" in server.send("blobs show 1").only.text
+    assert "35 left" in server.refusal("vacation alice secret 36").words
+    assert "35 left" in server.refusal(f"vacation alice secret {'9' * 50}").words
+    assert "whole number" in server.refusal("vacation alice secret -1").words
+    server.skip(days=300)
+    assert "on vacation" in server.send("vacation alice secret 45 days").only.subject

@@ -1,0 +1,82 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def under_way(server):
+    server.send("blobs challenge alice bob")
+    server.play("a1 d3")
+
+
+def refused(server, who, word, board=1):
+    return server.refusal(f"blobs move {board} {who} secret {word}", by=who).words
+
+
+def test_an_accepted_draw_ends_the_game(server):
+    offer = server.move("alice", "propose").to("bob")
+
+    assert "reply with the word accept" in offer.words
+    assert server.reply(offer, "Accept").subjects == [
+        ("alice", "Blobs board 1: drawn"),
+        ("bob", "Blobs board 1: drawn"),
+    ]
+
+
+def test_a_rejected_offer_is_gone(server):
+    server.move("alice", "propose")
+
+    assert "bob rejected the draw" in server.move("bob", "reject").to("alice").words
+    assert "no offer" in refused(server, "bob", "accept")
+
+
+def test_one_offer_at_a_time_and_only_the_other_answers(server):
+    server.move("alice", "propose")
+
+    assert "already stands" in refused(server, "bob", "undo")
+    assert "your own" in refused(server, "alice", "accept")
+
+
+def test_a_draw_offer_lapses_when_the_other_player_moves(server):
+    server.move("alice", "propose")
+    assert "Standing offer" in server.play("b1").to("bob").words
+
+    assert "Standing offer" not in server.play("a1").to("bob").words
+    assert "no offer" in refused(server, "bob", "accept")
+
+
+@pytest.mark.parametrize(
+    ("asker", "other", "left"), [("bob", "alice", ["a1"]), ("alice", "bob", [])]
+)
+def test_an_undo_takes_back_the_askers_move_and_the_answer_to_it(server, asker, other, left):
+    server.move(asker, "undo")
+    server.move(other, "accept")
+
+    assert (server.board()["moves"], server.board()["turn"]) == (left, asker)
+
+
+def test_an_undo_clears_queued_moves(server):
+    server.send("gobblet challenge alice bob")
+    server.play("L5 L1", board=2)
+    server.send("gobblet queue 2 bob secret S9", by="bob")
+    server.move("alice", "undo", board=2)
+    server.move("bob", "accept", board=2)
+
+    server.play("L4", board=2)
+
+    assert server.board(2)["moves"] == ["L4"]
+
+
+def test_with_no_move_there_is_no_undo(server):
+    server.send("blobs challenge alice bob")
+
+    assert "no move to take back" in refused(server, "alice", "undo", board=2)
+
+
+def test_a_swap_takes_over_the_first_players_side_once(server):
+    server.send("blobs challenge -swap alice bob")
+    server.reply(server.play("a1", board=2).to("bob"), "swap")
+
+    board = server.board(2)
+    assert (board["players"], board["moves"], board["turn"]) == (["bob", "alice"], ["a1"], "alice")
+    assert "second player's first move" in refused(server, "alice", "swap", board=2)
+    assert "no move to take back" in refused(server, "bob", "undo", board=2)
+    assert "not started with -swap" in refused(server, "alice", "swap")

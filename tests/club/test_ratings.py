@@ -1,0 +1,74 @@
+import re
+
+import pytest
+
+from tests.harness import FIGURE
+from turnpost.server.club.glicko import Strength, after
+
+
+def rows(mail):
+    return [
+        [cell.strip() for cell in row.split("|")]
+        for row in re.findall(r"^\| (\d.*) \|$", mail.text, re.M)
+    ]
+
+
+def test_glickmans_worked_example():
+    results = [(Strength(1400, 30), 1), (Strength(1550, 100), 0), (Strength(1700, 300), 0)]
+
+    new = after(Strength(1500, 200, 0.06), results)
+
+    assert new.rating == pytest.approx(1464.06, abs=0.015)  # He rounds as he goes.
+    assert new.deviation == pytest.approx(151.52, abs=0.01)
+    assert new.volatility == pytest.approx(0.05999, abs=0.00001)
+
+
+def test_a_finished_board_shows_in_ratings_standings_and_history(server, blobs):
+    assert "* X: bob, rated 1662 (+162)" in server.play(FIGURE).to("bob").text
+
+    assert rows(server.send("blobs ratings").only) == [
+        ["1", "bob", "1662", "290", "1"],
+        ["2", "alice", "1338", "290", "1"],
+    ]
+    assert rows(server.send("blobs standings").only) == [
+        ["1", "bob", "1", "0", "0"],
+        ["2", "alice", "0", "1", "0"],
+    ]
+    assert rows(server.send("blobs history alice").only) == [
+        ["1", "2030-03-01", "alice -162", "bob +162", "bob won"]
+    ]
+    assert rows(server.send("gobblet ratings").only) == []
+    assert "not a player" in server.refusal("blobs history nobody").words
+
+
+def test_each_gobblet_size_has_its_own_ratings(server):
+    for board, (size, loser) in enumerate([(3, "alice"), (4, "bob")], start=1):
+        server.send(f"gobblet challenge -size={size} alice bob")
+        server.play("L1 L2", board)
+        server.move(loser, "resign", board)
+
+    mail = server.send("gobblet ratings").only
+
+    assert [row[1:3] for row in rows(mail) if row[0] == "1"] == [["bob", "1662"], ["alice", "1662"]]
+    assert "== Gobblet 4x4 ==" in mail.text
+
+
+@pytest.mark.parametrize(
+    ("words", "moves"),
+    [
+        ("-unrated alice bob", "a1 d3"),
+        ("alice alice", "a1 d3"),
+        ("alice twin", "a1 d3"),
+        ("alice bob", "a1"),
+    ],
+)
+def test_these_boards_are_not_rated(server, words, moves):
+    server.send("signup twin secret")
+    server.send(f"blobs challenge {words}")
+    for move in moves.split():
+        server.send(f"blobs move 1 {server.board()['turn']} secret {move}")
+
+    server.move("alice", "resign")
+
+    assert server.board()["status"] in ("finished", "cancelled")
+    assert rows(server.send("blobs ratings").only) == []

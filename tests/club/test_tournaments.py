@@ -1,0 +1,93 @@
+import re
+from itertools import permutations
+
+import pytest
+
+from turnpost.server.club.tournaments import rounds
+
+
+@pytest.fixture
+def cup(server):
+    server.sign_up("carol")
+    server.send("gobblet tournament create Cup alice secret -size=4")
+    for who in ("bob", "carol"):
+        server.send(f"gobblet tournament join cup {who} secret", by=who)
+
+
+def active_boards(server):
+    return [board for board, *_ in server.boards() if board["status"] == "active"]
+
+
+@pytest.mark.parametrize("size", range(2, 17))
+def test_each_pair_plays_both_colours_and_no_one_twice_in_a_round(size):
+    schedule = rounds(range(size))
+
+    assert sorted(pair for pairs in schedule for pair in pairs) == list(
+        permutations(range(size), 2)
+    )
+    assert all(len({p for pair in pairs for p in pair}) == 2 * len(pairs) for pairs in schedule)
+
+
+def test_a_tournament_runs_a_round_at_a_time_to_its_final_table(server, cup):
+    server.send("gobblet tournament start cup alice secret")
+    # Alice and bob tie on points, but alice has hers against the better opponent.
+    losers = {"alice bob": "bob", "bob alice": None, "alice carol": "alice", "carol alice": "carol"}
+    losers |= {"bob carol": "carol", "carol bob": "carol"}
+    while boards := active_boards(server):
+        (board,) = boards
+        assert board["options"] == ["-size=4"]
+        if loser := losers.pop(" ".join(board["players"])):
+            mails = server.move(loser, "resign", board["board"])
+        else:
+            server.move("alice", "propose", board["board"])
+            mails = server.move("bob", "accept", board["board"])
+
+    finals = [mail for mail in mails if mail.subject.endswith("the final table")]
+    assert (losers, len(finals)) == ({}, 3)
+    assert re.findall(r"^\| \d \| (\w+) .* ([\d.]+) +\| ([\d.]+) +\|$", finals[0].text, re.M) == [
+        ("alice", "2.5", "4.75"),
+        ("bob", "2.5", "3.25"),
+        ("carol", "1", "2.5"),
+    ]
+    assert (
+        "| cup  | alice   | 3       | finished |"
+        in server.send("gobblet tournament list").only.text
+    )
+
+
+def test_a_tournament_ends_even_if_an_entrant_signs_off(server, cup):
+    server.send("gobblet tournament start cup alice secret")
+    server.send("signoff carol secret", by="carol")
+    while boards := active_boards(server):
+        assert "carol" not in boards[0]["players"]
+        server.move("bob", "resign", boards[0]["board"])
+
+    assert "final table" in server.send("gobblet tournament show cup").only.subject
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("gobblet tournament create cup bob secret", "already a tournament"),
+        ("gobblet tournament create plate bob secret -size=5", "from 3 to 4"),
+        ("gobblet tournament join cup bob secret", "already in"),
+        ("gobblet tournament join plate bob secret", "no tournament of that name"),
+        ("gobblet tournament start cup bob secret", "Only its creator"),
+        ("blobs tournament show cup", "gobblet tournament show cup"),
+        ("gobblet tournament strat cup bob secret", "gobblet tournament start"),
+    ],
+)
+def test_refusals(server, cup, line, cause):
+    assert cause in server.refusal(line, by="bob").words
+
+
+def test_entrants_come_and_go_only_until_the_start(server, cup):
+    for who in ("bob", "carol"):
+        server.send(f"gobblet tournament leave cup {who} secret", by=who)
+    assert "not in cup" in server.refusal("gobblet tournament leave cup bob secret", by="bob").words
+    assert "at least two" in server.refusal("gobblet tournament start cup alice secret").words
+    server.send("gobblet tournament join cup bob secret", by="bob")
+    server.send("gobblet tournament start cup alice secret")
+
+    for line in ("join cup carol", "leave cup bob", "start cup alice"):
+        assert "already started" in server.refusal(f"gobblet tournament {line} secret").words

@@ -1,0 +1,167 @@
+"""Machines, repeats, budgets and bounces."""
+
+import pytest
+
+from tests.harness import ADDRESS, compose, submit
+from turnpost.server.commands import answering
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{"Auto-Submitted": "auto-replied"}, {"Precedence": "bulk"}, {"From": ADDRESS}],
+    ids=str,
+)
+def test_a_machine_runs_nothing_and_is_not_answered(server, blobs, headers):
+    assert server.send("blobs move 1 alice secret a1", headers=headers) == []
+    assert server.board()["moves"] == []
+
+
+def test_a_null_sender_is_not_answered_and_nothing_is_relayed(server):
+    assert server.send_raw(compose("help"), by="") == []
+    assert submit(server.port, compose("help"), to="bob@example.com")[0] == 550
+
+
+def test_a_script_runs_only_with_a_right_password(server, blobs):
+    script = {"Auto-Submitted": "auto-generated"}
+
+    assert server.send("help", headers=script) == []
+    assert server.send("blobs move 1 alice wrong a1", headers=script) == []
+    assert len(server.send("blobs move 1 alice secret a1", headers=script)) == 2
+
+
+@pytest.mark.parametrize("responders", [{"alice"}, {"alice", "bob"}], ids=["one", "both"])
+def test_an_exchange_with_responders_that_set_no_header_stops(server, blobs, responders):
+    unanswered, answers = list(blobs), 0
+    while unanswered:
+        mail = unanswered.pop()
+        if mail.to.partition("@")[0] in responders:
+            unanswered += server.reply(mail, "Thank you. I am away until Monday.")
+            answers += 1
+        assert answers < 20
+
+    assert any("our last such reply" in mail.words for mail in server.relay.mails)
+
+
+def test_mail_with_no_command_is_answered_five_times_an_hour(server):
+    replies = [server.send("hello there") for _ in range(6)]
+
+    assert [len(mails) for mails in replies] == [1, 1, 1, 1, 1, 0]
+    assert ["last such reply" in mails.only.words for mails in replies[3:5]] == [False, True]
+    assert len(server.send("help")) == 1
+    server.skip(hours=1)
+    assert len(server.send("hello there")) == 1
+
+
+def test_strangers_have_a_budget_each_and_one_in_all(start_server):
+    server = start_server(
+        budgets={"stranger_replies_per_hour": 2, "all_stranger_replies_per_hour": 3}
+    )
+
+    assert [len(server.send("help", by=who)) for who in "aaabb"] == [1, 1, 0, 1, 0]
+    server.sign_up("alice")
+    assert len(server.send("help")) == 1
+
+
+def test_past_the_command_budgets_comes_451_but_moves_go_on(start_server):
+    server = start_server(budgets={"commands_per_hour": 2, "all_signups_per_hour": 2})
+    server.sign_up("alice", "bob")
+    server.send("blobs challenge alice bob")
+    server.send("blobs mvoe")
+    late = compose("blobs challenge alice bob")
+
+    assert submit(server.port, late)[0] == 451
+    assert submit(server.port, compose("signup carol secret", by="carol"), by="carol")[0] == 451
+    assert len(server.play("a1 d3 b1")) == 2
+    server.skip(hours=1)
+    assert len(server.send_raw(late)) == 2
+
+
+def test_past_ten_wrong_passwords_none_is_tried(server, blobs):
+    guesses = "".join(f"blobs move 1 alice guess{n} a1\n" for n in range(12))
+
+    mails = server.send("multiple", guesses, by="mallory")
+
+    assert mails.to("mallory").text.count("the wrong password") == 10
+    assert "too many wrong passwords" in mails.to("alice").subject
+    assert "too many" in server.refusal("blobs move 1 alice secret a1", by="cafe").words
+    assert len(server.move("alice", "a1")) == 2  # Her own address has a budget of its own.
+
+
+def test_a_locked_out_player_can_still_reply_and_later_log_in(server, blobs):
+    server.send("multiple", "blobs move 1 alice wrong a1\n" * 10)
+
+    assert "too many" in server.refusal("blobs move 1 alice secret a1").words
+    server.reply(blobs.to("alice"), "a1")
+    server.skip(hours=1)
+    server.play("d3 b1")
+
+
+def test_a_mail_that_arrives_twice_acts_once_within_thirty_days(server):
+    raw = compose("blobs challenge alice bob")
+
+    assert len(server.send_raw(raw)) == 2
+    assert server.send_raw(b"Received: by another way\r\n" + raw) == []
+    server.skip(days=31)
+    assert len(server.send_raw(raw)) == 2
+
+
+def test_a_reply_that_arrives_twice_is_answered_once(server, blobs):
+    to = blobs.to("alice").message["Reply-To"]
+    raw = compose("Re: board", "a1", to=to)
+
+    assert [len(server.send_raw(raw, to=to)) for _ in range(2)] == [2, 0]
+
+
+def test_only_the_same_sender_id_and_command_make_a_repeat(server):
+    fixed, none = {"Message-ID": "<1@example.com>"}, {"Message-ID": None}
+
+    assert server.send("help", headers=fixed)
+    assert server.send("list", headers=fixed)
+    assert server.send("help", headers=fixed, by="bob")
+    assert server.send("help", headers=none) and server.send("help", headers=none)
+
+
+def bounce(message_id, recipient="bob@example.com"):
+    return (
+        "From: MAILER-DAEMON@example.com\r\nSubject: Undelivered Mail\r\n"
+        'Content-Type: multipart/report; report-type=delivery-status; boundary="b"\r\n\r\n'
+        "--b\r\nContent-Type: message/delivery-status\r\n\r\n"
+        "Reporting-MTA: dns; example.com\r\n\r\n"
+        f"Final-Recipient: rfc822; {recipient}\r\nAction: failed\r\nStatus: 5.1.1\r\n\r\n"
+        f"--b\r\nContent-Type: text/rfc822-headers\r\n\r\nMessage-ID: {message_id}\r\n\r\n--b--\r\n"
+    ).encode()
+
+
+def test_an_address_that_keeps_bouncing_is_paused_until_it_writes(server):
+    for _ in range(3):
+        sent = server.send("blobs challenge alice bob").to("bob")
+        assert server.send_raw(bounce(sent.message["Message-ID"]), by="") == []
+
+    assert server.move("alice", "a1").only.to == "alice@example.com"
+    server.send("list", by="bob")
+    assert len(server.move("alice", "a1", board=2)) == 2
+
+
+def test_a_forged_or_repeated_bounce_does_not_count(server, blobs):
+    real = blobs.to("bob").message["Message-ID"]
+    for number in range(3):
+        server.send_raw(bounce(real), by="")
+        server.send_raw(bounce(f"<m-2-{number}-1-{'a' * 20}@example.org>"), by="")
+
+    assert len(server.move("alice", "a1")) == 2
+
+
+def test_a_mail_that_hits_a_bug_is_refused_on_its_third_try(server, blobs, monkeypatch, caplog):
+    def broken(visit, *_):
+        raise KeyError("secret")
+
+    raw = compose("blobs move 1 alice secret a1")
+    with monkeypatch.context() as patch:
+        patch.setattr(answering, "_hold_to_budgets", broken)  # After the move, before the commit.
+        answers = [submit(server.port, raw) for _ in range(3)]
+
+    assert [code for code, _ in answers] == [451, 451, 554]
+    assert (server.board()["moves"], server.new_mail()) == ([], [])
+    assert "KeyError" in caplog.text
+    assert "secret" not in caplog.text + str(answers)
+    assert len(server.send_raw(raw)) == 2

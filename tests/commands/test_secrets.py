@@ -1,0 +1,123 @@
+"""Passwords, tokens and addresses reach no one else, and players' text stays text."""
+
+import logging
+import re
+
+import pytest
+
+from turnpost.server.commands.grammar import COMMANDS
+
+PASSWORD = "Zq7wombat"
+_EXAMPLES = {
+    "<board>": "1",
+    "<password>": PASSWORD,
+    "<move>": "a1",
+    "<address>": "carol@example.net",
+    "<name>=<value>": "format=text",
+    "<name>": "cup",
+    "<days>": "1",
+    "<userid2>": "bob",
+    "<to>": "bob",
+}
+
+
+def example_words(command):
+    usage = re.sub(r"\[.*?\]\]?|\.\.\.", "", command.usage_for("blobs"))
+    return [_EXAMPLES.get(word, "alice" if "<" in word else word) for word in usage.split()]
+
+
+def misplaced(words):
+    """The line with the password in place of each word, and before each."""
+    for at in range(len(words) + 1):
+        yield [*words[:at], PASSWORD, *words[at + 1 :]]
+        yield [*words[:at], PASSWORD, *words[at:]]
+
+
+def test_a_password_in_any_wrong_place_is_in_no_mail_log_or_file(start_server, tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
+    budgets = ("commands", "wrong_passwords", "no_command_replies")
+    server = start_server(budgets={f"{name}_per_hour": 10_000 for name in budgets})
+    server.send(f"signup alice {PASSWORD}")
+    server.sign_up("bob")
+    board = server.send("blobs challenge alice bob").to("alice")
+    # These make a public name of whatever stands there, or end the test's own player.
+    naming = ("signup", "GAME tournament create", "signoff", "change password")
+    lines = [
+        " ".join(words)
+        for command in COMMANDS
+        if command.name not in naming
+        for words in misplaced(example_words(command))
+    ]
+    for start in range(0, len(lines), 50):
+        server.send("multiple", "\n".join(lines[start : start + 50]))
+    for words in misplaced(["blobs", "move", "1", "alice", PASSWORD, "a1"]):
+        line = " ".join(words)
+        server.send(line, f"Hello\n{line}\nit is {PASSWORD.lower()}, you know")
+        if words[0] == "blobs":
+            server.reply(board, f"Nice game\n{line}\nSend: {line}\nso {PASSWORD}.")
+    server.reply(board, f"Hm\nsingup alice {PASSWORD}\nchange pasword alice {PASSWORD} other")
+
+    everything = [caplog.text.encode(), *(mail.raw for mail in server.relay.mails)]
+    everything += [f"{mail.text} {mail.html}".encode() for mail in server.relay.mails]
+    everything += [file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()]
+    assert len(lines) > 300
+    assert [text for text in everything if PASSWORD.lower().encode() in text.lower()] == []
+
+
+def test_prose_beside_a_withheld_line_still_goes_to_the_opponent(server, blobs):
+    mails = server.reply(blobs.to("alice"), "a1\nGood luck, alice here\nblobs mvoe 1 alice secret")
+
+    assert re.findall("^alice: .*", mails.to("bob").text, re.M) == ["alice: Good luck, alice here"]
+    assert "1 line of your mail started like a command" in mails.to("alice").words
+
+
+def test_a_password_is_stored_as_argon2id(server):
+    with server.club.database.engine.connect() as connection:
+        hashes = connection.exec_driver_sql("SELECT password_hash FROM players").scalars().all()
+
+    assert len(set(hashes)) == 2
+    assert all(stored.startswith("$argon2id$v=19$m=19456,t=2,p=1$") for stored in hashes)
+
+
+def test_a_token_that_a_player_quotes_does_not_reach_the_opponent(server, blobs):
+    mine = blobs.to("alice")
+    link = re.search(r"https://\S+/play/\S+", mine.text)[0]
+    quoted = [link, f"{link[:-8]}\n{link[-8:]}", mine.message["Reply-To"].upper()]
+
+    to_bob = server.reply(mine, "a1\n" + "\n".join(quoted)).to("bob")
+
+    assert to_bob.text.count("(removed)") == 3
+    assert link[-8:] not in to_bob.text
+
+
+def test_players_never_see_each_others_address_or_message_id(server, blobs):
+    mails = server.send("blobs move 1 alice secret a1", headers={"Message-ID": "<7@alice.example>"})
+
+    assert b"alice@" not in mails.to("bob").raw
+    assert b"alice.example" not in mails.to("bob").raw
+    assert mails.to("alice").message["In-Reply-To"] == "<7@alice.example>"
+
+
+def test_chat_reaches_neither_watchers_nor_a_sender_at_another_address(server, blobs):
+    server.sign_up("carol")
+    server.send("blobs watch 1 carol secret", by="carol")
+
+    mails = server.send("blobs move 1 alice secret a1", "between us", by="cafe")
+    mails += server.send("blobs show 1", by="carol")
+
+    assert {mail.to for mail in mails if "between us" in mail.text} == {
+        "alice@example.com",
+        "bob@example.com",
+    }
+
+
+@pytest.mark.parametrize(
+    "text", ["<script>alert(1)</script>", "{{ 7 * 7 }}", "```", "# big", "'; DROP TABLE chat; --"]
+)
+def test_chat_stays_text(server, blobs, text):
+    to_bob = server.move("alice", "a1", body=f"look\n{text}\n\x1b[2Jünï 🙂").to("bob")
+
+    assert f"alice: look\nalice: {text}\n" in to_bob.text
+    assert "ünï 🙂" in to_bob.text
+    assert "\x1b" not in to_bob.text
+    assert "<script" not in to_bob.html
