@@ -1,0 +1,134 @@
+"""Moves a second, latency and memory of `turnpost serve`, beside the floor of its stack.
+
+The load is legal Blobs moves with passwords from 8 connections, timed until both replies have
+reached the relay.
+
+python -m tests.benchmarks.moves
+"""
+
+import asyncio
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.benchmarks.load import CountingRelay, Sender, peak_megabytes
+from tests.benchmarks.seeding import BLOBS, random_game, seed_club, userid
+from tests.harness import ADDRESS
+from tests.program import REPOSITORY, turnpost_serve
+from turnpost.server.club import challenges, players
+from turnpost.server.club.visit import open_club
+from turnpost.server.settings import Settings
+
+CONNECTIONS = 8
+
+
+def prepare(folder, *, moves, stored):
+    """Store a club with enough new boards, and return each connection's mails."""
+    club = open_club(Settings(address=ADDRESS, data_dir=folder / "data"), create=True)
+    seed_club(club, players=max(2 * CONNECTIONS, stored // 10), boards=stored)
+    chance = random.Random(2)
+
+    def script(visit, names):
+        pair, mails = [players.known_player(visit, name) for name in names], []
+        while len(mails) < moves // CONNECTIONS:
+            board = challenges.new_board(visit, BLOBS, (), pair).id
+            for count, move in enumerate(random_game(chance)[0]):
+                who = names[count % 2]
+                raw = (
+                    f"From: {who}@example.com\r\nMessage-ID: <{board}.{count}@example.com>\r\n"
+                    f"Subject: blobs move {board} {who} secret {move}\r\n\r\n"
+                )
+                mails.append((f"{who}@example.com", raw.encode()))
+        return mails[: moves // CONNECTIONS]
+
+    pairs = [(userid(2 * n + 1), userid(2 * n + 2)) for n in range(CONNECTIONS)]
+    scripts = club.run(lambda visit: [script(visit, names) for names in pairs])
+    club.database.close()
+    return scripts
+
+
+async def moves_a_second(port, relay, scripts):
+    async def play(mails):
+        sender = await Sender().connect(port)
+        for mail in mails:
+            assert (await sender.send(*mail))[0] == 250
+        sender.close()
+
+    # The first two moves warm each player's password and the templates.
+    for part in (slice(2), slice(2, None)):
+        count, before, start = sum(len(s[part]) for s in scripts), relay.count, time.perf_counter()
+        await asyncio.gather(*(play(script[part]) for script in scripts))
+        await relay.reaches(before + 2 * count)  # A refused move would bring only one.
+    return count / (time.perf_counter() - start)
+
+
+async def idle_p99_ms(port, relay, scripts):
+    sender, times = await Sender().connect(port), []
+    for mail in (mail for script in scripts for mail in script):
+        before = relay.count
+        _, ended = await sender.send(*mail)
+        await relay.reaches(before + 2)
+        times.append(time.perf_counter() - ended)
+        await asyncio.sleep(0.02)
+    sender.close()
+    return 1000 * statistics.quantiles(times[2:], n=100)[-1]
+
+
+@contextmanager
+def floor(folder, relay):
+    command = [sys.executable, REPOSITORY / "tests/benchmarks/floor.py", str(relay.port)]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as process:
+        try:
+            yield process, int(process.stdout.readline())
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def turnpost(folder, relay, pictures):
+    env = relay.environment | {"TURNPOST_DELIVERY__PICTURES": str(pictures)}
+    with turnpost_serve(folder, env) as serve:
+        yield serve.process, serve.port
+
+
+async def run(measure, *, moves, stored=100, pictures=None):
+    """A figure, and the server's peak memory. With `pictures` None, of the floor."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        scripts = prepare(folder, moves=moves, stored=stored)
+        async with CountingRelay().listening() as relay:
+            server = floor(folder, relay) if pictures is None else turnpost(folder, relay, pictures)
+            with server as (process, port):
+                return await measure(port, relay, scripts), peak_megabytes(process.pid)
+
+
+async def main():
+    base, base_memory = await run(moves_a_second, moves=10_000)
+    plain, _ = await run(moves_a_second, moves=3000, pictures=False)
+    big, _ = await run(moves_a_second, moves=3000, pictures=False, stored=100_000)
+    drawn, memory = await run(moves_a_second, moves=10_000, pictures=True)
+    base_p99, _ = await run(idle_p99_ms, moves=400)
+    p99, _ = await run(idle_p99_ms, moves=400, pictures=True)
+    print(f"Moves a second, the floor              {base:6.0f}")
+    print(
+        f"Moves a second, pictures = false       {plain:6.0f}     {plain / base:.2f} of the floor"
+    )
+    print(
+        f"Moves a second, with pictures          {drawn:6.0f}     {drawn / base:.2f} of the floor"
+    )
+    print(
+        f"Moves a second, 100,000 stored boards  {big:6.0f}     {big / plain:.2f} of that with 100"
+    )
+    print(f"End of DATA to both replies, idle, p99 {p99:6.0f} ms  the floor: {base_p99:.0f} ms")
+    print(
+        f"Peak memory over 10,000 moves          {memory:6.0f} MB  the floor: {base_memory:.0f} MB"
+    )
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
