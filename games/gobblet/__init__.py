@@ -39,7 +39,10 @@ class Gobblet(Game[GobbletPosition]):
         if position.rules.classic:
             move: Move = super().choose(position, seconds, level)
             return move
-        return position.parse(pick(self.analyse(position, seconds), level).move)
+        require_unfinished(position)
+        table, is_strong = cache.prepared_table(), level is Level.STRONG
+        verdicts = perfect.verdicts(table, position, seconds, only_best=is_strong)
+        return position.parse(pick(verdicts, level).move)
 
     def analyse(self, position: GobbletPosition, seconds: float = 1.0) -> list[Verdict]:
         if position.rules.classic:

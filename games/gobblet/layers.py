@@ -49,15 +49,20 @@ def _turned(squares: int, symmetry: Symmetry) -> int:
 
 @cache
 def upright(layer: Layer) -> tuple[Layer, Symmetry]:
-    """The one layer that stands for all of this one's images, and the symmetry that gives it."""
+    """The least of this layer's images, which stands for them all, and the symmetry to it."""
     return min((turned(layer, symmetry), symmetry) for symmetry in SYMMETRIES)
 
 
 @cache
 def planes() -> dict[Layer, int]:
     """The 219 upright layers, numbered. A plane is all the positions with one as large layer."""
-    uprights = sorted({upright(layer)[0] for layer in LAYERS})
-    return {layer: number for number, layer in enumerate(uprights)}
+    numbers: dict[Layer, int] = {}
+    images: set[Layer] = set()
+    for layer in LAYERS:
+        if layer not in images:
+            numbers[layer] = len(numbers)
+            images.update(turned(layer, symmetry) for symmetry in SYMMETRIES)
+    return numbers
 
 
 def layer_moves(layer: Layer) -> list[tuple[Layer, int]]:

@@ -5,6 +5,7 @@ has already come up twice is now a draw, which can only delay a win or undo it. 
 might run into such a position, it is played out until it is clear of them all.
 """
 
+import random
 import time
 from dataclasses import replace
 
@@ -16,22 +17,30 @@ from turnpost.games.verdicts import Verdict, best_first
 _Board = tuple[Layers, int]
 
 
-def verdicts(table: Table, position: GobbletPosition, seconds: float) -> list[Verdict]:
-    """The best first. A move that repetition leaves in doubt after `seconds` gets an estimate."""
+def verdicts(
+    table: Table, position: GobbletPosition, seconds: float, *, only_best: bool = False
+) -> list[Verdict]:
+    """The best first. A move that repetition leaves in doubt after `seconds` gets an estimate.
+
+    With `only_best`, so does one that cannot turn out better than a move that is already sure.
+    """
     deadline = time.perf_counter() + seconds
     lines = _Lines(table, position)
     boards = {str(move): lines.meet(position.play(move)) for move in position.moves()}
-    doubtful = set(boards)
-    while doubtful:
-        # The best move comes first, in case the time runs out.
+    doubtful = list(boards)
+    random.shuffle(doubtful)
+    best_sure = END  # Like the scores of these boards, it is the opponent's: lower is better.
+    while doubtful and time.perf_counter() < deadline:
         move = min(doubtful, key=lambda move: lines.scores[boards[move]])
-        if not (loose_ends := lines.loose_ends(boards[move])):
-            doubtful.remove(move)
-        elif time.perf_counter() < deadline:
+        score = lines.scores[boards[move]]
+        if only_best and best_sure <= min(score, 0):
+            break
+        if loose_ends := lines.loose_ends(boards[move]):
             lines.play_out(loose_ends, deadline)
         else:
-            doubtful = {move for move in doubtful if lines.loose_ends(boards[move])}
-            break
+            doubtful.remove(move)
+            best_sure = min(best_sure, score)
+    doubtful = [move for move in doubtful if lines.loose_ends(boards[move])]
     return best_first(
         _verdict(move, _a_ply_earlier(lines.scores[board]), is_proved=move not in doubtful)
         for move, board in boards.items()

@@ -15,12 +15,12 @@ from turnpost.games.gobblet.position import Layers
 END = 1000
 
 #: Raise the number whenever the bytes change their meaning.
-_FORMAT = b"Turnpost Gobblers 1\n"
+_FORMAT = b"Turnpost Gobblers 2\n"
 _BODY_START = len(_FORMAT) + hashlib.sha256().digest_size
 #: Larger blocks pack a little better, but a look-up unpacks a whole one.
-_BLOCK_ROWS = 16
+_BLOCK_ROWS = 8
 _BLOCKS_A_PLANE = -(-len(LAYERS) // _BLOCK_ROWS)
-_BLOCKS_KEPT = 512
+_BLOCKS_KEPT = 1024
 _EFFORT = 5
 
 
