@@ -29,22 +29,26 @@ class Sign(NamedTuple):
 @dataclass(frozen=True)
 class Dice:
     faces: dict[Spot, str]
+    #: The dice of the last move. A sign on their edge would be hidden by their frames.
+    framed: tuple[Spot, ...] = ()
 
     @property
     def signs(self) -> list[Sign]:
         """One for each coloured corner, moved onto the dice where they do not surround it."""
-        inwards: dict[tuple[str, int, int], list[tuple[int, int]]] = {}
-        for (row, column), face in self.faces.items():
+        touching: dict[Sign, list[Spot]] = {}
+        for spot, face in self.faces.items():
             for colour, (across, down) in zip(FACES[face], _CORNERS, strict=True):
                 if colour != ".":
-                    corner = (colour.upper(), column + across, row + down)
-                    inwards.setdefault(corner, []).append((1 - 2 * across, 1 - 2 * down))
+                    corner = Sign(colour.upper(), spot.column + across, spot.row + down)
+                    touching.setdefault(corner, []).append(spot)
         signs = []
-        for (side, x, y), ways in inwards.items():
-            across, down = (sum(steps) / len(ways) for steps in zip(*ways, strict=True))
-            if len(ways) < 4 and not (across or down):  # Two dice that touch only at the corner.
-                across, down = ways[0]
-            reach = 0.4 if len(ways) == 3 else 0.21
+        for (side, x, y), spots in touching.items():
+            bearers = [spot for spot in self.framed if spot in spots][:1] or spots
+            ways = [(2 * (column - x) + 1, 2 * (row - y) + 1) for row, column in bearers]
+            across, down = map(sum, zip(*ways, strict=True))
+            reach = (0.21, 0.11, 0.13, 0)[len(ways) - 1]
+            if reach and not (across or down):  # Two dice that touch only at the corner.
+                (across, down), reach = ways[0], 0.21
             signs.append(Sign(side, x + across * reach, y + down * reach))
         return signs
 
@@ -99,7 +103,7 @@ class BlobsView:
 
     @property
     def dice(self) -> Dice:
-        return Dice(self.faces)
+        return Dice(self.faces, (self.last.spot, *self.last.auto_moves) if self.last else ())
 
     @property
     def key(self) -> dict[str, Dice]:

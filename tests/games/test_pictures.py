@@ -1,0 +1,118 @@
+import random
+import re
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.games.playing import after, vectors
+from turnpost import games
+from turnpost.games import drawing
+from turnpost.games.conformance import ConformanceError, check
+from turnpost.games.painter import Painter
+
+BLOBS, GOBBLET = games.find("blobs"), games.find("gobblet")
+SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
+
+
+def test_the_marked_outline_closes_and_crosses_the_dice_of_its_blob():
+    blobs = 0
+    for game in vectors("blobs")["games"]:
+        for blob in BLOBS.view(BLOBS.replay(game["options"], game["moves"])).blobs:
+            blobs += 1
+            # In half dice, from the middle of the first die's right edge.
+            start = x, y = 2 * blob.spots[0].column + 2, 2 * blob.spots[0].row + 1
+            crossed = set()
+            for bend in blob.bends:
+                crossed.add(((2 * y + bend.down) // 4, (2 * x + bend.across) // 4))
+                x, y = x + bend.across, y + bend.down
+            assert ((x, y), crossed) == (start, set(blob.spots))
+            assert sum(1 if bend.clockwise else -1 for bend in blob.bends) == 4
+    assert blobs > 10
+
+
+def test_each_coloured_corner_bears_one_sign_and_it_lies_on_a_die():
+    view = BLOBS.view(after("blobs", "a1 b1 f2 h4 g5 f7 g8"))
+    signs = view.dice.signs
+    assert sorted(sign.side for sign in signs) == list("OOOOXXXX")
+    assert all((int(sign.y), int(sign.x)) in view.faces for sign in signs)
+
+
+def test_a_preview_leaves_the_dice_where_they_were():
+    def first_die(position, **how):
+        svg = drawing.picture_svg(BLOBS, position, **how)
+        x, y, scale = map(
+            float, re.search(r"translate\((\S+) (\S+)\) scale\((\S+)\)", svg).groups()
+        )
+        (spot,) = [spot for spot, face in BLOBS.view(position).faces.items() if face == "a"]
+        return round(x + spot.column * 100 * scale), round(y + spot.row * 100 * scale)
+
+    before = after("blobs", "a1")
+    for move in before.moves():
+        assert first_die(before.play(move), before=before) == first_die(before)
+
+
+def test_the_lessons_show_what_their_captions_say():
+    assert [str(move) for move in after("blobs", "a1").moves() if move.number == 3] == ["d3", "g3"]
+    lessons = (BLOBS.templates / "lessons.html").read_text()
+    figures = re.findall(r'call figure\("(.*?)"(?:, "(.*?)")?\)', lessons)
+    views = [BLOBS.view(after("blobs", *figure)) for figure in figures]
+    assert [len(view.last.auto_moves) for view in views[2:4]] == [0, 1]
+    assert [(b.side, b.white_inside, b.wins_for) for view in views for b in view.blobs] == [
+        ("O", True, "O"),
+        ("O", False, "O"),
+        ("X", False, "O"),
+        ("X", True, "X"),
+    ]
+
+
+def test_a_gobblet_picture_says_what_lies_beneath():
+    svg = ElementTree.fromstring(drawing.picture_svg(GOBBLET, after("gobblet", "S5 M5 L5")))
+    assert "Square 5: Blue large over Orange medium over Blue small." in svg.get("aria-label")
+
+
+@pytest.mark.parametrize(("game", "options"), [(BLOBS, ""), (GOBBLET, ""), (GOBBLET, "-size=4")])
+def test_a_usual_board_is_a_small_png(game, options):
+    chance, position = random.Random(1), game.replay(options.split(), [])
+    for _ in range(4):
+        position = position.play(chance.choice(position.moves()))
+    png = drawing.picture_png(game, position)
+    assert png.startswith(b"\x89PNG")
+    assert 10_000 < len(png) < 30_000
+
+
+def test_the_painter_outlives_a_bad_picture_and_the_death_of_its_process():
+    painter = Painter()
+    png = painter.paint(SQUARE)
+    with pytest.raises(ValueError):
+        painter.paint("<svg")
+    painter._process.kill()
+    painter._process.wait()
+    assert painter.paint(SQUARE) == png
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "fault"),
+    [
+        ('data-move="{{ move }}"', 'data-move="{{ move }}0"', "all the legal moves"),
+        ('data-after="{{ origin }}"', 'data-after="none"', "all the legal moves"),
+        ('aria-label="To square', 'data-name="To square', "aria-label"),
+        ("</svg>", "<text>1</text></svg>", "no fonts"),
+        ('fill="#ded8c9"', 'style="fill:red"', "no style"),
+    ],
+)
+def test_conformance_finds_a_fault_in_a_picture(tmp_path, right, wrong, fault):
+    class Faulty(type(GOBBLET)):
+        templates = shutil.copytree(GOBBLET.templates, tmp_path / "templates")
+
+    file = Faulty.templates / "picture.svg"
+    file.write_text(file.read_text().replace(right, wrong))
+    with pytest.raises(ConformanceError, match=fault):
+        check(Faulty(), playouts=1)
+
+
+def test_a_board_mail_carries_its_picture(blobs):
+    mail = blobs.to("alice")
+    (image,) = [part for part in mail.message.walk() if part.get_content_type() == "image/png"]
+    assert image.get_content() == drawing.picture_png(BLOBS, after("blobs"))
+    assert f'src="cid:{image["Content-ID"].strip("<>")}" alt="Blobs board 1' in mail.html
