@@ -1,0 +1,93 @@
+"""A board: its page, and the board alone as text, picture or JSON."""
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+
+from turnpost.server.club import analysis, listings, offers, records, talk
+from turnpost.server.club.listings import Which
+from turnpost.server.club.positions import position_of
+from turnpost.server.club.post import play_token
+from turnpost.server.club.refusal import Refusal
+from turnpost.server.club.stamps import stamps_of
+from turnpost.server.club.views import BoardView
+from turnpost.server.club.visit import Visit
+from turnpost.server.store import Board, Seat
+from turnpost.server.web import pictures
+from turnpost.server.web.asking import board_in, number_in
+from turnpost.server.web.layout import page, root_of
+from turnpost.server.web.lookout import Waiting
+
+
+def public_path(visit: Visit, board: Board) -> str:
+    return f"{root_of(visit.settings)}/boards/{board.id}"
+
+
+def play_path(visit: Visit, seat: Seat) -> str:
+    return f"{root_of(visit.settings)}/play/{play_token(visit, seat.board, seat.player)}"
+
+
+def board_page(
+    view: BoardView, seat: Seat | None = None, status: int = 200, **facts: object
+) -> Response:
+    """With a seat, the page is that player's own: it has their link, their forms and the chat."""
+    visit, board, count = view.visit, view.board, len(view.moves)
+    stamp = stamps_of(visit, [board.id])[board.id]
+    facts |= {
+        "view": view,
+        "seat": seat,
+        "here": play_path(visit, seat) if seat else public_path(visit, board),
+        "stamp": stamp.as_seen(by_player=seat is not None),
+        "last_side": position_of(board, count - 1).turn if count else None,
+        "review": analysis.review_of(board) if board.ended_at else None,
+    }
+    if seat:
+        waiting = listings.boards(visit, players=[seat.player], which=Which.NEXT, limit=10)
+        facts |= {
+            "chat": talk.recent_chat(visit, board),
+            "waiting": [other for other in waiting.items if other is not board],
+            "may_undo": offers.last_move_by(seat) is not None,
+        }
+    return page(visit.settings, "board", status, **facts)
+
+
+def show(visit: Visit, request: Request) -> Response:
+    return board_page(_view(visit, request))
+
+
+def as_text(visit: Visit, request: Request) -> Response:
+    return PlainTextResponse(_view(visit, request).drawing + "\n")
+
+
+def as_svg(visit: Visit, request: Request) -> Response:
+    view = _pictured(visit, request)
+    svg = pictures.inline(view.game, view.board.options, view.moves)
+    return Response(svg, media_type="image/svg+xml")
+
+
+def as_png(visit: Visit, request: Request) -> Response:
+    view = _pictured(visit, request)
+    return Response(pictures.png(view.game, view.board.options, view.moves), media_type="image/png")
+
+
+def as_json(visit: Visit, request: Request) -> Response:
+    try:
+        view = _view(visit, request)
+    except Refusal as refusal:
+        return JSONResponse({"error": str(refusal)}, 404)
+    return JSONResponse(records.summary(view.board, number_in(request, "move")))
+
+
+def waiting(visit: Visit, request: Request) -> Waiting:
+    seen = request.query_params.get("seen", "")
+    return Waiting(board_in(visit, request).id, seen, is_player=False)
+
+
+def _view(visit: Visit, request: Request) -> BoardView:
+    return BoardView(visit, board_in(visit, request)).after(number_in(request, "move"))
+
+
+def _pictured(visit: Visit, request: Request) -> BoardView:
+    view = _view(visit, request)
+    if pictures.inline(view.game, view.board.options, view.moves):
+        return view
+    raise Refusal(f"This board has no picture. As text, it is /boards/{view.board.id}.txt.")

@@ -1,0 +1,86 @@
+"""The pages round the boards: the front page, games, players and tournaments."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from turnpost import games
+from turnpost.games import Game, UnknownGame, drawing
+from turnpost.server.club import listings, players, ratings, tournaments
+from turnpost.server.club.listings import Which
+from turnpost.server.club.refusal import Refusal
+from turnpost.server.club.visit import Visit
+from turnpost.server.outgoing.markup import Block, read_blocks
+from turnpost.server.store import Board, Player, Standing, Status
+from turnpost.server.web import pictures
+from turnpost.server.web.asking import Paging, paging_in
+from turnpost.server.web.layout import page
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """One page of a list of boards."""
+
+    boards: Sequence[Board]
+    total: int
+    paging: Paging
+
+
+def front(visit: Visit, request: Request) -> Response:
+    challenges = _shelf(visit, paging_in(request, "open"), Status.OPEN)
+    recent = _shelf(visit, paging_in(request, "page"), Which.ALL)
+    can_sign_up = visit.settings.signup != "closed"
+    return page(
+        visit.settings, "front", challenges=challenges, recent=recent, can_sign_up=can_sign_up
+    )
+
+
+def game(visit: Visit, request: Request) -> Response:
+    try:
+        game = games.find(request.path_params["name"])
+    except UnknownGame as error:
+        raise Refusal(str(error)) from None
+    return page(
+        visit.settings,
+        "game",
+        game=game,
+        lessons=pictures.lessons(game),
+        rules=_rules(game),
+        leagues=ratings.leagues(visit, game, "rating"),
+        tournaments=tournaments.latest(visit, game),
+    )
+
+
+def player(visit: Visit, request: Request) -> Response:
+    userid = request.path_params["userid"].lower()
+    player = players.find_player(visit, userid) if players.USERID.fullmatch(userid) else None
+    if player is None or player.standing is Standing.PENDING:
+        raise Refusal("No player has that userid.")
+    shelf = _shelf(visit, paging_in(request, "page"), Which.ALL, player)
+    rows = ratings.ratings_of(visit, player)
+    return page(visit.settings, "player", player=player, shelf=shelf, ratings=rows)
+
+
+def tournament(visit: Visit, request: Request) -> Response:
+    name = request.path_params["name"].lower()
+    found = tournaments.find_tournament(visit, name) if tournaments.NAME.fullmatch(name) else None
+    if found is None:
+        raise Refusal("No tournament has that name. Each game's page lists its tournaments.")
+    paging, newest_first = paging_in(request, "page"), found.boards[::-1]
+    shelf = Shelf(newest_first[paging.skip :][: paging.size], len(newest_first), paging)
+    return page(visit.settings, "tournament", shelf=shelf, **tournaments.facts_of(found))
+
+
+def _shelf(visit: Visit, paging: Paging, which: Which | Status, *whose: Player) -> Shelf:
+    found = listings.boards(visit, None, whose, which, limit=paging.size, skip=paging.skip)
+    if paging.skip and not found.items:
+        raise Refusal("The list does not have that many pages.")
+    return Shelf(found.items, found.total, paging)
+
+
+@cache
+def _rules(game: Game) -> tuple[Block, ...]:
+    return tuple(read_blocks(drawing.help_text(game)))

@@ -1,0 +1,101 @@
+"""Which address leads to which page."""
+
+from collections.abc import Awaitable, Callable
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route, Router
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from turnpost.server.club.refusal import Refusal
+from turnpost.server.club.seats import last_board_number
+from turnpost.server.club.visit import Visit
+from turnpost.server.store import Unavailable
+from turnpost.server.web import boards, lobby, playing
+from turnpost.server.web.desk import Desk
+from turnpost.server.web.guard import guarded
+from turnpost.server.web.layout import STATIC, root_of, static_file
+from turnpost.server.web.lookout import Lookout, Waiting
+
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+#: They can only look, so no GET changes anything.
+_PAGES: dict[str, Callable[[Visit, Request], Response]] = {
+    "/": lobby.front,
+    "/games/{name}": lobby.game,
+    "/players/{userid}": lobby.player,
+    "/tournaments/{name}": lobby.tournament,
+    "/boards/{number}.txt": boards.as_text,
+    "/boards/{number}.svg": boards.as_svg,
+    "/boards/{number}.png": boards.as_png,
+    "/boards/{number}": boards.show,
+    "/api/boards/{number}": boards.as_json,
+    "/play/{token}": playing.show,
+    "/play/{token}/preview": playing.preview,
+}
+
+
+def application(
+    pages: Desk, moves: Desk, lookout: Lookout, workers_run: Callable[[], bool]
+) -> ASGIApp:
+    settings = pages.club.settings
+    root = root_of(settings)
+
+    def looking(page: Callable[[Visit, Request], Response]) -> Endpoint:
+        async def endpoint(request: Request) -> Response:
+            return await pages.look(lambda visit: page(visit, request))
+
+        return endpoint
+
+    def waiting(who: Callable[[Visit, Request], Waiting]) -> Endpoint:
+        async def endpoint(request: Request) -> Response:
+            page = await pages.look(lambda visit: who(visit, request))
+            return PlainTextResponse("changed" if await lookout.sees_change(page) else "same")
+
+        return endpoint
+
+    async def submit(request: Request) -> Response:
+        try:
+            return await moves.act(lambda visit: playing.submit(visit, request))
+        except Refusal as error:
+            refusal = error
+        return await pages.look(lambda visit: playing.refused(visit, request, refusal))
+
+    async def health(_request: Request) -> Response:
+        try:
+            await lookout.desk.look(last_board_number)  # No crowd of pages queues at this desk.
+        except Unavailable:
+            return PlainTextResponse("the database does not answer\n", 503)
+        if not workers_run():
+            return PlainTextResponse("a worker is failing\n", 503)
+        return PlainTextResponse("ok\n")
+
+    async def robots(_request: Request) -> Response:
+        return PlainTextResponse(f"User-agent: *\nDisallow: {root}/play/\nDisallow: /*?move=\n")
+
+    gets = {path: looking(page) for path, page in _PAGES.items()} | {
+        "/boards/{number}/wait": waiting(boards.waiting),
+        "/play/{token}/wait": waiting(playing.waiting),
+        "/static/{name}": _static,
+        "/healthz": health,
+        "/robots.txt": robots,
+    }
+    routes = [Route(root, gets["/"])] if root else []
+    # A proxy may pass the path of `base_url` on, or strip it.
+    for prefix in dict.fromkeys((root, "")):
+        routes += [Route(prefix + path, endpoint) for path, endpoint in gets.items()]
+        routes.append(Route(prefix + "/play/{token}", submit, methods=["POST"]))
+    return guarded(Router(routes, redirect_slashes=False, default=_nowhere), settings)
+
+
+async def _static(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in STATIC:
+        raise HTTPException(404)
+    for_good = {"Cache-Control": "max-age=31536000, immutable"}
+    return Response(static_file(name), media_type=STATIC[name], headers=for_good)
+
+
+async def _nowhere(_scope: Scope, _receive: Receive, _send: Send) -> None:
+    raise HTTPException(404)

@@ -1,0 +1,55 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.web.pages import Site, play_link
+
+
+@pytest.fixture
+def site(server):
+    return Site(server.running.web_port)
+
+
+@pytest.fixture
+def link(blobs):
+    """alice's play link for board 1."""
+    return play_link(blobs.to("alice"))
+
+
+# Not for the whole session: Playwright keeps an event loop running in this thread while it lives.
+@pytest.fixture(scope="module")
+def chromium():
+    program = shutil.which("chromium")
+    if program is None:
+        pytest.skip("chromium is not on the PATH")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=quiet)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def console():
+    """The errors that the test's pages have reported."""
+    return []
+
+
+@pytest.fixture
+def open_page(chromium, site, console):
+    """Opens a path in a new window. The test fails if an error is left in the console."""
+    contexts = []
+
+    def open_page(path, width=1280, **options):
+        contexts.append(chromium.new_context(viewport={"width": width, "height": 800}, **options))
+        page = contexts[-1].new_page()
+        page.on("console", lambda line: line.type == "error" and console.append(line.text))
+        page.on("pageerror", lambda error: console.append(str(error)))
+        page.goto(site.url(path))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert console == []

@@ -1,0 +1,108 @@
+import json
+
+import pytest
+
+from tests.harness import FIGURE
+from turnpost import games
+from turnpost.games import drawing
+from turnpost.server.web import pictures
+
+
+def test_the_front_page_says_how_to_start_and_lists_boards(server, site, blobs):
+    server.send("gobblet challenge bob anyone", by="bob")
+    links = site.get("/").values("a", "href")
+    for expected in (
+        "mailto:games@example.org?subject=signup%20%3Cuserid%3E%20%3Cpassword%3E",
+        "mailto:games@example.org?subject=gobblet%20join%202%20%3Cuserid%3E%20%3Cpassword%3E",
+        "/boards/1",
+        "/games/blobs",
+    ):
+        assert expected in links
+
+
+def test_lists_of_boards_are_paged(server, site):
+    server.send("multiple", "gobblet challenge alice bob\n" * 13)
+    for path in ("/", "/players/Alice"):
+        first = site.get(path)
+        assert len(first.tree.css(".cards li")) == 12
+        (older,) = first.values("[rel=next]", "href")
+        assert site.get(path + older).values(".cards a", "href") == ["/boards/1"]
+
+
+def test_a_board_alone_as_text_picture_and_json(server, site, blobs):
+    server.play("a1 d3")
+    game = games.find("blobs")
+    for query, moves in (("", ["a1", "d3"]), ("?move=1", ["a1"])):
+        position = game.replay([], moves)
+        assert site.get(f"/boards/1.txt{query}").text == drawing.board_text(game, position) + "\n"
+        assert site.get(f"/boards/1.svg{query}").text == drawing.picture_svg(game, position)
+        assert site.get(f"/boards/1.png{query}").body == drawing.picture_png(game, position)
+        assert json.loads(site.get(f"/api/boards/1{query}").text)["moves"] == moves
+    assert json.loads(site.get("/api/boards/1").text) == server.board()
+
+
+def test_a_finished_board_shows_in_ratings_and_has_its_analysis_once_asked_for(server, site, blobs):
+    server.play(FIGURE)
+    assert site.get("/games/blobs").values("table a", "href") == ["/players/bob", "/players/alice"]
+    assert "1662" in site.get("/players/bob").words("table")
+    assert not site.get("/boards/1").tree.css("table")
+    server.send("blobs analyse 1")
+    assert "g8loses in 1" in site.get("/boards/1").words("table")
+
+
+def test_a_tournament_has_its_entrants_and_then_its_cross_table(server, site):
+    server.send("gobblet tournament create spring alice secret")
+    server.send("gobblet tournament join spring bob secret", by="bob")
+    assert "Entrants: alice, bob" in site.get("/tournaments/spring").words()
+    server.send("gobblet tournament start spring alice secret")
+    server.move("alice", "resign")
+    page = site.get("/tournaments/spring")
+    assert [cell.text() for cell in page.tree.css("tr")[1].css("td")][:5] == "1 bob · 1 1".split()
+    assert page.values(".cards a", "href") == ["/boards/2", "/boards/1"]
+    assert "/tournaments/spring" in site.get("/games/gobblet").values("a", "href")
+
+
+def test_the_rules_of_blobs_are_taught_in_pictures(site):
+    page = site.get("/games/blobs")
+    assert len(page.tree.css("figure svg")) == 10
+    for lesson in ("Fitting", "Auto moves", "-win_white", "-win_own", "-win_enemy", "Browne"):
+        assert lesson in page.words()
+
+
+def test_what_does_not_exist_gets_a_404_that_helps(site, blobs):
+    for path, advice in {
+        "/boards/7": "The last one is board 1",
+        "/boards/0.png": "The last one is board 1",
+        "/boards/one": "by its number",
+        f"/boards/{'9' * 5000}": "by its number",
+        "/boards/%D9%A1": "by its number",
+        "/boards/1?move=3": "only 0 moves",
+        "/boards/1?move=-1": "comes a number",
+        "/?page=999999999": "that many pages",
+        "/games/chess": "blobs, gobblet",
+        "/players/%00": "No player",
+        "/tournaments/%ff": "No tournament",
+        "/static/base.html": "No page",
+        "/nowhere": "No page",
+    }.items():
+        answer = site.get(path)
+        assert (answer.status, advice in answer.words()) == (404, True), path
+    assert "no board 7" in json.loads(site.get("/api/boards/7").text)["error"]
+
+
+@pytest.fixture
+def without_pictures(monkeypatch):
+    monkeypatch.setattr(drawing, "has_picture", lambda game: False)
+    pictures.inline.cache_clear()
+    yield
+    pictures.inline.cache_clear()
+
+
+def test_a_game_without_a_picture_is_played_on_its_ascii_board(
+    without_pictures, server, site, link
+):
+    assert site.play(link, "a1").status == 303
+    assert "+--xxx+" in site.get(link).words("#picture pre")
+    assert "<img" not in server.new_mail().to("bob").html
+    assert "/boards/1.txt" in site.get("/boards/1.png").words()
+    assert site.get("/").status == 200
