@@ -7,6 +7,9 @@ import codecs
 import difflib
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -39,6 +42,27 @@ class SetupError(Exception):
     """The admin must mend something. The message is one line that says what."""
 
 
+@contextmanager
+def needing_extra(extra: str, feature: str) -> Iterator[None]:
+    """Turns a failed import of an optional library into advice."""
+    try:
+        yield
+    except ImportError:
+        raise SetupError(
+            f"{feature} needs turnpost[{extra}]. Install Turnpost again with that extra,"
+            f" as in: pip install '.[{extra}]'"
+        ) from None
+
+
+def is_this_machine(host: str) -> bool:
+    """Whether a name or an address is loopback."""
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host.lower() == "localhost"
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+
+
 def _our_address(text: str) -> str:
     address = read_address(text)
     if address is None or "+" in address:
@@ -68,6 +92,50 @@ class Section(BaseModel):
 class Smtp(Section):
     host: Host = "127.0.0.1"
     port: Port = 2525
+    certificate: Path | None = None
+    key: Path | None = None
+
+    @model_validator(mode="after")
+    def _key_has_a_certificate(self) -> Self:
+        if self.key and not self.certificate:
+            raise ValueError("needs a certificate to go with its key")
+        return self
+
+
+class Lmtp(Section):
+    host: Host = "127.0.0.1"
+    port: Port | None = None
+    socket: Path | None = None
+
+    @model_validator(mode="after")
+    def _is_in_one_place(self) -> Self:
+        if self.port is not None and self.socket:
+            raise ValueError("takes a port or a socket, not both")
+        return self
+
+    @property
+    def is_on(self) -> bool:
+        return self.port is not None or self.socket is not None
+
+
+class Imap(Section):
+    host: Host | None = None
+    port: Port = 993
+    security: Annotated[Literal["starttls", "tls"], AnyCase] = "tls"
+    username: str | None = None
+    password: SecretStr | None = None
+    folder: Annotated[str, Field(min_length=1)] = "INBOX"
+    delete: bool = True
+    idle: bool = True
+    # RFC 2177 has a client renew IDLE within 29 minutes.
+    poll_seconds: Annotated[float, Field(gt=0, le=29 * 60)] = 30
+
+    @model_validator(mode="after")
+    def _login_is_whole(self) -> Self:
+        login = (self.host, self.username, self.password)
+        if any(login) and not all(login):
+            raise ValueError("needs all of host, username and password")
+        return self
 
 
 class Delivery(Section):
@@ -84,6 +152,16 @@ class Delivery(Section):
         if (self.username is None) != (self.password is None):
             raise ValueError("needs both username and password, or neither")
         return self
+
+
+class Dkim(Section):
+    key: Path | None = None
+    selector: Annotated[str, AnyCase, Field(pattern=r"^[a-z0-9-]+(\.[a-z0-9-]+)*$")] = "turnpost"
+
+
+class Metrics(Section):
+    host: Host = "127.0.0.1"
+    port: Port | None = None
 
 
 class Web(Section):
@@ -133,11 +211,16 @@ class Settings(BaseSettings):
     address: Annotated[str, AfterValidator(_our_address)] = "games@localhost"
     plus_addresses: bool = True
     signup: Annotated[Literal["open", "confirm", "closed"], AnyCase] = "open"
+    authserv_id: Host | None = None
     data_dir: Path = Path("data")
     database: SecretStr | None = None
     smtp: Smtp = Smtp()
+    lmtp: Lmtp = Lmtp()
+    imap: Imap = Imap()
     delivery: Delivery = Delivery()
+    dkim: Dkim = Dkim()
     web: Web = Web()
+    metrics: Metrics = Metrics()
     computer: Computer = Computer()
     limits: Limits = Limits()
     budgets: Budgets = Budgets()
@@ -175,6 +258,10 @@ class Settings(BaseSettings):
     @property
     def maildir(self) -> Path:
         return self.data_dir / "Maildir"
+
+    @property
+    def secret_file(self) -> Path:
+        return self.data_dir / "secret"
 
 
 def load_settings(file: Path | None = None) -> Settings:

@@ -18,6 +18,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key", name=op.f("pk_faults")),
     )
     op.create_table(
+        "inboxes",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("validity", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_inboxes")),
+    )
+    op.create_table(
         "outbox",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("receipt", sa.Text(), nullable=False),
@@ -85,6 +91,12 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_players_digest_due"), ["digest_due"], unique=False)
 
     op.create_table(
+        "secret_check",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_secret_check")),
+    )
+    op.create_table(
         "seen",
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("forget_at", sa.DateTime(), nullable=True),
@@ -126,6 +138,15 @@ def upgrade() -> None:
     with op.batch_alter_table("addresses", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_addresses_email"), ["email"], unique=False)
 
+    op.create_table(
+        "inbox_mails",
+        sa.Column("inbox", sa.Text(), nullable=False),
+        sa.Column("uid", sa.BigInteger(), nullable=False),
+        sa.Column("mark", sa.Text(), nullable=False),
+        sa.Column("to_delete", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["inbox"], ["inboxes.name"], name=op.f("fk_inbox_mails_inbox")),
+        sa.PrimaryKeyConstraint("inbox", "uid", name=op.f("pk_inbox_mails")),
+    )
     op.create_table(
         "invitations",
         sa.Column("id", sa.Integer(), nullable=False),

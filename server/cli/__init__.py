@@ -6,7 +6,18 @@ import sys
 import typer
 
 from turnpost.games import GameError
-from turnpost.server.cli import boards, computer, demo, outbox, players, send, serve
+from turnpost.server.cli import (
+    backups,
+    boards,
+    computer,
+    demo,
+    dkim_key,
+    doctor,
+    outbox,
+    players,
+    send,
+    serve,
+)
 from turnpost.server.cli.options import CONFIG_VARIABLE, Config
 from turnpost.server.club.refusal import Refusal
 from turnpost.server.settings import SetupError
@@ -21,6 +32,10 @@ app.add_typer(boards.app, name="games")
 app.add_typer(players.app, name="players")
 app.add_typer(outbox.app, name="outbox")
 app.command()(outbox.faults)
+app.command()(backups.backup)
+app.command()(backups.restore)
+app.command()(doctor.doctor)
+app.command()(dkim_key.dkim_key)
 app.command()(computer.solve)
 app.command(context_settings=computer.PASS_OPTIONS_ON)(computer.analyse)
 

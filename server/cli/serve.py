@@ -9,6 +9,7 @@ import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from turnpost import games
@@ -18,14 +19,15 @@ from turnpost.server.cli.workers import Worker
 from turnpost.server.club import clocks, seats
 from turnpost.server.club.computer import Computer
 from turnpost.server.club.visit import Club, Visit, open_club
-from turnpost.server.intake.reception import acceptor
+from turnpost.server.intake.arrival import Receive, off_the_loop
+from turnpost.server.intake.lmtp import listen_lmtp
+from turnpost.server.intake.reception import receive
 from turnpost.server.intake.smtp import listen_smtp
 from turnpost.server.outgoing.carriers import Carrier, Maildir, Relay
 from turnpost.server.outgoing.delivery import Delivery
-from turnpost.server.settings import Settings, SetupError, Smtp, Web, load_settings
+from turnpost.server.settings import Lmtp, Metrics, Settings, SetupError, Smtp, Web, load_settings
 from turnpost.server.store import Outgoing
 from turnpost.server.tokens import without_tokens
-from turnpost.server.web.listener import listen_web
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,9 @@ class Running:
 
     smtp_port: int
     web_port: int | None
+    metrics_port: int | None
+    #: A socket's path, or a host and port.
+    lmtp_place: str | None
 
 
 def serve(config: Config = None) -> None:
@@ -58,16 +63,58 @@ async def _serve_until_stopped(club: Club) -> None:
 async def serving(
     club: Club, echo: Callable[[Outgoing], None] | None = None
 ) -> AsyncIterator[Running]:
-    """Run everything. The doors close first, so that the workers can finish their mail."""
-    settings = club.settings
+    """Run everything. The doors close first, so that the workers can finish their mail.
+
+    What a setting turns on is imported only then, so that every other command starts quickly.
+    """
+    settings, meter = club.settings, None
+    if settings.metrics.port is not None:
+        from turnpost.server.cli.metrics import Meter
+
+        meter = Meter(club)
+
+    def receiver(door: str) -> Receive:
+        return meter.receiver(door, partial(receive, club)) if meter else partial(receive, club)
+
     is_relayed = settings.delivery.method == "smtp"
     carrier: Carrier = Relay(settings) if is_relayed else Maildir(settings.maildir, echo)
-    delivery = Delivery(settings, club.database, club.clock, carrier)
+    carrier = meter.carrier(carrier) if meter else carrier
+    delivery = Delivery(settings, club.database, club.clock, carrier, _dkim_signer(settings))
+    async with _working(club, delivery) as workers, AsyncExitStack() as doors:
+        lmtp_place = mailbox = web_port = metrics_port = None
+        with _binding("smtp", settings.smtp):
+            smtp = listen_smtp(settings, off_the_loop(receiver("smtp")))
+            smtp_port = await doors.enter_async_context(smtp)
+        if settings.lmtp.is_on:
+            with _binding("lmtp", settings.lmtp):
+                lmtp = listen_lmtp(settings, off_the_loop(receiver("lmtp")))
+                lmtp_place = await doors.enter_async_context(lmtp)
+        if settings.imap.host:
+            from turnpost.server.intake.imap import ImapDoor
+
+            mailbox = ImapDoor(club, receiver("imap"))
+            await doors.enter_async_context(mailbox.running())
+
+        def is_well() -> bool:
+            return all(worker.is_well for worker in workers) and (not mailbox or mailbox.is_well)
+
+        if settings.web.enabled:
+            from turnpost.server.web.listener import listen_web
+
+            with _binding("web", settings.web):
+                web_port = await doors.enter_async_context(listen_web(club, is_well))
+        if meter:
+            with _binding("metrics", settings.metrics):
+                metrics_port = doors.enter_context(meter.listening())
+        yield Running(smtp_port, web_port, metrics_port, lmtp_place)
+
+
+@asynccontextmanager
+async def _working(club: Club, delivery: Delivery) -> AsyncIterator[tuple[Worker, ...]]:
     postman = Worker("delivery", delivery.drain, every=1, linger=5)
     timekeeper = Worker(
         "clocks", lambda: asyncio.to_thread(clocks.tick, club), every=clocks.TICK.total_seconds()
     )
-
     computer = Computer(club)
     thinkers = (
         Worker("computer", computer.answer_moves, every=1),
@@ -86,22 +133,27 @@ async def serving(
         stack.callback(computer.stop)
         for worker in workers:
             await stack.enter_async_context(worker.running())
-        with _binding("smtp", settings.smtp):
-            smtp_port = await stack.enter_async_context(listen_smtp(settings, acceptor(club)))
-        web_port = None
-        if settings.web.enabled:
-            with _binding("web", settings.web):
-                pages = listen_web(club, lambda: all(worker.is_well for worker in workers))
-                web_port = await stack.enter_async_context(pages)
-        yield Running(smtp_port, web_port)
+        yield workers
+
+
+def _dkim_signer(settings: Settings) -> Callable[[bytes], bytes] | None:
+    if settings.dkim.key is None:
+        return None
+    from turnpost.server.outgoing.signing import DkimKey
+
+    return DkimKey.load(settings.dkim.key, settings).sign
 
 
 @contextmanager
-def _binding(section: str, where: Smtp | Web) -> Iterator[None]:
+def _binding(section: str, where: Smtp | Lmtp | Web | Metrics) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        if isinstance(where, Lmtp) and where.socket:
+            raise SetupError(
+                f"Cannot listen on {where.socket}: {cause}. Check lmtp.socket and its folder."
+            ) from None
         raise SetupError(
             f"Cannot listen on {where.host}:{where.port}: {cause}."
             f" Change {section}.host or {section}.port, or stop what uses that port."
@@ -118,6 +170,12 @@ def _greeting(club: Club, running: Running) -> str:
     lines = [
         f"Turnpost takes mail for {settings.address} on {settings.smtp.host}:{running.smtp_port}."
     ]
+    if running.lmtp_place:
+        lines.append(f"LMTP is on {running.lmtp_place}")
+    if running.metrics_port:
+        lines.append(
+            f"Metrics are on http://{settings.metrics.host}:{running.metrics_port}/metrics"
+        )
     if running.web_port:
         lines.append(f"The web board is on http://{settings.web.host}:{running.web_port}/")
     if relay.method == "smtp":

@@ -12,9 +12,11 @@ from sqlalchemy.orm import Session
 from turnpost.server.club.passwords import Hashing, NeedsHash
 from turnpost.server.outgoing import outbox
 from turnpost.server.outgoing.outbox import Cause, Mail
-from turnpost.server.settings import Settings, SetupError
-from turnpost.server.store import Database, Player, open_database
-from turnpost.server.tokens import Signer, load_secret
+from turnpost.server.settings import Settings
+from turnpost.server.store import Database, Player, open_database, signer_for
+from turnpost.server.store.files import using_data_dir
+from turnpost.server.store.opening import closed_on_failure
+from turnpost.server.tokens import Signer
 
 ResultT = TypeVar("ResultT")
 Clock = Callable[[], datetime]
@@ -116,16 +118,8 @@ class Club:
 
 def open_club(settings: Settings, *, create: bool, clock: Clock = utc_now) -> Club:
     """With `create`, make what is missing and migrate. Raises SetupError."""
-    secret_file = settings.data_dir / "secret"
-    try:
-        if create:
-            settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-            settings.data_dir.chmod(0o700)
+    with using_data_dir(settings.data_dir, create=create):
         database = open_database(settings, create=create)
-        return Club(settings, database, Signer(load_secret(secret_file)), clock)
-    except OSError as error:
-        raise SetupError(
-            f"Cannot use the data_dir {settings.data_dir}: {error.strerror}."
-        ) from None
-    except ValueError:
-        raise SetupError(f"{secret_file} is damaged. Restore it from a backup.") from None
+        with closed_on_failure(database, f"Cannot open the database {database.name}"):
+            signer = signer_for(database, settings.secret_file, create=create)
+    return Club(settings, database, signer, clock)

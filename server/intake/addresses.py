@@ -34,9 +34,15 @@ def own_tag(address: str, settings: Settings) -> str | None:
     return local_part[len(ours) :]
 
 
+def own_parts(fields: Iterable[str], settings: Settings) -> list[str]:
+    """The `own_tag` of each address of ours in these address lists."""
+    words = (word for field in fields for word in _WORD.findall(field))
+    tags = (own_tag(word.strip("\"'()"), settings) for word in words)
+    return [tag for tag in tags if tag is not None]
+
+
 def own_tags(fields: Iterable[str], settings: Settings) -> tuple[str, ...]:
     """The plus parts of our address in these address lists, in order, each once."""
-    words = (word for field in fields if "+" in field for word in _WORD.findall(field))
-    tags = (own_tag(word.strip("\"'()"), settings) for word in words)
-    unique = dict.fromkeys(tag for tag in tags if tag and _TAG.fullmatch(tag))
+    tags = own_parts((field for field in fields if "+" in field), settings)
+    unique = dict.fromkeys(tag for tag in tags if _TAG.fullmatch(tag))
     return tuple(unique)[: settings.limits.recipients]

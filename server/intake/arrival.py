@@ -1,7 +1,10 @@
 """What a door hands over, and what it is told to answer."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+
+from turnpost.server.club.visit import Visit
 
 
 @dataclass(frozen=True)
@@ -12,6 +15,8 @@ class Arrival:
     #: Empty for the null sender.
     mail_from: str
     recipients: tuple[str, ...] = field(repr=False)
+    #: Runs in the mail's transaction, and says False if the door has had this mail before.
+    claim: Callable[[Visit], bool] = field(default=lambda _: True, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -22,4 +27,9 @@ class Answer:
     text: str
 
 
+Receive = Callable[[Arrival], Answer]
 Accept = Callable[[Arrival], Awaitable[Answer]]
+
+
+def off_the_loop(receive: Receive) -> Accept:
+    return lambda arrival: asyncio.to_thread(receive, arrival)

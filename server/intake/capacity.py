@@ -1,9 +1,8 @@
 """What all connections share: their number, and the bytes of mail in flight."""
 
 from collections import Counter
-from ipaddress import IPv6Address, ip_address
 
-from turnpost.server.settings import Settings
+from turnpost.server.settings import Settings, is_this_machine
 
 
 class Capacity:
@@ -17,7 +16,7 @@ class Capacity:
         limits = self._limits
         if self._hosts.total() >= limits.connections:
             return f"Too many connections: the limit is {limits.connections}"
-        if self._hosts[host] >= limits.connections_per_host and not _is_loopback(host):
+        if self._hosts[host] >= limits.connections_per_host and not is_this_machine(host):
             return f"Too many connections: the limit is {limits.connections_per_host} an address"
         self._hosts[host] += 1
         return None
@@ -36,10 +35,3 @@ class Capacity:
 
     def release(self, size: int) -> None:
         self._in_flight -= size
-
-
-def _is_loopback(host: str) -> bool:
-    address = ip_address(host)
-    if isinstance(address, IPv6Address) and address.ipv4_mapped:
-        return address.ipv4_mapped.is_loopback
-    return address.is_loopback

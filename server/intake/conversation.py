@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import re
+import ssl
 import sys
 import traceback
 
-from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
+from aiosmtpd.smtp import SMTP, Envelope, Session, TLSSetupException, syntax
 
 from turnpost.server.intake.addresses import own_tag
 from turnpost.server.intake.arrival import Accept, Answer, Arrival
@@ -30,6 +31,12 @@ class _Hooks:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
 
+    async def handle_EHLO(
+        self, server: SMTP, session: Session, envelope: Envelope, name: str, lines: list[str]
+    ) -> list[str]:
+        session.host_name = name
+        return [line for line in lines if not line.startswith("250-AUTH")]  # No one logs in here.
+
     async def handle_RCPT(
         self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
     ) -> str:
@@ -47,13 +54,22 @@ class _Hooks:
 
 
 class Conversation(SMTP):
-    def __init__(self, settings: Settings, capacity: Capacity, accept: Accept) -> None:
+    protocol_name = "ESMTP"
+
+    def __init__(
+        self,
+        settings: Settings,
+        capacity: Capacity,
+        accept: Accept,
+        tls: ssl.SSLContext | None = None,
+    ) -> None:
         super().__init__(
             _Hooks(settings),
             data_size_limit=settings.limits.mail_bytes,
             enable_SMTPUTF8=True,
             hostname=settings.domain,  # Without one, aiosmtpd asks DNS for each connection.
-            ident="ESMTP Turnpost",
+            ident=f"{self.protocol_name} Turnpost",
+            tls_context=tls,
             timeout=settings.limits.silence_seconds,
             loop=asyncio.get_running_loop(),
         )
@@ -71,12 +87,32 @@ class Conversation(SMTP):
         if self._accepting is None:
             self._hang_up(_SHUTTING_DOWN)
 
+    def replies_owed(self, envelope: Envelope) -> int:
+        """How many replies the end of a mail gets."""
+        return 1
+
     def connection_lost(self, error: Exception | None) -> None:
+        if self.transport is None:  # After a failed handshake we may be told twice.
+            return
         super().connection_lost(error)
         if self._accepting is None:
             self.ended.set_result(None)
         else:
             self._accepting.add_done_callback(lambda _: self.ended.set_result(None))
+
+    @syntax("STARTTLS", when="tls_context")
+    async def smtp_STARTTLS(self, arg: str) -> None:
+        if self._tls_protocol:  # RFC 3207, 4.2. aiosmtpd would nest one TLS in another.
+            await self.push("503 5.5.1 TLS is on already")
+            return
+        plain = self._writer.transport
+        try:
+            await super().smtp_STARTTLS(arg)
+        except (TLSSetupException, ConnectionError, asyncio.CancelledError):
+            # asyncio tells no one of a connection lost in mid-handshake, so it would never end.
+            plain.abort()
+            self.connection_lost(None)
+            raise asyncio.CancelledError from None
 
     @syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:
@@ -105,7 +141,7 @@ class Conversation(SMTP):
             raise
         self._accepting = None
         self._reset_timeout()
-        self._writer.write(f"{_reply(answer)}\r\n".encode())
+        self._writer.write(f"{_reply(answer)}\r\n".encode() * self.replies_owed(envelope))
         if self._stopping:
             self._hang_up(_SHUTTING_DOWN)
 

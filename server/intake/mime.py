@@ -45,6 +45,8 @@ class Part:
 
 
 def parse(raw: bytes, settings: Settings) -> Part:
+    if len(raw) > settings.limits.mail_bytes:
+        raise OverLimit(f"Mail too large: the limit is {settings.limits.mail_bytes} bytes")
     raw = raw.replace(b"\r\n", b"\n") if b"\n" in raw else raw.replace(b"\r", b"\n")
     lead_in = _LEAD_IN.match(raw)
     return _Parser(settings).part(memoryview(raw)[lead_in.end() if lead_in else 0 :], depth=0)

@@ -1,19 +1,25 @@
 """Bytes into a Letter, in time linear in their number."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from turnpost.server.addresses import read_address
 from turnpost.server.commands.letter import Author, Letter
 from turnpost.server.intake import addresses, machines, mime
 from turnpost.server.intake.body import shown_text
 from turnpost.server.intake.bounces import bounced
+from turnpost.server.intake.dmarc import fails_dmarc
+from turnpost.server.intake.headers import Headers
 from turnpost.server.intake.mime import OverLimit
 from turnpost.server.intake.new_text import new_text
 from turnpost.server.settings import Settings
 
-__all__ = ["OverLimit", "read_letter"]
+__all__ = ["RECIPIENT_FIELDS", "OverLimit", "read_letter", "recipient_fields"]
 
-_RECIPIENT_FIELDS = "to|cc|delivered-to|x-original-to|envelope-to"
+RECIPIENT_FIELDS = ("to", "cc", "delivered-to", "x-original-to", "envelope-to")
+
+
+def recipient_fields(headers: Headers) -> Iterator[str]:
+    return headers.every("|".join(RECIPIENT_FIELDS))
 
 
 def read_letter(
@@ -37,7 +43,8 @@ def read_letter(
         subject=subject,
         lines=new_text(shown_text(mail, settings)),
         message_id=next(iter(headers.message_ids("message-id")), None),
-        tags=addresses.own_tags([*recipients, *headers.every(_RECIPIENT_FIELDS)], settings),
+        tags=addresses.own_tags([*recipients, *recipient_fields(headers)], settings),
         answers=next(iter(answered), None),
         bounced=bounced(mail, subject, senders, settings) if author is Author.MACHINE else (),
+        forged=fails_dmarc(headers, settings.authserv_id),
     )

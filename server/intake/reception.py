@@ -1,6 +1,5 @@
 """Takes a mail from any door to its commit, and says what the door must answer."""
 
-import asyncio
 import hashlib
 import logging
 from urllib.parse import quote
@@ -9,17 +8,14 @@ from turnpost.server.club import faults
 from turnpost.server.club.refusal import TryLater
 from turnpost.server.club.visit import Club, Sender
 from turnpost.server.commands.answering import answer
-from turnpost.server.intake.arrival import Accept, Answer, Arrival
+from turnpost.server.intake.arrival import Answer, Arrival
 from turnpost.server.intake.reading import OverLimit, read_letter
 from turnpost.server.settings import Settings
 from turnpost.server.store import Unavailable
 
 log = logging.getLogger(__name__)
 
-
-def acceptor(club: Club) -> Accept:
-    """`receive` for a door on the event loop."""
-    return lambda arrival: asyncio.to_thread(receive, club, arrival)
+DATABASE_DOWN = Answer(451, "4.3.0 The database is unavailable; try again later")
 
 
 def receive(club: Club, arrival: Arrival) -> Answer:
@@ -28,7 +24,7 @@ def receive(club: Club, arrival: Arrival) -> Answer:
         return _receive(club, arrival)
     except Unavailable as error:
         log.error("The database is unavailable: %s", error)
-        return Answer(451, "4.3.0 The database is unavailable; try again later")
+        return DATABASE_DOWN
 
 
 def _receive(club: Club, arrival: Arrival) -> Answer:
@@ -40,7 +36,7 @@ def _receive(club: Club, arrival: Arrival) -> Answer:
             recipients=arrival.recipients,
             settings=club.settings,
         )
-        receipt = answer(club, letter)
+        receipt = answer(club, letter, arrival.claim)
     except OverLimit as limit:
         log.info("Mail refused: %s", limit)
         return Answer(552, f"5.3.4 {limit}")

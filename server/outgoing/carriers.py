@@ -1,8 +1,9 @@
 """The two ways out: a Maildir, and an SMTP relay."""
 
 import asyncio
-import os
+import logging
 import re
+import ssl
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, auto
@@ -13,6 +14,11 @@ import aiosmtplib
 
 from turnpost.server.settings import Settings
 from turnpost.server.store import Outgoing
+from turnpost.server.store.files import sync
+
+log = logging.getLogger(__name__)
+
+_TRY_OUT_SECONDS = 15
 
 
 class Blame(Enum):
@@ -61,16 +67,10 @@ class Maildir:
         for part in ("tmp", "new", "cur"):
             (self._folder / part).mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = self._folder / "tmp" / name
-        with draft.open("wb") as file:
-            file.write(raw)
-            file.flush()
-            os.fsync(file.fileno())
+        draft.write_bytes(raw)
+        sync(draft)
         draft.replace(self._folder / "new" / name)
-        folder = os.open(self._folder / "new", os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        sync(self._folder / "new")
 
 
 def delivered_for(folder: Path, receipt: str) -> list[Path]:
@@ -93,18 +93,23 @@ class Relay:
             local_hostname=settings.domain,
             use_tls=relay.security == "tls",
             start_tls=relay.security == "starttls",  # Left at None, it would decide for itself.
+            # Made once, since it reads every authority's certificate.
+            tls_context=None if relay.security == "none" else ssl.create_default_context(),
         )
 
-    async def connect(self) -> None:
+    async def try_out(self) -> None:
+        """Log in and name our sender, but send nothing. Raises Undelivered."""
         try:
-            await self._smtp.connect()
+            await self._smtp.connect(timeout=_TRY_OUT_SECONDS)
+            await self._smtp.mail(self._sender)
         except (aiosmtplib.SMTPException, OSError) as error:
             raise self._broken(error) from None
+        await self.rest()
 
     async def send(self, mail: Outgoing, raw: bytes) -> None:
-        if not self._smtp.is_connected:
-            await self.connect()
         try:
+            if not self._smtp.is_connected:
+                await self._smtp.connect()
             # Bytes, since aiosmtplib would write a message object anew, and break its signature.
             await self._smtp.sendmail(self._sender, [mail.recipient], raw)
         except aiosmtplib.SMTPRecipientsRefused as error:
@@ -113,6 +118,7 @@ class Relay:
             raise _refused(error) from None
         except (aiosmtplib.SMTPException, OSError) as error:
             raise self._broken(error) from None
+        log.info("Mail %d to %s is sent, for %s", mail.id, mail.recipient, mail.receipt)
 
     async def rest(self) -> None:
         if self._smtp.is_connected:

@@ -3,10 +3,10 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, delete, exists, select, update
+from sqlalchemy import bindparam, delete, exists, func, select, update
 from sqlalchemy.orm import Session, aliased
 
 from turnpost.server.outgoing.carriers import Blame, Carrier, Undelivered
@@ -41,54 +41,88 @@ DUE = (
 
 
 @dataclass(frozen=True)
+class Backlog:
+    waiting: int
+    failed: int
+    #: Of the mail that has waited longest.
+    age: timedelta
+
+
+def backlog(session: Session, now: datetime) -> Backlog:
+    waits = Outgoing.progress == Progress.WAITING
+    total, waiting, oldest = session.execute(
+        select(func.count(), func.count().filter(waits), func.min(Outgoing.queued_at).filter(waits))
+    ).one()
+    return Backlog(waiting, total - waiting, now - (oldest or now))
+
+
+@dataclass(frozen=True)
 class Delivery:
     settings: Settings
     database: Database
     clock: Callable[[], datetime]
     carrier: Carrier
+    #: Adds the DKIM signature.
+    sign: Callable[[bytes], bytes] | None = None
+    # What became of each mail, until that is stored. While the disk is full the outbox can be read
+    # but not changed, and without this the same mail would go out at every pass.
+    _outcomes: dict[int, Undelivered | None] = field(default_factory=dict)
 
     async def drain(self) -> None:
         """Send all that is due, unless another process is doing so."""
-        with self.database.alone("delivery") as alone:
+        try:
+            while await self._send_a_batch():
+                pass
+        finally:
+            await self.carrier.rest()
+
+    async def _send_a_batch(self) -> bool:
+        # Claimed for each batch, since a claim is lost unnoticed when the database restarts.
+        async with self.database.alone_async("delivery") as alone:
+            await self._record()
+            batch = await asyncio.to_thread(self._due) if alone else []
             try:
-                while alone and (batch := await asyncio.to_thread(self._due)):
-                    await self._send(batch)
-            finally:
-                await self.carrier.rest()
+                await self._send(batch)
+            finally:  # Also when the server stops mid-batch, or those mails would go twice.
+                await asyncio.shield(self._record())
+        return bool(batch)
 
     def _due(self) -> Sequence[tuple[Outgoing, bytes]]:
         with self.database.reading() as session:
             mails = session.scalars(DUE, {"now": self.clock()}).all()
-        return [(mail, compose(mail, self.settings)) for mail in mails]
+        composed = [(mail, compose(mail, self.settings)) for mail in mails]
+        return [(mail, self.sign(raw)) for mail, raw in composed] if self.sign else composed
 
     async def _send(self, batch: Sequence[tuple[Outgoing, bytes]]) -> None:
-        sent: list[int] = []
-        failed: dict[int, Undelivered] = {}
         held_back: set[str] = set()
         outage: Undelivered | None = None
-        try:
-            for mail, raw in batch:
-                if mail.recipient in held_back:
-                    continue
-                try:
-                    if outage:
-                        raise outage
-                    await self.carrier.send(mail, raw)
-                except Undelivered as failure:
-                    log.warning("Mail %d to %s is not sent: %s", mail.id, mail.recipient, failure)
-                    failed[mail.id] = failure
-                    held_back.add(mail.recipient)
-                    outage = failure if failure.blame is Blame.CARRIER else None
-                else:
-                    sent.append(mail.id)
-        finally:  # Also when the server stops mid-batch, or those mails would go twice.
-            await asyncio.shield(asyncio.to_thread(self._record, sent, failed))
+        for mail, raw in batch:
+            if mail.recipient in held_back:
+                continue
+            try:
+                if outage:
+                    raise outage
+                await self.carrier.send(mail, raw)
+            except Undelivered as failure:
+                log.warning("Mail %d to %s is not sent: %s", mail.id, mail.recipient, failure)
+                self._outcomes[mail.id] = failure
+                held_back.add(mail.recipient)
+                outage = failure if failure.blame is Blame.CARRIER else None
+            else:
+                self._outcomes[mail.id] = None
 
-    def _record(self, sent: list[int], failed: dict[int, Undelivered]) -> None:
+    async def _record(self) -> None:
+        if self._outcomes:
+            await asyncio.to_thread(self._store_outcomes)
+            self._outcomes.clear()
+
+    def _store_outcomes(self) -> None:
+        sent = [number for number, failure in self._outcomes.items() if failure is None]
         with self.database.writing() as session:
             session.connection().execute(delete(Outgoing).where(Outgoing.id.in_(sent)))
-            for number, failure in failed.items():
-                if mail := session.get(Outgoing, number):  # The admin may have dropped it.
+            for number, failure in self._outcomes.items():
+                # The admin may have dropped it.
+                if failure and (mail := session.get(Outgoing, number)):
                     _note_failure(session, mail, failure, self.clock())
 
 

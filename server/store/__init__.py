@@ -13,9 +13,20 @@ from turnpost.server.store.boards import (
     Watcher,
 )
 from turnpost.server.store.columns import Model
-from turnpost.server.store.database import Database, Unavailable, open_database
-from turnpost.server.store.mail import Fault, Outgoing, Progress, Seen, Spending, Uptime
+from turnpost.server.store.database import Database, Unavailable
+from turnpost.server.store.mail import (
+    Fault,
+    Inbox,
+    InboxMail,
+    Outgoing,
+    Progress,
+    Seen,
+    Spending,
+    Uptime,
+)
+from turnpost.server.store.opening import NoClub, open_database
 from turnpost.server.store.players import Address, Invitation, Player, Rating, Standing
+from turnpost.server.store.secret import signer_for
 
 __all__ = [
     "Address",
@@ -24,9 +35,12 @@ __all__ = [
     "Database",
     "Entrant",
     "Fault",
+    "Inbox",
+    "InboxMail",
     "Invitation",
     "Job",
     "Model",
+    "NoClub",
     "Offer",
     "Outgoing",
     "Player",
@@ -43,4 +57,5 @@ __all__ = [
     "Uptime",
     "Watcher",
     "open_database",
+    "signer_for",
 ]

@@ -1,106 +1,99 @@
-"""The engine and the transaction. Writers take turns, so a transaction sees no other's changes."""
+"""The transaction. Writers take turns, so a transaction sees no other's changes."""
 
-import fcntl
-import sqlite3
+import asyncio
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AbstractContextManager, ExitStack, asynccontextmanager, contextmanager
+from typing import ClassVar
 
-from sqlalchemy import URL, Engine, create_engine, event, exc
+from sqlalchemy import Connection, Engine, Table, exc
 from sqlalchemy.orm import Session
 
-from turnpost.server.settings import Settings, SetupError
-from turnpost.server.store import schema
-
-_BUSY_SECONDS = 30
+#: How long a writer waits for its turn.
+WAIT_SECONDS = 30
 
 
 class Unavailable(Exception):
     """The database is down, full or locked. The same work may succeed later."""
 
 
-class Database:
-    def __init__(self, engine: Engine, data_dir: Path) -> None:
+class Database(ABC):
+    _BEGIN_READING: ClassVar[str]
+    #: Waits until no other process writes.
+    _BEGIN_WRITING: ClassVar[str]
+
+    def __init__(self, engine: Engine, name: str) -> None:
         self.engine = engine
-        self._data_dir = data_dir
-        # SQLite's own wait for its write lock sleeps and polls, so threads queue here first.
+        #: For messages. It holds no password.
+        self.name = name
+        # Threads queue here first: SQLite's own wait polls, and PostgreSQL's takes a connection.
         self._writer = threading.Lock()
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """A consistent view, which holds up no writer."""
-        with self._session("BEGIN") as session:
+        with self._session(self._BEGIN_READING) as session:
             yield session
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """Commits durably if the block ends well. Nothing slow belongs in here."""
-        with self._writer, self._session("BEGIN IMMEDIATE") as session:
+        with self._writer, self._session(self._BEGIN_WRITING) as session:
             yield session
             session.commit()
 
     @contextmanager
-    def alone(self, job: str) -> Iterator[bool]:
+    def migrating(self) -> Iterator[Connection]:
+        """As `writing`, for changes to the schema."""
+        with self.writing() as session:
+            yield session.connection()
+
+    @abstractmethod
+    def alone(self, job: str) -> AbstractContextManager[bool]:
         """Whether this process is the only one at `job`. The claim dies with the process."""
-        with (self._data_dir / f"{job}.lock").open("w") as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                yield False
-            else:
-                yield True
+
+    @asynccontextmanager
+    async def alone_async(self, job: str) -> AsyncIterator[bool]:
+        """`alone` for the event loop, which must not wait for the network."""
+        claim = ExitStack()
+        taking = asyncio.create_task(asyncio.to_thread(claim.enter_context, self.alone(job)))
+        try:
+            yield await asyncio.shield(taking)
+        finally:
+            await asyncio.wait([taking])  # If we were cancelled, the thread still gets the claim.
+            await asyncio.to_thread(claim.close)
+
+    @abstractmethod
+    def last_id(self, connection: Connection, table: Table) -> int:
+        """The last id that the table's counter gave out, or 0."""
+
+    @abstractmethod
+    def set_last_id(self, connection: Connection, table: Table, number: int) -> None:
+        """Make the table's counter go on after `number`."""
 
     def close(self) -> None:
         self.engine.dispose()
 
     @contextmanager
     def _session(self, begin: str) -> Iterator[Session]:
+        with self._outages(), Session(self.engine, expire_on_commit=False) as session:
+            session.connection().exec_driver_sql(begin)
+            yield session
+
+    @contextmanager
+    def _outages(self) -> Iterator[None]:
         try:
-            with Session(self.engine, expire_on_commit=False) as session:
-                session.connection().exec_driver_sql(begin)
-                yield session
-        except (exc.OperationalError, exc.InterfaceError) as error:
-            raise Unavailable(str(error.orig)) from None
+            yield
+        except exc.DBAPIError as error:
+            is_outage = isinstance(error, exc.OperationalError | exc.InterfaceError)
+            if is_outage or error.connection_invalidated:
+                raise Unavailable(cause_of(error)) from None
+            raise
         except exc.TimeoutError:
             raise Unavailable("every connection is in use") from None
 
 
-def open_database(settings: Settings, *, create: bool) -> Database:
-    """With `create`, make or migrate the database. Without, it must exist and be up to date."""
-    file = settings.data_dir / "turnpost.sqlite3"
-    if not create and not file.exists():
-        raise SetupError(
-            f"There is no database in {settings.data_dir}."
-            " Start `turnpost serve` once, or name your settings with --config."
-        )
-    database = Database(_sqlite(file), settings.data_dir)
-    try:
-        with database.writing() if create else database.reading() as session:
-            schema.bring_up_to_date(session.connection(), migrate=create)
-    except (Unavailable, exc.DatabaseError) as error:
-        cause = getattr(error, "orig", error)
-        raise SetupError(f"Cannot open the database {file}: {cause}.") from None
-    return database
-
-
-def _sqlite(file: Path) -> Engine:
-    engine = create_engine(
-        URL.create("sqlite", database=str(file)),
-        hide_parameters=True,
-        # The driver begins a transaction only at the first write, so two racing moves would both
-        # read the old board. We turn that off, and begin each transaction ourselves.
-        connect_args={"isolation_level": None, "timeout": _BUSY_SECONDS},
-    )
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _record: object) -> None:
-        for pragma in (
-            "journal_mode=WAL",
-            "synchronous=FULL",
-            "foreign_keys=ON",
-            "secure_delete=ON",
-        ):
-            connection.execute(f"PRAGMA {pragma}")
-
-    return engine
+def cause_of(error: Exception) -> str:
+    """The first line of the driver's words. Later ones may quote a row."""
+    return " ".join(str(getattr(error, "orig", error)).partition("\n")[0].split())

@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum, auto
 from typing import Any
 
-from sqlalchemy import JSON, Index
+from sqlalchemy import JSON, BigInteger, ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from turnpost.server.store.columns import Model
@@ -55,6 +55,28 @@ class Seen(Model):
 
     key: Mapped[str] = mapped_column(primary_key=True)
     forget_at: Mapped[datetime | None] = mapped_column(index=True)
+
+
+class Inbox(Model):
+    """An IMAP folder that has been connected to."""
+
+    __tablename__ = "inboxes"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    #: The folder's UIDVALIDITY. When it changes, every UID is void.
+    validity: Mapped[int] = mapped_column(BigInteger)
+
+
+class InboxMail(Model):
+    """A mail in an IMAP folder that is not to be read, or not again."""
+
+    __tablename__ = "inbox_mails"
+
+    inbox: Mapped[str] = mapped_column(ForeignKey("inboxes.name"), primary_key=True)
+    uid: Mapped[int] = mapped_column(BigInteger, primary_key=True)
+    #: A keyed digest of some headers, by which the mail is known under a new UID.
+    mark: Mapped[str]
+    to_delete: Mapped[bool]
 
 
 class Spending(Model):

@@ -15,16 +15,20 @@ def alembic_config(connection: Connection) -> Config:
     return config
 
 
-def bring_up_to_date(connection: Connection, *, migrate: bool) -> None:
+def revision_of(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def bring_up_to_date(connection: Connection, *, migrate: bool, what: str = "database") -> None:
     """Migrate within the caller's transaction, so that a crash leaves the old schema whole."""
     config = alembic_config(connection)
     scripts = ScriptDirectory.from_config(config)
-    current = MigrationContext.configure(connection).get_current_revision()
+    current = revision_of(connection)
     if current == scripts.get_current_head():
         return
     if current and current not in {script.revision for script in scripts.walk_revisions()}:
         raise SetupError(
-            f"The database is from a newer Turnpost (schema {current}), and was left as it is."
+            f"The {what} is from a newer Turnpost (schema {current}), and was left as it is."
             " Upgrade Turnpost."
         )
     if not migrate:

@@ -1,0 +1,156 @@
+"""Doctor's checks of the settings, the database, the logins and the certificate."""
+
+import asyncio
+import os
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+
+from cryptography import x509
+
+from turnpost.server.cli.findings import Check, Finding
+from turnpost.server.club.visit import open_club, utc_now
+from turnpost.server.intake.smtp import tls_context
+from turnpost.server.outgoing.carriers import Relay, Undelivered
+from turnpost.server.outgoing.delivery import backlog
+from turnpost.server.settings import Settings, SetupError, is_this_machine
+from turnpost.server.store import NoClub
+
+_RENEW_WITHIN = timedelta(days=14)
+_LONG_IN_THE_OUTBOX = timedelta(hours=1)
+
+
+def check_setup(settings: Settings) -> Iterator[Finding]:
+    yield from list(_settings(settings)) or [Check("settings").ok("They suit a public club.")]
+    yield _data_dir(settings.data_dir)
+    yield from _database(settings)
+    yield _relay(settings)
+    if settings.imap.host:
+        yield _mailbox(settings)
+    if settings.smtp.certificate or not is_this_machine(settings.smtp.host):
+        yield _certificate(settings)
+
+
+def _settings(settings: Settings) -> Iterator[Finding]:
+    check, lmtp = Check("settings"), settings.lmtp
+    if is_this_machine(settings.domain):
+        yield check.advice(
+            f"No one elsewhere can write to {settings.address}, so DNS is not checked.",
+            "Set address to one at your own domain.",
+        )
+    if settings.signup == "open":
+        yield check.advice(
+            "Anyone can sign up with another person's address.", 'Set signup = "confirm".'
+        )
+    if (settings.imap.host or lmtp.is_on) and not settings.authserv_id:
+        yield check.advice(
+            "A forged From goes unnoticed.",
+            "Set authserv_id to the first word of your mail host's Authentication-Results header.",
+        )
+    if lmtp.port is not None and not is_this_machine(lmtp.host):
+        yield check.advice(
+            f"LMTP has neither TLS nor a login, and listens on {lmtp.host}.",
+            "Let only your mail server reach that port.",
+        )
+    if settings.web.enabled and settings.delivery.method == "smtp" and not settings.web.base_url:
+        yield check.advice(
+            "Mail has no links to the web board.", "Set web.base_url, or web.enabled = false."
+        )
+
+
+def _data_dir(folder: Path) -> Finding:
+    check = Check("data_dir")
+    existing = next(path for path in (folder, *folder.parents) if os.access(path, os.F_OK))
+    if not existing.is_dir() or not os.access(existing, os.W_OK | os.X_OK):
+        return check.failed(
+            f"{existing} is not a folder that this user can write to.",
+            "Run Turnpost as its owner, or change data_dir.",
+        )
+    if existing != folder:
+        return check.ok(f"{folder} can be made.")
+    if folder.stat().st_mode & 0o077:
+        return check.failed(f"Others have access to {folder}.", f"Run: chmod 700 {folder}")
+    return check.ok(f"Only its owner can read {folder}.")
+
+
+def _database(settings: Settings) -> Iterator[Finding]:
+    check = Check("database")
+    try:
+        club = open_club(settings, create=False)
+    except NoClub:
+        yield check.advice("It holds no club yet.", "`turnpost serve` makes one.")
+        return
+    except SetupError as error:
+        yield check.failed(error, "Check database and data_dir in the settings.")
+        return
+    yield check.ok(f"{club.database.name} is up to date, and the secret is its own.")
+    with closing(club.database), club.looking() as visit:
+        outbox = backlog(visit.session, visit.now)
+    found = f"Mails that wait: {outbox.waiting}. Given up on: {outbox.failed}."
+    if outbox.failed or outbox.age > _LONG_IN_THE_OUTBOX:
+        yield Check("outbox").advice(found, "`turnpost outbox list` says why.")
+    else:
+        yield Check("outbox").ok(found)
+
+
+def _relay(settings: Settings) -> Finding:
+    check, relay = Check("relay"), settings.delivery
+    if relay.method == "maildir":
+        return check.advice(
+            f"Mail goes into {settings.maildir}, and reaches no player.",
+            'Set delivery.method = "smtp", and name a relay.',
+        )
+    place = f"{relay.host}:{relay.port}"
+    if relay.security == "none" and relay.username and not is_this_machine(relay.host):
+        return check.failed(
+            f"The password would go to {place} in the clear.", 'Set delivery.security = "starttls".'
+        )
+    try:
+        asyncio.run(Relay(settings).try_out())
+    except Undelivered as error:
+        return check.failed(error, _login_advice("delivery", error, "465", "587"))
+    login = f"the login of {relay.username} and " if relay.username else ""
+    return check.ok(f"{place} accepts {login}the sender {settings.address}.")
+
+
+def _mailbox(settings: Settings) -> Finding:
+    check, imap = Check("mailbox"), settings.imap
+    try:
+        from turnpost.server.intake.mailbox import open_mailbox
+
+        with open_mailbox(imap):
+            return check.ok(f"{imap.username} can open {imap.folder} at {imap.host}:{imap.port}.")
+    except SetupError as error:
+        return check.failed(error, _login_advice("imap", error, "993", "143"))
+
+
+def _login_advice(section: str, error: Exception, tls_port: str, starttls_port: str) -> str:
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        return (
+            f"Set {section}.host to a name in the host's certificate."
+            " For an authority of your own, set SSL_CERT_FILE."
+        )
+    return (
+        f"Check [{section}]. Some hosts need an app password."
+        f' Port {tls_port} takes security = "tls", and {starttls_port} "starttls".'
+    )
+
+
+def _certificate(settings: Settings) -> Finding:
+    check, file = Check("certificate"), settings.smtp.certificate
+    if file is None:
+        return check.advice(
+            "Mail, and the passwords in it, arrive in the clear.",
+            "Set smtp.certificate and smtp.key.",
+        )
+    try:
+        tls_context(settings.smtp)
+    except SetupError as error:
+        return check.failed(error, "Check smtp.certificate and smtp.key.")
+    ends = x509.load_pem_x509_certificates(file.read_bytes())[0].not_valid_after_utc
+    renew = "Renew it, and restart the server."
+    if ends < utc_now():
+        return check.failed(f"{file} expired on {ends:%Y-%m-%d}.", renew)
+    found = f"{file} is valid until {ends:%Y-%m-%d}."
+    return check.advice(found, renew) if ends < utc_now() + _RENEW_WITHIN else check.ok(found)

@@ -1,0 +1,101 @@
+"""Backups. One is an SQLite file with the club's tables and the secret, whatever it came from."""
+
+import shutil
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import Column, Connection, MetaData, Table, Text, func, inspect, select
+
+from turnpost.server.settings import Settings, SetupError
+from turnpost.server.store import schema
+from turnpost.server.store.columns import Model
+from turnpost.server.store.database import Database
+from turnpost.server.store.files import private_file, using_data_dir
+from turnpost.server.store.opening import closed_on_failure, database_of
+from turnpost.server.store.secret import read_secret
+from turnpost.server.store.sqlite import Sqlite
+
+_SECRET = Table("backup_secret", MetaData(), Column("secret", Text, nullable=False))
+_ROWS_AT_ONCE = 1000
+
+
+def back_up(database: Database, secret: bytes, file: Path) -> dict[str, int]:
+    """Copy one snapshot, which holds up no move. Returns the number of rows in each table."""
+    with private_file(file) as draft, closing(Sqlite(draft)) as backup:
+        with (
+            closed_on_failure(backup, f"Cannot back up to {file}"),
+            backup.migrating() as target,
+            database.reading() as session,
+        ):
+            schema.bring_up_to_date(target, migrate=True)
+            counts = _copy(database, session.connection(), backup, target)
+            _SECRET.create(target)
+            target.execute(_SECRET.insert().values(secret=secret.hex()))
+        with closed_on_failure(backup, f"Cannot back up to {file}"):
+            backup.make_one_file()
+    return counts
+
+
+def restore(settings: Settings, file: Path) -> dict[str, int]:
+    """Fill an empty database, wholly or not at all. Returns the number of rows in each table."""
+    with (
+        closing(database_of(settings)) as database,
+        using_data_dir(settings.data_dir, create=True),
+        tempfile.TemporaryDirectory(dir=settings.data_dir) as folder,
+        closing(_working_copy(file, Path(folder))) as backup,
+        closed_on_failure(database, f"Cannot restore {file} into {database.name}"),
+        backup.migrating() as source,
+    ):
+        if not inspect(source).has_table(_SECRET.name):
+            raise SetupError(f"{file} is not a backup that `turnpost backup` made.")
+        schema.bring_up_to_date(source, migrate=True, what="backup")
+        secret = source.execute(select(_SECRET)).scalar_one()
+        with database.migrating() as target:
+            _require_empty(database, target)
+            schema.bring_up_to_date(target, migrate=True)
+            counts = _copy(backup, source, database, target)
+            _put_secret(settings.secret_file, secret)
+    return counts
+
+
+def _working_copy(file: Path, folder: Path) -> Sqlite:
+    """Migrating an older backup must not change the admin's file."""
+    try:
+        return Sqlite(shutil.copyfile(file, folder / "backup"))
+    except OSError as error:
+        raise SetupError(f"Cannot read {file} into {folder.parent}: {error.strerror}.") from None
+
+
+def _require_empty(database: Database, connection: Connection) -> None:
+    if inspect(connection).get_table_names():
+        raise SetupError(
+            f"The database {database.name} is not empty, and was left as it is."
+            " Restore into a new data_dir or a new database."
+        )
+
+
+def _put_secret(file: Path, secret: str) -> None:
+    if not file.exists():
+        with private_file(file) as draft:
+            draft.write_text(f"{secret}\n")
+    elif read_secret(file).hex() != secret:
+        raise SetupError(f"{file} holds another secret than the backup's. Move it away first.")
+
+
+def _copy(
+    origin: Database, source: Connection, destination: Database, target: Connection
+) -> dict[str, int]:
+    counts = {}
+    for table in Model.metadata.sorted_tables:
+        query = select(table).order_by(*table.primary_key)
+        rows = source.execute(query.execution_options(yield_per=_ROWS_AT_ONCE)).mappings()
+        counts[table.name] = 0
+        for batch in rows.partitions():
+            target.execute(table.insert(), [dict(row) for row in batch])
+            counts[table.name] += len(batch)
+        if (key := table.autoincrement_column) is not None:
+            # Tokens name rows by id, so the id of an erased row must not be given out again.
+            highest = source.scalar(select(func.max(key))) or 0
+            destination.set_last_id(target, table, max(highest, origin.last_id(source, table)))
+    return counts

@@ -1,0 +1,45 @@
+"""The secret is a file, and the database knows which one, so that a wrong one is noticed."""
+
+from pathlib import Path
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from turnpost.server.settings import SetupError
+from turnpost.server.store.columns import Model
+from turnpost.server.store.database import Database
+from turnpost.server.store.files import sync
+from turnpost.server.tokens import Signer, load_secret
+
+_MEND = "Copy it from another server of this club, or see docs/backups.md."
+
+
+class SecretCheck(Model):
+    """One row: a digest by which the secret can be recognised, but not found."""
+
+    __tablename__ = "secret_check"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    digest: Mapped[str]
+
+
+def signer_for(database: Database, file: Path, *, create: bool) -> Signer:
+    """With `create`, a database that has no secret yet takes this one, made now if need be."""
+    with database.writing() if create else database.reading() as session:
+        known = session.get(SecretCheck, 1)
+        if not file.exists() and (known or not create):
+            raise SetupError(f"{file} is missing, and this database needs that secret. {_MEND}")
+        signer = Signer(read_secret(file))
+        digest = signer.digest("secret check")
+        if known and known.digest != digest:
+            raise SetupError(f"{file} is not the secret of this database. {_MEND}")
+        if create and not known:
+            sync(file.parent)
+            session.add(SecretCheck(id=1, digest=digest))
+    return signer
+
+
+def read_secret(file: Path) -> bytes:
+    try:
+        return load_secret(file)
+    except ValueError:
+        raise SetupError(f"{file} is damaged. {_MEND}") from None

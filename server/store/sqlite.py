@@ -1,0 +1,68 @@
+"""The store in one SQLite file."""
+
+import fcntl
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Table, create_engine, event, text
+
+from turnpost.server.store.database import WAIT_SECONDS, Database
+
+
+class Sqlite(Database):
+    _BEGIN_READING = "BEGIN"
+    _BEGIN_WRITING = "BEGIN IMMEDIATE"
+
+    def __init__(self, file: Path) -> None:
+        engine = create_engine(
+            URL.create("sqlite", database=str(file)),
+            hide_parameters=True,
+            # The driver begins a transaction only at the first write, so two racing moves would
+            # both read the old board. We turn that off, and begin each transaction ourselves.
+            connect_args={"isolation_level": None, "timeout": WAIT_SECONDS},
+        )
+        event.listen(engine, "connect", _configure)
+        super().__init__(engine, str(file))
+        self.file = file
+
+    @contextmanager
+    def migrating(self) -> Iterator[Connection]:
+        # SQLite alters a table by dropping it for a copy, which foreign keys would forbid.
+        with self._outages(), self.engine.connect() as connection:
+            connection.detach()  # The pool must not hand this one out again.
+            connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+            connection.exec_driver_sql(self._BEGIN_WRITING)
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def alone(self, job: str) -> Iterator[bool]:
+        with self.file.with_name(f"{job}.lock").open("w") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                yield False
+            else:
+                yield True
+
+    def make_one_file(self) -> None:
+        """Fold the log into the file. Closing does so too, but says nothing if the disk is full."""
+        with self._outages(), self.engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode=DELETE")
+
+    def last_id(self, connection: Connection, table: Table) -> int:
+        query = text("SELECT seq FROM sqlite_sequence WHERE name = :name")
+        return connection.scalar(query, {"name": table.name}) or 0
+
+    def set_last_id(self, connection: Connection, table: Table, number: int) -> None:
+        if table.dialect_options["sqlite"]["autoincrement"]:
+            row = {"name": table.name, "number": number}
+            connection.execute(text("DELETE FROM sqlite_sequence WHERE name = :name"), row)
+            connection.execute(text("INSERT INTO sqlite_sequence VALUES (:name, :number)"), row)
+
+
+def _configure(connection: sqlite3.Connection, _record: object) -> None:
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
