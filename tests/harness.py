@@ -142,10 +142,13 @@ class Relay:
         return self.answers.get("DATA", "250 OK")
 
     @asynccontextmanager
-    async def listening(self, **options):
+    async def listening(self, *, ssl=None, **options):
         loop = asyncio.get_running_loop()
         server = await loop.create_server(
-            lambda: SMTP(self, hostname="relay.example.org", **options), "127.0.0.1", self.port
+            lambda: SMTP(self, hostname="relay.example.org", **options),
+            "127.0.0.1",
+            self.port,
+            ssl=ssl,
         )
         self.port = server.sockets[0].getsockname()[1]
         try:

@@ -16,4 +16,5 @@ def sample_files(pattern: str) -> list[Path]:
 
 def each_sample(pattern: str) -> pytest.MarkDecorator:
     """Run a test once for each matching sample, passed as `path`."""
-    return pytest.mark.parametrize("path", sample_files(pattern), ids=lambda path: path.name)
+    paths = sample_files(pattern) or [pytest.param(SAMPLES, marks=needs_samples)]
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.name)

@@ -1,0 +1,153 @@
+"""turnpost doctor, with a resolver of the tests' own."""
+
+import json
+import socketserver
+import threading
+
+import dns.message
+import dns.rcode
+import dns.rrset
+import pytest
+
+from tests.harness import ADDRESS, free_port
+from tests.live.certificates import make_certificate
+from tests.live.hosts import guarded_relay
+from tests.live.test_ways_in import on_loopback, printed
+from tests.program import turnpost
+from turnpost.server.cli.dns_checks import Zone
+from turnpost.server.cli.setup_checks import check_setup
+from turnpost.server.club.visit import open_club
+from turnpost.server.outgoing.signing import DkimKey, make_key
+from turnpost.server.settings import Settings
+
+DKIM_NAME = "turnpost._domainkey.example.org"
+
+
+class Resolver(socketserver.BaseRequestHandler):
+    def handle(self):
+        wire, connection = self.request
+        reply = dns.message.make_response(query := dns.message.from_wire(wire))
+        name, kind = query.question[0].name, query.question[0].rdtype
+        records = self.server.records.get((str(name).rstrip("."), kind.name), [])
+        if records == "broken":
+            reply.set_rcode(dns.rcode.SERVFAIL)
+        elif records:
+            reply.answer.append(dns.rrset.from_text_list(name, 60, "IN", kind, records))
+        else:
+            reply.set_rcode(dns.rcode.NXDOMAIN)
+        connection.sendto(reply.to_wire(), self.client_address)
+
+
+@pytest.fixture(scope="module")
+def key_file(tmp_path_factory):
+    make_key(file := tmp_path_factory.mktemp("dkim") / "dkim.pem")
+    return file
+
+
+@pytest.fixture
+def resolver(key_file):
+    """It starts with every record as it should be."""
+    text = DkimKey.load(key_file, Settings(address=ADDRESS)).dns_text
+    with socketserver.UDPServer(("127.0.0.1", 0), Resolver) as server:
+        server.place = f"127.0.0.1:{server.server_address[1]}"
+        server.records = {
+            ("example.org", "MX"): ["10 mx.example.org."],
+            ("mx.example.org", "A"): ["127.0.0.1"],
+            ("example.org", "TXT"): ['"v=spf1 mx ~all"', '"something else"'],
+            (DKIM_NAME, "TXT"): [f'"{text[:200]}" "{text[200:]}"'],
+            ("_dmarc.example.org", "TXT"): ['"v=DMARC1; p=quarantine"'],
+        }
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+def not_ok(findings):
+    found = [finding for finding in findings if finding.health != "ok"]
+    assert all(finding.mend for finding in found)
+    return {finding.check: f"{finding.health}: {finding.found} {finding.mend}" for finding in found}
+
+
+def test_a_sound_club_passes_and_a_fault_gives_status_1(
+    tmp_path, certificate, dovecot, resolver, key_file
+):
+    (tmp_path / "config.toml").write_text(printed("mailbox.md", "toml"))
+    with guarded_relay(certificate, "starttls") as relay:
+        env = on_loopback(imap=dovecot.port, delivery=relay.port)
+        env["TURNPOST_DKIM__KEY"] = str(key_file)
+        sound = turnpost("doctor", "--resolver", resolver.place, "--json", cwd=tmp_path, env=env)
+        env |= {"TURNPOST_IMAP__PASSWORD": "hunter2é", "TURNPOST_DELIVERY__PASSWORD": "hunter2"}
+        faulty = turnpost("doctor", "--resolver", resolver.place, cwd=tmp_path, env=env)
+
+    assert sound.returncode == 0, sound.stdout + sound.stderr
+    passed = {found["check"] for found in json.loads(sound.stdout) if found["health"] == "ok"}
+    assert passed == {"data_dir", "relay", "mailbox", "MX", "SPF", "DKIM", "DMARC"}
+    assert (faulty.returncode, faulty.stderr) == (1, "turnpost: To be mended: relay, mailbox.\n")
+    assert "refuses the login" in faulty.stdout and "hunter2" not in faulty.stdout
+    assert relay.mails == [] and not (tmp_path / "data").exists()
+
+
+@pytest.mark.parametrize(
+    ("record", "values", "check", "said"),
+    [
+        (("example.org", "MX"), [], "MX", "names no host"),
+        (("example.org", "MX"), ["0 ."], "MX", "names no host"),
+        (("example.org", "MX"), "broken", "MX", "DNS gave no answer"),
+        (("mx.example.org", "A"), [], "MX", "has no address"),
+        (("example.org", "TXT"), [], "SPF", "has 0 SPF"),
+        (("example.org", "TXT"), ['"v=spf1 a"', '"v=spf1 mx"'], "SPF", "has 2 SPF"),
+        (("example.org", "TXT"), ['"v=spf1 +all"'], "SPF", "lets anyone"),
+        (("example.org", "TXT"), ['"v=spf1 -all"'], "SPF", "lets no one"),
+        ((DKIM_NAME, "TXT"), [], "DKIM", "has no record"),
+        ((DKIM_NAME, "TXT"), ['"v=DKIM1; p=AAAA"'], "DKIM", "holds another key"),
+        (("_dmarc.example.org", "TXT"), [], "DMARC", "has no DMARC"),
+        (("_dmarc.example.org", "TXT"), ['"v=DMARC1; p=maybe"'], "DMARC", "one valid policy"),
+    ],
+)
+def test_each_fault_in_dns_is_named(resolver, key_file, record, values, check, said):
+    resolver.records[record] = values
+    settings = Settings(address=ADDRESS, dkim={"key": key_file})
+
+    found = not_ok(Zone(settings, resolver.place).check())
+
+    assert list(found) == [check]
+    assert found[check].startswith("failed") and said in found[check]
+
+
+def test_a_subdomain_has_the_dmarc_policy_above_it(resolver):
+    zone = Zone(Settings(address="games@play.example.org"), resolver.place)
+
+    assert list(not_ok(zone.check())) == ["MX", "SPF", "DKIM"]
+
+
+def test_the_defaults_get_advice_and_no_failure(tmp_path):
+    findings = list(check_setup(Settings(data_dir=tmp_path / "data")))
+
+    assert {finding.health for finding in findings} == {"ok", "advice"}
+    assert 'Set signup = "confirm".' in [finding.mend for finding in findings]
+
+
+@pytest.mark.parametrize(("days", "said"), [(-1, "failed: "), (5, "advice: "), (90, "ok")])
+def test_a_certificate_near_its_end_is_noticed(tmp_path, days, said):
+    made = make_certificate(tmp_path, days=days)
+    settings = Settings(
+        data_dir=tmp_path / "data", smtp={"certificate": made.file, "key": made.key}
+    )
+
+    assert not_ok(check_setup(settings)).get("certificate", "ok").startswith(said)
+
+
+def test_an_untrusted_mailbox_a_dead_relay_and_a_lost_secret_fail(tmp_path, dovecot, monkeypatch):
+    monkeypatch.delenv("SSL_CERT_FILE")
+    delivery = {"method": "smtp", "port": free_port()}
+    settings = Settings(data_dir=tmp_path / "data", imap=dovecot.settings, delivery=delivery)
+    open_club(settings, create=True).database.close()
+    settings.secret_file.unlink()
+    settings.data_dir.chmod(0o755)
+
+    found = not_ok(check_setup(settings))
+
+    assert "SSL_CERT_FILE" in found["mailbox"]
+    assert "Error connecting" in found["relay"]
+    assert "secret is missing" in found["database"]
+    assert "chmod 700" in found["data_dir"]

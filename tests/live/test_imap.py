@@ -1,0 +1,167 @@
+"""The IMAP door, against Dovecot."""
+
+import logging
+import threading
+from contextlib import contextmanager
+
+import pytest
+from imapclient import IMAPClient
+
+from tests.harness import Clock, compose, running_server, wait_until
+from tests.live.hosts import PASSWORD
+from turnpost.server.intake.mailbox import Mailbox
+from turnpost.server.store import Database, Unavailable
+
+NO_ID = {"Message-ID": None}  # Such a mail is never taken for a repeat, so only its UID guards it.
+
+
+@pytest.fixture
+def reading(tmp_path, relay, dovecot, caplog):
+    """Runs a server, once it reads the mailbox."""
+    caplog.set_level(logging.INFO, "turnpost")
+    clock = Clock()
+
+    @contextmanager
+    def run(imap=None, **settings):
+        before = caplog.text.count("Reading INBOX")
+        settings["imap"] = dovecot.settings | {"poll_seconds": 0.2} | (imap or {})
+        settings["web"] = {"enabled": False}
+        with running_server(tmp_path / "data", relay, clock=clock, **settings) as server:
+            wait_until(lambda: caplog.text.count("Reading INBOX") > before)
+            yield server
+
+    return run
+
+
+def ask(dovecot, who, line="help", **how):
+    dovecot.deliver(compose(line, by=who, **how), return_path=f"{who}@example.com")
+
+
+def answered_up_to(server, last):
+    """Who has had a reply, once `last` has."""
+    wait_until(lambda: any(mail.to.startswith(last) for mail in server.relay.mails))
+    server.new_mail()
+    return sorted(mail.to.partition("@")[0] for mail in server.relay.mails)
+
+
+def test_kept_mail_runs_once_across_a_restart_and_a_new_uidvalidity(
+    each_database, reading, dovecot
+):
+    ask(dovecot, "old", headers=NO_ID)
+    with reading({"delete": False}) as server:
+        ask(dovecot, "alice", headers=NO_ID)
+        assert answered_up_to(server, "alice") == ["alice"]
+    ask(dovecot, "bob", headers=NO_ID)
+    with reading({"delete": False}) as server:
+        assert answered_up_to(server, "bob") == ["alice", "bob"]
+
+    ask(dovecot, "carol", headers=NO_ID)
+    ask(dovecot, "alice", headers=NO_ID)
+    dovecot.renumber()
+    with reading({"delete": False}) as server:
+        ask(dovecot, "dave")
+        assert answered_up_to(server, "dave") == ["alice", "alice", "bob", "carol", "dave"]
+
+    assert len(dovecot.subjects()) == 6
+
+
+def test_after_a_dropped_connection_a_mail_that_ran_is_deleted_and_not_run_again(
+    reading, dovecot, monkeypatch, caplog
+):
+    delete = Mailbox.delete
+
+    def hang_up_first(mailbox, uid):
+        monkeypatch.setattr(Mailbox, "delete", delete)
+        dovecot.hang_up()
+        wait_until(lambda: not mailbox.uids())  # Raises once the connection is gone.
+
+    monkeypatch.setattr(Mailbox, "delete", hang_up_first)
+    with reading({"security": "starttls", "port": dovecot.starttls_port, "idle": False}) as server:
+        ask(dovecot, "alice", headers=NO_ID)
+        wait_until(lambda: "is not being read" in caplog.text)
+        ask(dovecot, "bob")
+
+        assert answered_up_to(server, "bob") == ["alice", "bob"]
+        wait_until(lambda: dovecot.subjects() == [])
+
+
+def test_a_mail_that_is_put_off_holds_up_no_other_and_runs_later(reading, dovecot):
+    budgets = {"commands_per_hour": 1}
+    with reading(budgets=budgets) as server:
+        for who in ("alice", "alice", "bob"):
+            ask(dovecot, who)
+        assert answered_up_to(server, "bob") == ["alice", "bob"]
+
+    with reading(budgets=budgets) as server:
+        server.skip(hours=1)
+        wait_until(lambda: dovecot.subjects() == [])
+        assert answered_up_to(server, "bob") == ["alice", "alice", "bob"]
+
+
+def test_while_the_database_is_down_mail_stays_and_keeps_its_order(
+    reading, dovecot, monkeypatch, caplog
+):
+    def refuse(database):
+        raise Unavailable("down")
+
+    with reading() as server:
+        with monkeypatch.context() as outage:
+            outage.setattr(Database, "writing", refuse)
+            ask(dovecot, "alice", "signup alice secret")
+            wait_until(lambda: "waits for the database" in caplog.text)
+        ask(dovecot, "alice", "blobs challenge alice alice")
+
+        assert wait_until(server.board)["players"] == ["alice", "alice"]
+
+
+def test_what_is_not_ours_or_too_large_is_left_and_a_bounce_is_not_answered(
+    reading, dovecot, caplog
+):
+    caplog.set_level(logging.DEBUG)
+    with reading(limits={"mail_bytes": 2000}) as server:
+        ask(dovecot, "carol", "lunch", to="admin@example.org")
+        ask(dovecot, "dave", "help me", body="too much\n" * 300)
+        dovecot.deliver(compose("help", by="erin"), return_path="")
+        ask(dovecot, "alice", "signup alice hunter2")
+
+        assert answered_up_to(server, "alice") == ["alice"]
+        wait_until(lambda: dovecot.subjects() == ["lunch", "help me"])
+
+    assert "the limit is 2000 bytes" in caplog.text
+    assert "hunter2" not in caplog.text and PASSWORD not in caplog.text
+
+
+def test_two_servers_on_one_mailbox_run_each_mail_once(each_database, reading, dovecot):
+    senders = [f"player{number}" for number in range(8)]
+    with reading() as server, reading():
+        for who in senders:
+            ask(dovecot, who, headers=NO_ID)
+        wait_until(lambda: dovecot.subjects() == [])
+
+        assert answered_up_to(server, senders[-1]) == senders
+
+
+def test_the_host_announces_new_mail_and_a_hang_up_in_idle_is_survived(
+    reading, dovecot, monkeypatch
+):
+    idling, heard, check = threading.Event(), [], IMAPClient.idle_check
+
+    def listen(client, timeout):
+        idling.set()
+        heard.extend(news := check(client, timeout))
+        return news
+
+    def hears_of_a_mail():
+        idling.clear()
+        assert idling.wait(30)
+        ask(dovecot, "alice")
+        wait_until(lambda: dovecot.subjects() == [])
+        return any(b"EXISTS" in news for news in heard)
+
+    monkeypatch.setattr(IMAPClient, "idle_check", listen)
+    with reading({"poll_seconds": 600}) as server:
+        wait_until(hears_of_a_mail)
+        dovecot.hang_up()
+        ask(dovecot, "bob")
+
+        assert "bob" in answered_up_to(server, "bob")

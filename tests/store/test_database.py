@@ -1,0 +1,175 @@
+"""What both databases promise."""
+
+import asyncio
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import delete, inspect, select, text
+
+from tests.harness import free_port
+from tests.postgresql import PASSWORD
+from turnpost.server.club.visit import open_club, utc_now
+from turnpost.server.settings import Settings, SetupError
+from turnpost.server.store import Model, NoClub, Uptime
+from turnpost.server.store.opening import database_of
+from turnpost.server.store.secret import SecretCheck
+
+
+@pytest.fixture
+def settings(each_database, tmp_path):
+    return Settings(data_dir=tmp_path / "data")
+
+
+@pytest.fixture
+def connect(settings):
+    """Opens the club, as one more server does."""
+    with ExitStack() as stack:
+        yield lambda create=True: stack.enter_context(
+            closing(open_club(settings, create=create).database)
+        )
+
+
+def count_up(database):
+    with database.writing() as session:
+        row = session.get(Uptime, 1) or Uptime(id=1, seconds=0, counted_to=utc_now())
+        row.seconds += 1
+        session.add(row)
+
+
+def test_the_migrations_build_just_what_the_models_describe(connect):
+    with connect().reading() as session:
+        context = MigrationContext.configure(session.connection())
+
+        assert compare_metadata(context, Model.metadata) == []
+
+
+def test_writers_take_turns(connect):
+    databases = [connect() for _ in range(3)]
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(count_up, databases * 20))
+
+    with databases[0].reading() as session:
+        assert session.scalar(select(Uptime.seconds)) == 60
+
+
+def test_reading_is_one_snapshot_and_holds_up_no_writer(connect):
+    count_up(database := connect())
+
+    with database.reading() as session:
+        assert session.scalar(select(Uptime.seconds)) == 1
+        count_up(database)
+        assert session.scalar(select(Uptime.seconds)) == 1
+
+
+def test_a_write_that_fails_keeps_nothing(connect):
+    count_up(database := connect())
+
+    with pytest.raises(ZeroDivisionError), database.writing() as session:
+        session.execute(delete(Uptime))
+        raise ZeroDivisionError
+
+    with database.reading() as session:
+        assert session.scalar(select(Uptime.seconds)) == 1
+
+
+def test_one_server_at_a_time_is_alone_at_a_job_and_a_cancelled_one_lets_go(connect):
+    one, other = connect(), connect()
+
+    async def claim():
+        async with one.alone_async("delivery"):
+            await asyncio.Event().wait()
+
+    async def cancel_a_claim():
+        task = asyncio.create_task(claim())
+        await asyncio.sleep(0)
+        task.cancel()
+        await asyncio.wait([task])
+
+    with one.alone("delivery") as a, other.alone("delivery") as b, other.alone("study") as c:
+        assert (a, b, c) == (True, False, True)
+    asyncio.run(cancel_a_claim())
+    with other.alone("delivery") as alone:
+        assert alone
+
+
+def test_a_command_that_only_reads_creates_nothing(connect, settings):
+    with pytest.raises(NoClub, match="Start `turnpost serve` once"):
+        connect(create=False)
+
+    assert not settings.data_dir.exists()
+    if settings.database:
+        with closing(database_of(settings)) as database:
+            assert inspect(database.engine).get_table_names() == []
+
+
+def test_a_database_from_a_newer_version_is_refused_untouched(connect):
+    with (database := connect()).writing() as session:
+        session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+        session.execute(text("DROP TABLE secret_check"))
+    tables = inspect(database.engine).get_table_names()
+
+    for create in (True, False):
+        with pytest.raises(SetupError, match="from a newer Turnpost"):
+            connect(create)
+
+    assert inspect(database.engine).get_table_names() == tables
+    with database.reading() as session:
+        assert session.scalar(text("SELECT version_num FROM alembic_version")) == "9999"
+
+
+def test_a_lost_wrong_or_damaged_secret_is_noticed_and_can_be_given_up(connect, settings):
+    database, file = connect(), settings.secret_file
+    for content, said in [("ab" * 32, "is not the secret"), ("xyz", "damaged"), (None, "missing")]:
+        file.write_text(content) if content else file.unlink()
+        for create in (True, False):
+            with pytest.raises(SetupError, match=said):
+                connect(create)
+    assert not file.exists()
+
+    with database.writing() as session:
+        session.execute(delete(SecretCheck))
+    connect()
+
+    assert file.exists()
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "postgresql://turnpost:hunter2@127.0.0.1:{port}/club",
+        "postgresql://turnpost@127.0.0.1:{port}/club?password=hunter2",
+        "postgresql://turnpost:a@hunter2@127.0.0.1:{port}/club",
+        "postgresql://turnpost:hunter2/club",
+        "postgresql://turnpost:hunter2@127.0.0.1:{port}/club?unknown=1",
+        "mysql://turnpost:hunter2@127.0.0.1:{port}/club",
+        "host=127.0.0.1 password=hunter2",
+    ],
+)
+def test_a_url_that_fails_gets_one_line_without_its_password(tmp_path, url):
+    with pytest.raises(SetupError) as error:
+        open_club(Settings(data_dir=tmp_path, database=url.format(port=free_port())), create=True)
+
+    assert "hunter2" not in str(error.value) and "\n" not in str(error.value)
+
+
+def test_a_wrong_password_or_encoding_is_named(cluster, tmp_path):
+    with cluster.database("ENCODING LATIN1 TEMPLATE template0") as url:
+        with pytest.raises(SetupError, match="encoding is LATIN1"):
+            open_club(Settings(data_dir=tmp_path, database=url), create=True)
+        wrong = url.replace(PASSWORD, f"{PASSWORD}x")
+        with pytest.raises(SetupError, match="password authentication failed") as error:
+            open_club(Settings(data_dir=tmp_path, database=wrong), create=True)
+
+    assert PASSWORD not in str(error.value)
+
+
+def test_a_missing_driver_gets_advice(monkeypatch):
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+
+    with pytest.raises(SetupError, match=r"needs turnpost\[postgres\]"):
+        database_of(Settings(database="postgresql://127.0.0.1/club"))
