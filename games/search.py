@@ -51,7 +51,7 @@ class _Line(Generic[PositionT]):
             return Verdict(text, "loss", plies, -1.0)
         if self.is_proved:
             return Verdict(text, "draw", 0, 0.0)
-        return Verdict(text, None, 0, self.score + 0.0)
+        return Verdict(text, None, 0, self.score)
 
 
 def require_unfinished(position: "Position") -> None:

@@ -20,6 +20,7 @@ class Verdict:
     #: What best play leads to, if that is proved; None for an estimate.
     result: Literal["win", "draw", "loss"] | None
     #: For a proved win or loss: the plies to the end, this move counted. Otherwise 0.
+    #: A search that ran out of time may have missed a quicker win, for either side.
     plies: int
     #: From -1, lost, to 1, won.
     estimate: float
@@ -37,7 +38,7 @@ class Verdict:
                 return f"loses in {self.plies}"
             case "draw":
                 return "draws"
-        return f"about {self.estimate:+.2f}"
+        return f"about {self.estimate:+z.2f}"
 
 
 def best_first(verdicts: Iterable[Verdict]) -> list[Verdict]:
