@@ -35,11 +35,11 @@ class Dice:
     @property
     def signs(self) -> list[Sign]:
         """One for each coloured corner, moved onto the dice where they do not surround it."""
-        touching: dict[Sign, list[Spot]] = {}
+        touching: dict[tuple[str, int, int], list[Spot]] = {}
         for spot, face in self.faces.items():
             for colour, (across, down) in zip(FACES[face], _CORNERS, strict=True):
                 if colour != ".":
-                    corner = Sign(colour.upper(), spot.column + across, spot.row + down)
+                    corner = (colour.upper(), spot.column + across, spot.row + down)
                     touching.setdefault(corner, []).append(spot)
         signs = []
         for (side, x, y), spots in touching.items():

@@ -1,6 +1,7 @@
 """Where the web does its work: off the event loop, and off the threads that mail runs on."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -10,6 +11,7 @@ from turnpost.server.store import Unavailable
 
 ResultT = TypeVar("ResultT")
 LONGEST_QUEUE = 600
+_CROWD = 4
 
 
 class Desk:
@@ -19,13 +21,21 @@ class Desk:
         self.club = club
         self._thread = ThreadPoolExecutor(1, f"web-{name}")
         self._queue = 0
+        self._last_effort = 0.0
 
     async def look(self, work: Callable[[Visit], ResultT]) -> ResultT:
         """Nothing that the work changes is kept."""
 
         def looking() -> ResultT:
-            with self.club.looking() as visit:
-                return work(visit)
+            # Threads share the interpreter, so a crowd of pages gets only a third of its time.
+            if self._queue >= _CROWD:
+                time.sleep(2 * self._last_effort)
+            began = time.thread_time()
+            try:
+                with self.club.looking() as visit:
+                    return work(visit)
+            finally:
+                self._last_effort = time.thread_time() - began
 
         return await self._in_turn(looking)
 

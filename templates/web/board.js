@@ -162,7 +162,7 @@ function stepBack() {
 
 function focusNeighbour(from, [across, down]) {
   const middle = (spot) => {
-    const box = (one(".halo", spot) ?? spot).getBoundingClientRect();
+    const box = spot.getBoundingClientRect();
     return [box.x + box.width / 2, box.y + box.height / 2];
   };
   const [x, y] = middle(from);

@@ -20,8 +20,16 @@ def says(page, headline):
 def pick(page, move, how="click"):
     face, number = move[0], move[1:]
     getattr(button(page, f"Position {number}"), how)()
-    getattr(button(page, f"Face {face} on position {number}").locator(".halo"), how)()
+    getattr(button(page, f"Face {face} on position {number}"), how)()
     expect(page.locator("#prompt")).to_contain_text(f"Preview of {move}")
+
+
+def tab_to_a_piece(page):
+    for _ in range(10):
+        page.keyboard.press("Tab")
+        if page.evaluate("document.activeElement.dataset.pick"):
+            return
+    raise AssertionError("Tab does not reach the board")
 
 
 def test_a_whole_game_of_blobs_by_clicks_against_a_player_who_answers_by_mail(
@@ -52,8 +60,7 @@ def test_a_game_of_gobblet_by_keyboard_against_the_computer(server, open_page):
     page = open_page(play_link(server.send("gobblet challenge -size=4 alice computer").only))
     played = []
     while server.board()["status"] == "active":
-        while page.evaluate("!document.activeElement.dataset.pick"):
-            page.keyboard.press("Tab")
+        tab_to_a_piece(page)
         page.keyboard.press("Enter")
         page.keyboard.press("ArrowDown")
         played.append(page.locator("[data-move]:focus").get_attribute("data-move"))
@@ -81,18 +88,19 @@ def test_a_move_by_touch_on_a_phone_can_be_taken_back_until_it_is_confirmed(
     pick(page, "a1", "tap")
     button(page, "Back").tap()
     expect(page.locator("#move")).to_be_empty()
-    expect(page.locator('[data-move="a1"] .ghost')).to_be_visible()
+    expect(page.locator('[data-move="a1"] + .ghost')).to_be_visible()
     pick(page, "c1", "tap")
     button(page, "Confirm").tap()
     says(page, "Waiting for bob")
     assert server.board()["moves"] == ["c1"]
 
 
-def test_a_double_click_plays_once_even_if_the_move_is_legal_again(server, open_page):
+def test_a_double_click_sends_the_move_once(server, open_page):
     page = open_page(play_link(server.send("blobs challenge alice alice").only))
     pick(page, "a1")
     button(page, "Confirm").dblclick()
     expect(page.locator(".news")).to_contain_text("You played a1")
+    expect(page.locator("main .refusal")).to_be_hidden()
     assert server.board()["moves"] == ["a1"]
 
 
