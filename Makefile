@@ -23,5 +23,5 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/dev.done: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,imap,metrics,postgres]'
 	@touch $@ .venv/run.done

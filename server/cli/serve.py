@@ -20,9 +20,6 @@ from turnpost.server.club import clocks, seats
 from turnpost.server.club.computer import Computer
 from turnpost.server.club.visit import Club, Visit, open_club
 from turnpost.server.intake.arrival import Receive, off_the_loop
-from turnpost.server.intake.lmtp import listen_lmtp
-from turnpost.server.intake.reception import receive
-from turnpost.server.intake.smtp import listen_smtp
 from turnpost.server.outgoing.carriers import Carrier, Maildir, Relay
 from turnpost.server.outgoing.delivery import Delivery
 from turnpost.server.settings import Lmtp, Metrics, Settings, SetupError, Smtp, Web, load_settings
@@ -65,8 +62,11 @@ async def serving(
 ) -> AsyncIterator[Running]:
     """Run everything. The doors close first, so that the workers can finish their mail.
 
-    What a setting turns on is imported only then, so that every other command starts quickly.
+    Each door is imported only when it opens, so that every other command starts quickly.
     """
+    from turnpost.server.intake.reception import receive
+    from turnpost.server.intake.smtp import listen_smtp
+
     settings, meter = club.settings, None
     if settings.metrics.port is not None:
         from turnpost.server.cli.metrics import Meter
@@ -86,6 +86,8 @@ async def serving(
             smtp = listen_smtp(settings, off_the_loop(receiver("smtp")))
             smtp_port = await doors.enter_async_context(smtp)
         if settings.lmtp.is_on:
+            from turnpost.server.intake.lmtp import listen_lmtp
+
             with _binding("lmtp", settings.lmtp):
                 lmtp = listen_lmtp(settings, off_the_loop(receiver("lmtp")))
                 lmtp_place = await doors.enter_async_context(lmtp)

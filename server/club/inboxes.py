@@ -56,6 +56,10 @@ class Folder:
         visit.session.add(InboxMail(inbox=self.name, uid=uid, mark=mark, to_delete=to_delete))
         return True
 
+    def is_to_be_deleted(self, visit: Visit, uid: int) -> bool:
+        mail = visit.session.get(InboxMail, (self.name, uid))
+        return mail is not None and mail.to_delete
+
     def forget(self, visit: Visit, gone: Collection[int]) -> None:
         uids = sorted(gone) if self.is_known(visit) else []
         for start in range(0, len(uids), _UIDS_AT_ONCE):

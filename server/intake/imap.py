@@ -82,12 +82,11 @@ class ImapDoor:
             log.info("Reading %s at %s", self._imap.folder, self._imap.host)
         wait, leave_at = _FIRST_WAIT_SECONDS, time.monotonic() + _CONNECTION_SECONDS
         while not self._stop.is_set() and time.monotonic() < leave_at:
+            self._take_each(mailbox, folder, new)
+            self.is_well, self._outage_wait = True, _FIRST_WAIT_SECONDS
             now = time.monotonic()
             due = [uid for uid, at in self._put_off.items() if at <= now][:_RETRIES_AT_ONCE]
-            for uid in sorted(due) + new:
-                if not self._stop.is_set():
-                    self._take(mailbox, folder, uid)
-            self.is_well, self._outage_wait = True, _FIRST_WAIT_SECONDS
+            self._take_each(mailbox, folder, sorted(due))
             if new:
                 wait = _FIRST_WAIT_SECONDS
             elif not due:
@@ -115,8 +114,23 @@ class ImapDoor:
         unread = [uid for uid in present if uid not in noted and uid not in self._put_off]
         return max(present, default=0), unread
 
+    def _take_each(self, mailbox: Mailbox, folder: Folder, uids: list[int]) -> None:
+        for uid in uids:
+            if self._stop.is_set():
+                return
+            self._put_off.pop(uid, None)
+            try:
+                self._take(mailbox, folder, uid)
+            except Unavailable:
+                raise
+            except Exception:
+                self._try_later(uid)  # A mail that the host cannot serve must not block the rest.
+                raise
+
+    def _try_later(self, uid: int) -> None:
+        self._put_off[uid] = time.monotonic() + self._imap.poll_seconds
+
     def _take(self, mailbox: Mailbox, folder: Folder, uid: int) -> None:
-        self._put_off.pop(uid, None)
         if (fields := dict(mailbox.headers([uid])).get(uid)) is None:
             return
         settings = self._club.settings
@@ -137,9 +151,12 @@ class ImapDoor:
         if answer.code >= 500:  # No one can be told, so the admin gets to see it.
             leave()
         elif answer.code >= 400:
-            self._put_off[uid] = time.monotonic() + self._imap.poll_seconds
-        elif self._imap.delete:
-            mailbox.delete(uid)
+            self._try_later(uid)
+        else:
+            with self._club.looking() as visit:  # Another server may have chosen to leave it.
+                is_done_with = folder.is_to_be_deleted(visit, uid)
+            if is_done_with:
+                mailbox.delete(uid)
 
     def _mark(self, fields: Headers) -> str:
         return self._club.signer.digest("imap", *(fields.get(n).split() for n in IDENTITY_FIELDS))

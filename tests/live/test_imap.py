@@ -98,6 +98,24 @@ def test_a_mail_that_is_put_off_holds_up_no_other_and_runs_later(reading, doveco
         assert answered_up_to(server, "bob") == ["alice", "alice", "bob"]
 
 
+def test_a_mail_that_the_host_cannot_serve_holds_up_no_other(reading, dovecot, monkeypatch):
+    content = Mailbox.content
+
+    def all_but_the_first(mailbox, uid, most):
+        if uid == 1:
+            raise IMAPClient.Error("NO Some messages could not be fetched")
+        return content(mailbox, uid, most)
+
+    with reading() as server:
+        with monkeypatch.context() as fault:
+            fault.setattr(Mailbox, "content", all_but_the_first)
+            ask(dovecot, "alice")
+            ask(dovecot, "bob")
+            assert answered_up_to(server, "bob") == ["bob"]
+
+        assert answered_up_to(server, "alice") == ["alice", "bob"]
+
+
 def test_while_the_database_is_down_mail_stays_and_keeps_its_order(
     reading, dovecot, monkeypatch, caplog
 ):
