@@ -325,6 +325,7 @@ def upgrade() -> None:
         sa.Column("player_id", sa.Integer(), nullable=False),
         sa.Column("has_moved", sa.Boolean(), nullable=False),
         sa.Column("seconds_used", sa.Double(), nullable=False),
+        sa.Column("grace_used", sa.Double(), nullable=True),
         sa.Column("submitted", sa.Text(), nullable=True),
         sa.Column("queued", sa.JSON(), nullable=False),
         sa.Column("rating_before", sa.Double(), nullable=True),

@@ -8,8 +8,8 @@ from datetime import timedelta
 
 from sqlalchemy import delete
 
-from turnpost.server.club import endings, listings
-from turnpost.server.club.budgets import DAY, Budget, first_time
+from turnpost.server.club import endings, listings, tournaments
+from turnpost.server.club.budgets import DAY, Budget, first_time, forget
 from turnpost.server.club.players import new_player, wrong_passwords
 from turnpost.server.club.post import Urgency, tell, tell_stranger
 from turnpost.server.club.refusal import Refusal, TryLater
@@ -92,10 +92,12 @@ def _add_addresses(visit: Visit, player: Player, emails: Sequence[str]) -> None:
 
 def _request_confirmation(visit: Visit, player: Player, email: str) -> None:
     token = visit.signer.sign(Purpose.CONFIRM, player.id, tied_to=(player.userid, email))
-    if not first_time(visit, "request", token, remember=_ONE_REQUEST_IN):
-        return
-    if not tell_stranger(visit, email, render("confirm_request", player=player), token):
-        raise Refusal("We have written to too many new addresses this hour. Try again later.")
+    if first_time(visit, *_request_to(player, email), remember=_ONE_REQUEST_IN):
+        tell_stranger(visit, email, render("confirm_request", player=player), token)
+
+
+def _request_to(player: Player, email: str) -> tuple[object, ...]:
+    return "request", player.userid, player.joined_at.date(), email
 
 
 def confirm_address(visit: Visit, address: Address) -> None:
@@ -110,6 +112,7 @@ def confirm_address(visit: Visit, address: Address) -> None:
     if leaving or not address.confirmed:
         _end_keys(player)
     address.confirmed = True
+    forget(visit, *_request_to(player, address.email))
     if player.standing is Standing.PENDING:
         player.standing = Standing.ACTIVE
 
@@ -132,7 +135,7 @@ def send_reset_code(visit: Visit, player: Player) -> None:
     if player.is_computer:
         raise Refusal("The computer has no password.")
     if not Budget(visit, "resets_per_hour", player.userid).spend():
-        raise Refusal(f"A code went to {player.userid} within the last hour, and is still good.")
+        raise Refusal(f"A code went to {player.userid} within the last hour. Use it, or wait.")
     code = base64.b32encode(secrets.token_bytes(10)).decode().lower()  # 80 bits
     player.reset_digest = visit.signer.digest("reset", code)
     player.reset_until = visit.now + DAY
@@ -162,8 +165,7 @@ def set_preferences(visit: Visit, player: Player, choices: Mapping[str, str]) ->
 
 def sign_off(visit: Visit, player: Player) -> None:
     """Resign everything and erase what is personal. The opponents keep their history."""
-    player.standing = Standing.GONE  # First, so that no tournament starts another board.
-    player.addresses.clear()
+    player.standing = Standing.GONE  # First, so that no board starts and no mail goes.
     player.password_hash = player.digest_due = player.vacation_until = None
     _end_keys(player)
     for board in listings.unfinished_boards(visit, player):
@@ -171,6 +173,8 @@ def sign_off(visit: Visit, player: Player) -> None:
         assert seat
         gave_up = endings.give_up(visit, seat)
         tell_board(visit, board, news("signed_off", player=player), gave_up)
+    tournaments.withdraw(visit, player)
+    player.addresses.clear()  # Only now: they decide whether those boards are rated.
     for theirs in (
         delete(Chat).where(Chat.player_id == player.id),
         delete(Watcher).where(Watcher.player_id == player.id),

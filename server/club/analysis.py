@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from turnpost.games import Verdict
-from turnpost.server.club import terms
+from turnpost.server.club import budgets, terms
 from turnpost.server.club.post import reply_with, tell
 from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.seats import refusal_at, require_turn
@@ -67,7 +67,9 @@ def ask_hint(visit: Visit, seat: Seat) -> None:
     if not (opponent.is_computer or terms.read_terms(board.terms).unrated):
         raise refusal_at(seat, "Hints are only for boards against the computer, or with -unrated.")
     _ask_once(visit, board, Task.HINT)
-    if opponent is not seat.player:
+    budgets.spend_on_asking(visit, seat.player.userid, 1)
+    is_news = budgets.first_time(visit, "hint", board.id, board.revision, remember=budgets.DAY)
+    if is_news and opponent is not seat.player:
         notice = BoardView(visit, board, opponent).notice(
             "board", news("hinted", player=seat.player)
         )
@@ -76,9 +78,7 @@ def ask_hint(visit: Visit, seat: Seat) -> None:
 
 def ask_analysis(visit: Visit, board: Board) -> None:
     if board.status is not Status.FINISHED or not board.moves:
-        raise Refusal(
-            f"Only a finished board with moves is analysed, and board {board.id} is none."
-        )
+        raise Refusal("Only a finished board on which moves were played can be analysed.")
     if board.analysis is None:
         _ask_once(visit, board, Task.ANALYSIS)
     else:

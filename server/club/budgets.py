@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from sqlalchemy import delete
 
+from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.visit import Visit
 from turnpost.server.store import Seen, Spending
 
@@ -91,6 +92,18 @@ def first_time(visit: Visit, *what: object, remember: timedelta | None) -> bool:
     else:
         return False
     return True
+
+
+def forget(visit: Visit, *what: object) -> None:
+    if seen := visit.session.get(Seen, visit.signer.digest(*what)):
+        visit.session.delete(seen)
+
+
+def spend_on_asking(visit: Visit, userid: str, amount: int) -> None:
+    """For a command that has a right password, but can cause much mail or thought."""
+    budget = Budget(visit, "commands_per_hour", ("asked by", userid))
+    if not budget.spend(amount):
+        raise Refusal(f"A player may ask for {budget.limit} boards and hints an hour.")
 
 
 def forget_the_past(visit: Visit) -> None:

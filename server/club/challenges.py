@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 
 from turnpost.games import Game
 from turnpost.server.club import terms
-from turnpost.server.club.players import addresses_like
+from turnpost.server.club.players import addresses_like, require_able
 from turnpost.server.club.positions import position_of
 from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.turns import announce, pass_turn
@@ -75,6 +75,7 @@ def join(visit: Visit, board: Board, player: Player) -> None:
             "That is your own challenge. To withdraw it, resign.",
             send=f"{board.game} resign {board.id} {player.userid} <password>",
         )
+    require_able(poster.player)
     side = 1 - poster.side
     board.seats.insert(side, Seat(side=side, player=player))
     board.watchers[:] = [watcher for watcher in board.watchers if watcher.player is not player]
@@ -93,8 +94,8 @@ def _asker(visit: Visit, humans: Sequence[Player]) -> Player | None:
     """The player whose address the challenge came from; None for a stranger."""
     if own := next(filter(visit.sender.is_at_home, humans), None):
         return own
-    addresses = addresses_like(visit, visit.sender.own_email)
-    return addresses[0].player if addresses else None
+    at_address = (address.player for address in addresses_like(visit, visit.sender.own_email))
+    return next((player for player in at_address if player.is_active), None)
 
 
 def _unanswered(visit: Visit, player: Player, asker: Player | None) -> int:

@@ -5,10 +5,10 @@ from datetime import timedelta
 from sqlalchemy import select
 
 from turnpost.server.club import budgets, digests, endings, invitations, listings, terms
-from turnpost.server.club.positions import game_of
+from turnpost.server.club.positions import is_installed
 from turnpost.server.club.post import Urgency, tell
 from turnpost.server.club.refusal import Refusal
-from turnpost.server.club.turns import clock_time, tell_board
+from turnpost.server.club.turns import clock_time, running_time, tell_board
 from turnpost.server.club.views import BoardView, news
 from turnpost.server.club.visit import Club, Visit
 from turnpost.server.store import Board, Outgoing, Player, Progress, Seat, Status, Uptime
@@ -47,9 +47,7 @@ def _attend_to_next_board(visit: Visit) -> bool:
     if number is None:
         return False
     board = visit.session.get_one(Board, number)
-    try:
-        game_of(board)
-    except Refusal:  # No one can move while the game is not installed, so no one is late.
+    if not is_installed(board.game):  # No one can move, so no one is late.
         board.due_at = visit.now + _RECHECK
         return True
     _attend_to(visit, board)
@@ -63,7 +61,7 @@ def _attend_to(visit: Visit, board: Board) -> None:
     lapses_at, deadline, seat = terms.lapses_at(board), terms.deadline(board), board.to_move
     if lapses_at and lapses_at <= visit.now:
         days = (lapses_at - board.started_at).days
-        what = "no one joined" if board.status is Status.OPEN else "not both players moved"
+        what = "no one joined" if board.status is Status.OPEN else "a first move was not made"
         endings.cancel(visit, board, f"{what} within {days} days")
         tell_board(visit, board)
     elif seat is None or clock_time(visit, seat.player) > visit.now:
@@ -90,7 +88,7 @@ def _grace_is_over(visit: Visit, board: Board) -> bool:
     """Whether the server has run for a day since the warning was delivered or refused for good."""
     if board.warning is None:
         return False
-    uptime = visit.session.get_one(Uptime, 1).seconds
+    uptime = running_time(visit)
     if board.warned_at_uptime is None:
         unsent = set(
             visit.session.scalars(select(Outgoing.progress).filter_by(receipt=board.warning))

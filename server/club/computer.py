@@ -10,13 +10,12 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, select
 
-from turnpost.games import Level, Verdict
+from turnpost.games import Level
 from turnpost.server.club import analysis, mailboxes, moves
 from turnpost.server.club.faults import trace_of
 from turnpost.server.club.players import COMPUTERS
-from turnpost.server.club.post import reply_with
 from turnpost.server.club.thinking import Brain, NotPrepared, Question
-from turnpost.server.club.views import News, news, view_for_sender
+from turnpost.server.club.views import News, news, reply_about
 from turnpost.server.club.visit import Club, Sender, Visit
 from turnpost.server.store import Board, Job, Player, Task, Unavailable
 
@@ -130,7 +129,7 @@ def _finish(visit: Visit, job: Job, result: Any) -> None:
         board.analysis = board.analysis or result
         analysis.send_analysis(visit, board)
     elif job.task is Task.HINT:
-        _send_hint(visit, board, result)
+        reply_about(visit, board, news("hint", verdict=result), says="a hint")
     else:
         assert board.to_move
         moves.play(visit, board.to_move, result, before=_untold(visit, board))
@@ -150,20 +149,12 @@ def _untold(visit: Visit, board: Board) -> tuple[News, ...]:
     return (news("moved", player=person, move=board.moves[-1]),)
 
 
-def _send_hint(visit: Visit, board: Board, verdict: Verdict) -> None:
-    view = view_for_sender(visit, board)
-    notice = view.notice("board", news("hint", verdict=verdict), says="a hint")
-    reply_with(visit, notice, player=view.reader, board=board)
-
-
 def _wait_for_table(visit: Visit, job: Job) -> None:
     if job.waits_for_table:  # It was built, and still cannot be read.
         _put_off(visit, job)
         return
     job.waits_for_table = True
-    view = view_for_sender(visit, job.board)
-    notice = view.notice("board", news("preparing"), says="the computer is getting ready")
-    reply_with(visit, notice, player=view.reader, board=job.board)
+    reply_about(visit, job.board, news("preparing"), says="the computer is getting ready")
     mailboxes.hold_replies_to(visit, [])
 
 

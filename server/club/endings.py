@@ -1,6 +1,7 @@
 """How a board ends. Its ratings and its tournament move on in the same transaction."""
 
 from turnpost.server.club import ratings, terms, tournaments
+from turnpost.server.club.positions import is_installed
 from turnpost.server.club.seats import require_active
 from turnpost.server.club.turns import pass_turn
 from turnpost.server.club.views import News, news
@@ -25,10 +26,15 @@ def lose(visit: Visit, seat: Seat, reason: str) -> None:
 
     Not so in a tournament, where that would rob the opponent of a point.
     """
-    if terms.both_have_moved(seat.board) or seat.board.tournament:
-        finish(visit, seat.board, seat.opponent.side, reason)
+    board = seat.board
+    if board.status is Status.OPEN:
+        cancel(visit, board, f"{seat.player.userid} withdrew it")
+    elif not is_installed(board.game):
+        cancel(visit, board, reason)
+    elif terms.both_have_moved(board) or board.tournament:
+        finish(visit, board, seat.opponent.side, reason)
     else:
-        cancel(visit, seat.board, f"{reason} before both had moved")
+        cancel(visit, board, f"{reason} before both had moved")
 
 
 def give_up(visit: Visit, seat: Seat) -> News:
@@ -45,5 +51,5 @@ def close(visit: Visit, board: Board, status: Status, reason: str) -> None:
 
 
 def _move_tournament_on(visit: Visit, board: Board) -> None:
-    if board.tournament:
+    if board.tournament and is_installed(board.game):
         tournaments.move_on(visit, board.tournament)

@@ -5,11 +5,11 @@ from datetime import timedelta
 
 from sqlalchemy import delete, select
 
-from turnpost import games
 from turnpost.games import Game
 from turnpost.server.club import accounts, challenges, terms
 from turnpost.server.club.budgets import Budget
 from turnpost.server.club.players import require_able
+from turnpost.server.club.positions import installed_game
 from turnpost.server.club.post import tell_stranger
 from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.visit import Visit
@@ -37,8 +37,7 @@ def invite(visit: Visit, game: Game, host: Player, email: str, options: Sequence
     visit.session.flush()
     token = visit.signer.sign(Purpose.INVITATION, invitation.id, tied_to=email)
     notice = render("invitation", invitation=invitation, game=game)
-    if not tell_stranger(visit, email, notice, token):
-        raise Refusal("We have written to too many new addresses this hour. Try again later.")
+    tell_stranger(visit, email, notice, token)
 
 
 def is_for_sender(visit: Visit, token: Token) -> bool:
@@ -68,7 +67,7 @@ def sign_up_guest(visit: Visit, invitation: Invitation, userid: str, password: s
 def take_up(visit: Visit, invitation: Invitation, guest: Player) -> None:
     """Start the board. The guest moves first, since they are at their mail just now."""
     players = (guest, require_able(invitation.host))
-    game = games.find(invitation.game)
+    game = installed_game(invitation.game)
     challenges.challenge(visit, game, invitation.options, players, asker=invitation.host)
     visit.session.delete(invitation)
 

@@ -42,12 +42,7 @@ def reads_as_move(board: Board, text: str) -> bool:
 def play(visit: Visit, seat: Seat, text: str, *also: News, before: tuple[News, ...] = ()) -> None:
     """Do what `text` says for this seat, and tell everyone, with `also` after the move."""
     board, actor = seat.board, seat.player
-    text, number = _without_number(text)
-    coming = str(len(board.moves) + 1)
-    if number is not None and number.lstrip("0") != coming:
-        raise refusal_at(
-            seat, f"The number after # does not fit: the next move on this board is move {coming}."
-        )
+    text = bare(seat, text)
     if act := _WORDS.get(text.lower()):
         happened = [act(visit, seat), *also]
     else:
@@ -55,6 +50,17 @@ def play(visit: Visit, seat: Seat, text: str, *also: News, before: tuple[News, .
         move = legal_move(seat, position_of(board), text)
         happened = [_make(visit, seat, move), *also, *_queued_answers(visit, board)]
     announce(visit, board, *before, *happened, actor=actor, is_move=act is None)
+
+
+def bare(seat: Seat, text: str) -> str:
+    """The move without its `#7`, which must be the number that it would have."""
+    text, number = _without_number(text)
+    coming = str(len(seat.board.moves) + 1)
+    if number is not None and number.lstrip("0") != coming:
+        raise refusal_at(
+            seat, f"The number after # does not fit: the next move on this board is move {coming}."
+        )
+    return text
 
 
 def legal_move(seat: Seat, position: Position, text: str) -> str:

@@ -76,6 +76,7 @@ def swap(visit: Visit, seat: Seat) -> News:
     first, second = board.seats
     first.player, second.player = second.player, first.player
     first.seconds_used, second.seconds_used = second.seconds_used, first.seconds_used
+    first.grace_used = second.grace_used = None
     second.has_moved = board.swapped = True
     _forget_plans(board)
     pass_turn(visit, board, second.side)

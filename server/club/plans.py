@@ -7,7 +7,6 @@ from turnpost.server.club import moves
 from turnpost.server.club.positions import game_of, position_of
 from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.seats import refusal_at, require_active, require_turn
-from turnpost.server.club.visit import Visit
 from turnpost.server.store import Board, Seat
 
 
@@ -27,17 +26,16 @@ def preview(board: Board, texts: Sequence[str], source: str = "preview") -> tupl
 
 def submit(seat: Seat, text: str) -> str:
     require_turn(seat)
-    seat.submitted = moves.legal_move(seat, position_of(seat.board), text)
+    seat.submitted = moves.legal_move(seat, position_of(seat.board), moves.bare(seat, text))
     return seat.submitted
 
 
-def confirm(visit: Visit, seat: Seat) -> None:
+def submitted(seat: Seat) -> str:
     if seat.submitted is None:
         raise refusal_at(
-            seat,
-            "No move waits to be confirmed: none was submitted, or the board has changed since.",
+            seat, "No move waits to be confirmed: none was submitted, or the board has changed."
         )
-    moves.play(visit, seat, seat.submitted)
+    return seat.submitted
 
 
 def queue(seat: Seat, text: str, after: str | None) -> None:

@@ -1,13 +1,13 @@
 """Finding players, making them, and knowing that it is they who write."""
 
 import re
+from datetime import timedelta
 
 from sqlalchemy import bindparam, select
 
 from turnpost.server.club.budgets import Budget
 from turnpost.server.club.post import Urgency, tell
 from turnpost.server.club.refusal import Refusal
-from turnpost.server.club.terms import UNPLAYED_FOR
 from turnpost.server.club.visit import Visit
 from turnpost.server.outgoing.notices import render
 from turnpost.server.store import Address, Player, Standing
@@ -20,6 +20,7 @@ USERID_RULE = (
 ANYONE = "anyone"
 COMPUTERS = ("computer", "computer-medium", "computer-easy")
 _RESERVED = {"all", "next", "active", "inactive", ANYONE}
+_CONFIRM_WITHIN = timedelta(days=14)
 SIGNUP = "signup <userid> <password>"
 
 _BY_USERID = select(Player).where(Player.userid == bindparam("userid"))
@@ -39,9 +40,14 @@ def known_player(visit: Visit, userid: str, which: str = "userid") -> Player:
         )
         visit.session.add(player)
         visit.session.flush()
+    if player is None and userid.startswith(COMPUTERS[0]):
+        raise Refusal(f"The computer's userids are {', '.join(COMPUTERS)}.")
+    if player is None and (visit.authenticated or userid in _RESERVED):
+        raise Refusal(f"The {which} is not a player here. Check its spelling.")
     if player is None:
         raise Refusal(
-            f"The {which} is not a player here. Check its spelling, or sign up first.", send=SIGNUP
+            f"The {which} is not a player here. Check its spelling; or, to be one, sign up.",
+            send=SIGNUP,
         )
     return player
 
@@ -74,7 +80,10 @@ def new_player(visit: Visit, userid: str, password: str) -> Player:
     if userid in _RESERVED or userid.startswith(COMPUTERS[0]):
         raise Refusal("That userid is reserved, since commands would misread it.", send=SIGNUP)
     if earlier := find_player(visit, userid):
-        if earlier.standing is not Standing.PENDING or visit.now < earlier.joined_at + UNPLAYED_FOR:
+        if (
+            earlier.standing is not Standing.PENDING
+            or visit.now < earlier.joined_at + _CONFIRM_WITHIN
+        ):
             raise Refusal(f"The userid {userid} is taken. Choose another.", send=SIGNUP)
         # Never confirmed, so never really given out.
         visit.session.delete(earlier)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from turnpost import games
-from turnpost.games import Game, Position, UnknownGame, drawing
+from turnpost.games import Game, Position, drawing
 from turnpost.server.club.refusal import Refusal
 from turnpost.server.store import Board
 
@@ -15,13 +15,19 @@ _cache: OrderedDict[tuple[str, tuple[str, ...], tuple[str, ...]], Position] = Or
 _lock = threading.Lock()
 
 
+def is_installed(name: str) -> bool:
+    """The admin may have removed a game whose boards are still stored."""
+    return any(game.name == name for game in games.installed())
+
+
+def installed_game(name: str) -> Game:
+    if not is_installed(name):
+        raise Refusal(f"That is a game of {name}, which is not installed here just now.")
+    return games.find(name)
+
+
 def game_of(board: Board) -> Game:
-    try:
-        return games.find(board.game)
-    except UnknownGame:
-        raise Refusal(
-            f"Board {board.id} is a game of {board.game}, which is not installed here just now."
-        ) from None
+    return installed_game(board.game)
 
 
 def position_of(board: Board, after: int | None = None) -> Position:
@@ -51,6 +57,4 @@ def drawing_of(game: Game, options: tuple[str, ...], moves: tuple[str, ...]) -> 
 
 
 def installed_only(boards: Iterable[Board]) -> list[Board]:
-    """Without the boards of games that the admin has removed."""
-    names = {game.name for game in games.installed()}
-    return [board for board in boards if board.game in names]
+    return [board for board in boards if is_installed(board.game)]

@@ -4,10 +4,11 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from turnpost.server.club.budgets import has_seen, spend_all, stranger_budgets
+from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.visit import Visit
 from turnpost.server.outgoing.notices import Notice, render
 from turnpost.server.outgoing.outbox import Mail
-from turnpost.server.store import Address, Board, Player
+from turnpost.server.store import Address, Board, Player, Standing
 from turnpost.server.tokens import Purpose, Token
 
 #: Remembered of an address that holds no player and has unsubscribed.
@@ -64,7 +65,7 @@ def tell(
     except_at: str = "",
 ) -> None:
     """Send mail that the player did not ask for, to each address that is not paused."""
-    if not urgency.reaches(player):
+    if player.standing is Standing.GONE or not urgency.reaches(player):
         return
     unsubscribe = visit.signer.sign(Purpose.UNSUBSCRIBE, player.id)
     for address in player.confirmed_addresses:
@@ -73,15 +74,14 @@ def tell(
             visit.mails.append(replace(mail, unsubscribe=unsubscribe))
 
 
-def tell_stranger(visit: Visit, email: str, notice: Notice, token: Token) -> bool:
-    """Write to an address that someone else has named. False if the budgets do not allow it."""
-    if has_seen(visit, WANTS_NO_MAIL, email):
-        return True  # Saying so would tell the asker something about the address.
+def tell_stranger(visit: Visit, email: str, notice: Notice, token: Token) -> None:
+    """Write to an address that no player has confirmed, if the budgets allow it."""
+    if email != visit.sender.own_email and has_seen(visit, WANTS_NO_MAIL, email):
+        return  # Saying so would tell the asker something about the address.
     if not spend_all(stranger_budgets(visit, email)):
-        return False
+        raise Refusal("We have written to too many new addresses this hour. Try again later.")
     unsubscribe = visit.signer.sign(Purpose.UNSUBSCRIBE, 0, tied_to=email)
     visit.mails.append(Mail(notice, email, token=token, unsubscribe=unsubscribe))
-    return True
 
 
 def reply_token(visit: Visit, board: Board, player: Player) -> Token:

@@ -15,11 +15,13 @@ from turnpost.server.store import Board, Chat, Player, Seat, Standing, Watcher
 from turnpost.server.tokens import without_tokens
 
 MOST_WATCHERS = 100
+# Emoji and several scripts are spelt with the two joiners.
+_INVISIBLE_BUT_MEANT = "\n\u200c\u200d\u00a0"
 
 
 def _fit_to_pass_on(visit: Visit, text: str) -> str:
     """Players' text without tokens or control characters, cut to the limit."""
-    kept = "".join(c for c in text if c == "\n" or c.isprintable() or c == "\u200d")
+    kept = "".join(c for c in text if c.isprintable() or c in _INVISIBLE_BUT_MEANT)
     text, limit = without_tokens(kept).strip(), visit.settings.limits.chat_characters
     if not text:
         raise Refusal("There is no text to pass on. Write it in the body of the mail.")
@@ -62,7 +64,9 @@ def chat(visit: Visit, seat: Seat, text: str) -> None:
     if earlier and earlier[-1].text == said.facts["text"]:
         raise Refusal("That is the same text as your last, so it was not passed on again.")
     opponent = seat.opponent.player
-    tell(visit, opponent, BoardView(visit, board, opponent).notice("board", said), board=board)
+    urgency = Urgency.PERSONAL if board.ended_at else Urgency.NEWS  # No digest has an old board.
+    notice = BoardView(visit, board, opponent).notice("board", said)
+    tell(visit, opponent, notice, board=board, urgency=urgency)
 
 
 def recent_chat(visit: Visit, board: Board, since: datetime | None = None) -> list[Chat]:
@@ -103,6 +107,8 @@ def watch(board: Board, player: Player) -> None:
         raise Refusal(f"Board {board.id} is {board.status}.", send=f"{board.game} show {board.id}")
     if any(watcher.player is player for watcher in board.watchers):
         raise Refusal(f"You are watching board {board.id} already.")
+    if not Urgency.PERSONAL.reaches(player):
+        raise Refusal("You have set mail=off, so no move would reach you.")
     if len(board.watchers) >= MOST_WATCHERS:
         raise Refusal(f"Board {board.id} has {MOST_WATCHERS} watchers, and takes no more.")
     board.watchers.append(Watcher(player=player))

@@ -8,7 +8,7 @@ from functools import lru_cache
 from turnpost.games import BadOption, Game, Number, Switch
 from turnpost.games.options import read_options
 from turnpost.server.club.refusal import Refusal
-from turnpost.server.store import Board, Status
+from turnpost.server.store import Board, Seat, Status
 
 TERMS = (
     Number("nagtime", 7, 0, 365),
@@ -85,6 +85,11 @@ def deadline(board: Board) -> datetime | None:
     if terms.total:
         limits.append(terms.total - timedelta(seconds=seat.seconds_used))
     return board.turn_began + min(limits) if limits else None
+
+
+def total_is_running_out(seat: Seat) -> bool:
+    total = read_terms(seat.board.terms).total
+    return bool(total) and total - timedelta(seconds=seat.seconds_used) <= GRACE
 
 
 def next_reminder(board: Board) -> datetime | None:

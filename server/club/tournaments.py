@@ -18,7 +18,7 @@ from turnpost.server.club.turns import tell_board
 from turnpost.server.club.views import news
 from turnpost.server.club.visit import Visit
 from turnpost.server.outgoing.notices import render
-from turnpost.server.store import Entrant, Player, Standing, Status, Tournament
+from turnpost.server.store import Board, Entrant, Player, Standing, Status, Tournament
 
 NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,30}[a-z0-9]")
 MOST_ENTRANTS = 16
@@ -56,7 +56,9 @@ def create(
         raise Refusal(f"There is already a tournament named {name}.")
     waiting = select(Tournament.id).filter_by(creator_id=creator.id, status=Status.OPEN)
     if len(visit.session.scalars(waiting).all()) >= _MOST_WAITING:
-        raise Refusal(f"You have {_MOST_WAITING} tournaments that have not started.")
+        raise Refusal(
+            f"You have {_MOST_WAITING} tournaments that have not started. Start or leave one."
+        )
     own, club = terms.split_options(game, options)
     tournament = Tournament(
         name=name,
@@ -85,6 +87,17 @@ def leave(tournament: Tournament, player: Player) -> None:
     if player not in tournament.players:
         raise Refusal(f"You are not in {tournament.name}.")
     del tournament.entrants[tournament.players.index(player)]
+    if not tournament.entrants and player is tournament.creator:
+        tournament.status = Status.CANCELLED
+
+
+def withdraw(visit: Visit, player: Player) -> None:
+    """Take one who signs off out of all that has not started. No one else could start theirs."""
+    for tournament in visit.session.scalars(select(Tournament).filter_by(status=Status.OPEN)).all():
+        if player in tournament.players:
+            leave(tournament, player)
+        if player is tournament.creator:
+            tournament.status = Status.CANCELLED
 
 
 def start(visit: Visit, tournament: Tournament, player: Player) -> None:
@@ -102,7 +115,8 @@ def start(visit: Visit, tournament: Tournament, player: Player) -> None:
 
 def _require_open(tournament: Tournament) -> None:
     if tournament.status is not Status.OPEN:
-        raise Refusal(f"The tournament {tournament.name} has already started.")
+        state = "is cancelled" if tournament.status is Status.CANCELLED else "has already started"
+        raise Refusal(f"The tournament {tournament.name} {state}.")
 
 
 def move_on(visit: Visit, tournament: Tournament) -> None:
@@ -153,14 +167,23 @@ def cross_table(tournament: Tournament) -> list[Line]:
     players = tournament.players
     scores: dict[Player, dict[Player, list[float]]] = {p: {q: [] for q in players} for p in players}
     for board in tournament.boards:
-        for seat in board.seats if board.status is Status.FINISHED else ():
-            scores[seat.player][seat.opponent.player].append(score(seat))
+        for seat, earned in zip(board.seats, _scores(board), strict=False):
+            scores[seat.player][seat.opponent.player].append(earned)
     points = {p: sum(map(sum, scores[p].values())) for p in players}
     lines = [
         Line(p, scores[p], points[p], sum(sum(scores[p][q]) * points[q] for q in players))
         for p in players
     ]
     return sorted(lines, key=lambda line: (-line.points, -line.tiebreak))
+
+
+def _scores(board: Board) -> list[float]:
+    """Each side's points. A board that lapsed is lost by the one whose first move it waited for."""
+    if board.status is Status.FINISHED:
+        return [score(seat) for seat in board.seats]
+    has_lapsed = board.ended_at and board.ended_at >= board.started_at + terms.UNPLAYED_FOR
+    absent = next((seat for seat in board.seats if not seat.has_moved), None)
+    return [float(seat is not absent) for seat in board.seats] if has_lapsed and absent else []
 
 
 def facts_of(tournament: Tournament) -> dict[str, object]:

@@ -3,10 +3,11 @@
 from datetime import datetime
 
 from turnpost.server.club import terms
-from turnpost.server.club.post import reply_with, tell
+from turnpost.server.club.positions import is_installed
+from turnpost.server.club.post import Urgency, reply_with, tell
 from turnpost.server.club.views import BoardView, News, view_for_sender
 from turnpost.server.club.visit import Visit
-from turnpost.server.store import Board, Job, Player, Task
+from turnpost.server.store import Board, Job, Player, Task, Uptime
 
 
 def revise(board: Board) -> None:
@@ -21,12 +22,23 @@ def pass_turn(visit: Visit, board: Board, side: int | None) -> None:
     if seat := board.to_move:
         used = clock_time(visit, seat.player) - board.turn_began
         seat.seconds_used += max(used.total_seconds(), 0)
+        if board.warned_at_uptime is not None and terms.total_is_running_out(seat):
+            seat.grace_used = running_time(visit) - board.warned_at_uptime
     board.turn = side
     board.turn_began = clock_time(visit, board.to_move.player) if board.to_move else visit.now
     board.reminders = 0
     board.warning = board.warned_at_uptime = None
+    if board.to_move and board.to_move.grace_used is not None:
+        # The total time has one warning. A new one on each turn would give a new day each time.
+        board.warning = visit.receipt
+        board.warned_at_uptime = running_time(visit) - board.to_move.grace_used
     terms.wind_clock(board)
     revise(board)
+
+
+def running_time(visit: Visit) -> float:
+    """For how many seconds a server has run on this database."""
+    return visit.session.get_one(Uptime, 1).seconds
 
 
 def clock_time(visit: Visit, player: Player) -> datetime:
@@ -60,6 +72,8 @@ def tell_board(
     spared: Player | None = None,
 ) -> None:
     """Tell the players and watchers. `answered` has had this news at the sender's address."""
+    if not is_installed(board.game):
+        return
     for player in dict.fromkeys(board.players):
         except_at = visit.sender.email if player is answered else ""
         if player is not spared and any(a.email != except_at for a in player.addresses):
@@ -68,7 +82,7 @@ def tell_board(
     if board.watchers:
         notice = BoardView(visit, board).notice("board", *items)
         for watcher in board.watchers:
-            tell(visit, watcher.player, notice, board=board)
+            tell(visit, watcher.player, notice, board=board, urgency=Urgency.PERSONAL)
 
 
 def ask_computer(visit: Visit, board: Board, task: Task) -> None:

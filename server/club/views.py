@@ -7,7 +7,7 @@ from typing import Any
 from turnpost.games import Game, Position, drawing
 from turnpost.server.club import terms
 from turnpost.server.club.positions import drawing_of, game_of, position_after
-from turnpost.server.club.post import play_token, reply_token
+from turnpost.server.club.post import play_token, reply_token, reply_with
 from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.visit import Visit
 from turnpost.server.outgoing.notices import Notice, Picture, counted, render
@@ -120,7 +120,7 @@ class BoardView:
         """A link that starts a mail in which the reader can move."""
         assert self.reader
         token = reply_token(self.visit, self.board, self.reader)
-        return mailto(self.visit.settings, token, f"Board-{self.board.id}")
+        return mailto(self.visit.settings, token, str(self.board.id))
 
     @property
     def link(self) -> str | None:
@@ -149,3 +149,11 @@ def view_for_sender(visit: Visit, board: Board, prefer: Player | None = None) ->
     candidates = [prefer, board.to_move and board.to_move.player, *board.players]
     at_home = (p for p in candidates if p and p in board.players and visit.sender.is_at_home(p))
     return BoardView(visit, board, next(at_home, None))
+
+
+def reply_about(
+    visit: Visit, board: Board, *items: News, player: Player | None = None, says: str = ""
+) -> None:
+    """Answer the sender with the board, ready for a reply if the sender is one of its players."""
+    view = view_for_sender(visit, board, prefer=player)
+    reply_with(visit, view.notice("board", *items, says=says), player=view.reader, board=board)

@@ -6,16 +6,16 @@
 4. A command behind `Re:`, unless this sender has sent it before.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 
-from turnpost.server.club import budgets, invitations, mailboxes, moves, seats
-from turnpost.server.club.positions import installed_only
+from turnpost.server.club import budgets, invitations, mailboxes, seats
+from turnpost.server.club.positions import is_installed
 from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.visit import Visit
 from turnpost.server.commands import replying
-from turnpost.server.commands.chat import chat_in
+from turnpost.server.commands.chat import chat_in, with_logins_marked
 from turnpost.server.commands.contents import Contents, Line
 from turnpost.server.commands.grammar import Call
 from turnpost.server.commands.lines import NearMiss
@@ -52,74 +52,121 @@ class Agenda:
 
 
 def draw_up(visit: Visit, contents: Contents) -> Agenda:
-    agenda = _commands(visit, contents)
-    for token in (*contents.addressed, *contents.answered):
-        if address := mailboxes.address_to_confirm(visit, token):
-            confirm = Step("confirm", partial(replying.confirm_address, address=address))
-            others = agenda.steps if agenda.has_command else []
-            return Agenda([confirm, *others], is_multiple=bool(others))
-        if invitations.is_for_sender(visit, token):
-            return _invited(contents, token, agenda)
-    return agenda
-
-
-def _commands(visit: Visit, contents: Contents) -> Agenda:
-    lines, subject = contents.lines, contents.subject.reading
-    unrun = len(contents.near_misses) + sum(call.name != "multiple" for _, call in contents.calls)
-
-    def from_subject(call: Call) -> Agenda:
-        return Agenda([_call_step(call, contents, lines)], unrun=unrun)
-
-    if isinstance(subject, Call) and not contents.is_follow_up:
-        if subject.name == "multiple" and any(line.text for line in lines):
-            return _each_line(contents)
-        return from_subject(subject)
-    token, seat = _seat(visit, contents)
-    for at in contents.openings:
-        if seat and token and moves.reads_as_move(seat.board, lines[at].text):
-            text = chat_in(visit, contents, lines[:at] + lines[at + 1 :])
-            run = partial(replying.move, seat=seat, token=token, move=lines[at].text, text=text)
-            return Agenda([Step("move", run, is_move=True)], unrun=unrun)
-    if steps := _line_steps(contents):
-        steps = steps[:MOST_STEPS]
-        return Agenda(steps, is_multiple=len(steps) > 1, unrun=unrun - len(steps))
-    is_old = isinstance(subject, Call) and _was_sent_before(visit, subject)
-    if isinstance(subject, Call) and not is_old:
-        return from_subject(subject)
-    text = chat_in(visit, contents, lines) if seat else ""
-    if contents.near_misses and not text and not contents.is_unfit_for_chat:
-        return Agenda([_near_miss_step(contents.near_misses[0], seat)], unrun=unrun - 1)
+    tokens = contents.addressed + contents.answered
+    seat, revision = _seat(visit, tokens)
     if seat:
-        run = partial(replying.chat, seat=seat, text=text, near_misses=contents.near_misses[:1])
-    else:
-        run = partial(replying.no_command, had_token=token is not None, is_old_subject=is_old)
-    return Agenda([Step("no command", run)], has_command=False, unrun=unrun if text else 0)
+        contents = with_logins_marked(visit, contents, seat)
+    agenda = (
+        _from_subject(contents)
+        or _from_reply(visit, contents, seat, revision)
+        or _from_lines(contents)
+        or _from_follow_up(visit, contents)
+    )
+    for token in tokens:
+        address = mailboxes.address_to_confirm(visit, token)
+        if address and not replying.says_no(contents):
+            confirm = Step("confirm", partial(replying.confirm_address, address=address))
+            return Agenda([confirm, *(agenda.steps if agenda else ())], is_multiple=bool(agenda))
+        if invitations.is_for_sender(visit, token):
+            agenda = _from_invitation(contents, token, agenda)
+    return agenda or _with_no_command(visit, contents, seat, had_token=revision is not None)
 
 
-def _seat(visit: Visit, contents: Contents) -> tuple[Token | None, Seat | None]:
-    """The reply token that counts, and its seat if it is good from the sender's address."""
-    tokens = [t for t in (*contents.addressed, *contents.answered) if t.purpose is Purpose.REPLY]
-    if not tokens:
+def _seat(visit: Visit, tokens: Sequence[Token]) -> tuple[Seat | None, int | None]:
+    """For the first reply token: its seat, if it is good from this sender, and its revision."""
+    token = next((token for token in tokens if token.purpose is Purpose.REPLY), None)
+    if token is None:
         return None, None
-    seat = seats.seat_for_token(visit, tokens[0])
-    is_good = seat and visit.sender.is_at_home(seat.player) and installed_only([seat.board])
-    return tokens[0], seat if is_good else None
+    seat = seats.seat_for_token(visit, token)
+    is_good = seat and visit.sender.is_at_home(seat.player) and is_installed(seat.board.game)
+    return seat if is_good else None, token.numbers[-1]
 
 
-def _line_steps(contents: Contents) -> list[Step]:
+def _from_subject(contents: Contents) -> Agenda | None:
+    call = contents.subject.reading
+    if not isinstance(call, Call) or contents.is_follow_up:
+        return None
+    if call.name == "multiple" and (agenda := _each_line(contents)).steps:
+        return agenda
+    return _running([_call_step(call, contents, contents.lines)], contents)
+
+
+def _from_reply(
+    visit: Visit, contents: Contents, seat: Seat | None, revision: int | None
+) -> Agenda | None:
+    lines = contents.lines
+    for at in contents.openings:
+        if seat and replying.reads_as_answer(seat, lines[at].text):
+            text = chat_in(visit, contents, lines[:at] + lines[at + 1 :])
+            run = partial(
+                replying.move, seat=seat, revision=revision, move=lines[at].text, text=text
+            )
+            return _running([Step("move", run, is_move=True)], contents)
+    return None
+
+
+def _from_lines(contents: Contents) -> Agenda | None:
     """A step for each command, with the lines down to the next one as its text."""
-    calls = [(at, call) for at, call in contents.calls if call.name != "multiple"]
+    calls = contents.calls
     ends = [at for at, _ in calls[1:]] + [len(contents.lines)]
-    return [
+    steps = [
         _call_step(call, contents, contents.lines[at + 1 : end])
-        for (at, call), end in zip(calls, ends, strict=False)
+        for (at, call), end in zip(calls[:MOST_STEPS], ends, strict=False)
     ]
+    return _running(steps, contents) if steps else None
+
+
+def _from_follow_up(visit: Visit, contents: Contents) -> Agenda | None:
+    call = contents.subject.reading
+    if not isinstance(call, Call):
+        return None
+    if budgets.has_seen(visit, _SENT_BEFORE, visit.sender.email, call.fingerprint):
+        return None
+    return _running([_call_step(call, contents, contents.lines)], contents)
+
+
+def _from_invitation(contents: Contents, token: Token, otherwise: Agenda | None) -> Agenda | None:
+    """A reply to an invitation holds a userid and a password, with or without `signup`."""
+    call = otherwise.steps[0].call if otherwise else None
+    if otherwise and not (call and call.name == "signup"):
+        return otherwise
+    login = (
+        (call.values["userid"], call.values["password"]) if call else replying.login_in(contents)
+    )
+    run = partial(replying.take_invitation, token=token, login=login)
+    return Agenda([Step("invitation", run, token=token)], has_command=login is not None)
+
+
+def _with_no_command(
+    visit: Visit, contents: Contents, seat: Seat | None, *, had_token: bool
+) -> Agenda:
+    misses = [] if contents.is_unfit_for_chat else contents.near_misses
+    text = chat_in(visit, contents, contents.lines) if seat else ""
+    if misses and not text:
+        return Agenda([_near_miss_step(misses[0], seat)], unrun=len(misses) - 1)
+    if seat is None:
+        is_old = isinstance(contents.subject.reading, Call)
+        run = partial(replying.no_command, had_token=had_token, is_old_subject=is_old)
+        return Agenda([Step("no command", run)], has_command=False)
+    # One who may think that they have moved must hear that they have not, even after much chat.
+    first_words = [contents.lines[at].text.split()[0] for at in contents.openings]
+    is_slip = bool(misses) or any(replying.reads_as_answer(seat, word) for word in first_words)
+    run = partial(replying.chat, seat=seat, text=text, near_misses=misses[:1])
+    return Agenda([Step("chat", run, is_free=is_slip)], has_command=is_slip, unrun=len(misses))
+
+
+def _running(steps: list[Step], contents: Contents) -> Agenda:
+    """These steps, with a count of the lines that they leave out."""
+    running = {step.call.fingerprint for step in steps if step.call}
+    left_out = sum(call.fingerprint not in running for _, call in contents.calls[:MOST_STEPS])
+    left_out += len(contents.calls[MOST_STEPS:]) + len(contents.near_misses)
+    return Agenda(steps, is_multiple=len(steps) > 1, unrun=left_out)
 
 
 def _each_line(contents: Contents) -> Agenda:
     """With `multiple`, each line is meant as a command, so the report accounts for each."""
     no_command = NearMiss("This line is not a command.", ("help commands",), ())
-    lines = [line for line in contents.lines if line.text]
+    lines = [line for line in contents.lines if line.text and line.text.lower() != "multiple"]
     steps = [
         _call_step(line.reading, contents, ())
         if isinstance(line.reading, Call)
@@ -138,32 +185,9 @@ def _call_step(call: Call, contents: Contents, under_it: tuple[Line, ...]) -> St
     return Step(call.name, run, call, is_free=not call.passwords, is_move=call.command.is_move)
 
 
-def _was_sent_before(visit: Visit, call: Call) -> bool:
-    return budgets.has_seen(visit, _SENT_BEFORE, visit.sender.email, call.fingerprint)
-
-
 def _near_miss_step(near_miss: NearMiss, seat: Seat | None) -> Step:
     def run(visit: Visit) -> None:
         board, player = (seat.board, seat.player) if seat else (None, None)
         raise Refusal(near_miss.reason, send=near_miss.usages, board=board, player=player)
 
     return Step("not a command", run, is_free=True)
-
-
-def _invited(contents: Contents, token: Token, otherwise: Agenda) -> Agenda:
-    """A reply to an invitation holds a userid and a password, with or without `signup`."""
-    calls = [step.call for step in otherwise.steps if step.call]
-    if calls and calls[0].name != "signup":
-        return otherwise
-    login: tuple[str, str] | None
-    if calls:
-        login = (calls[0].values["userid"], calls[0].values["password"])
-    else:
-        logins = (replying.read_login(contents.lines[at].text) for at in contents.openings)
-        login = next(filter(None, logins), None)
-    step = Step(
-        "invitation", partial(replying.take_invitation, token=token, login=login), token=token
-    )
-    return replace(
-        otherwise, steps=[step], has_command=login is not None, is_multiple=False, unrun=0
-    )

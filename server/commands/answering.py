@@ -6,9 +6,10 @@ from datetime import timedelta
 
 from turnpost.server.club import mailboxes
 from turnpost.server.club.budgets import Budget, first_time
+from turnpost.server.club.positions import is_installed
 from turnpost.server.club.post import reply, reply_with
 from turnpost.server.club.refusal import Refusal, TryLater
-from turnpost.server.club.views import news, view_for_sender
+from turnpost.server.club.views import news, reply_about
 from turnpost.server.club.visit import Club, Sender, Visit
 from turnpost.server.commands.agenda import MOST_STEPS, Agenda, Step, draw_up
 from turnpost.server.commands.contents import Contents, read_contents
@@ -110,14 +111,12 @@ def _carry_out(visit: Visit, agenda: Agenda) -> list[Step]:
 
 
 def _refuse(visit: Visit, step: Step, refusal: Refusal, *, with_board: bool) -> None:
-    usages = refusal.send or ((step.call.usage,) if step.call and not refusal.board else ())
-    if refusal.board and with_board:
-        view = view_for_sender(visit, refusal.board, prefer=refusal.player)
-        item = news("refused", reason=str(refusal), usages=usages)
-        notice = view.notice("board", item, says="refused")
-        reply_with(visit, notice, player=view.reader, board=view.board)
+    reason, board = str(refusal), refusal.board
+    if board and with_board and is_installed(board.game):
+        item = news("refused", reason=reason, usages=refusal.send)
+        reply_about(visit, board, item, player=refusal.player, says="refused")
     else:
-        notice = render("refused", reason=str(refusal), usages=usages, call=step.call)
+        notice = render("refused", reason=reason, usages=refusal.send, call=step.call)
         reply_with(visit, notice, token=step.token)
 
 

@@ -52,7 +52,9 @@ class Contents:
 
     @property
     def calls(self) -> list[tuple[int, Call]]:
-        return [(at, x.reading) for at, x in enumerate(self.lines) if isinstance(x.reading, Call)]
+        """Each command of the body, with its line's index. `multiple` says nothing there."""
+        readings = enumerate(line.reading for line in self.lines)
+        return [(at, c) for at, c in readings if isinstance(c, Call) and c.name != "multiple"]
 
     @property
     def near_misses(self) -> list[NearMiss]:

@@ -15,6 +15,7 @@ from functools import cached_property
 from typing import Any
 
 from turnpost.games import Game, fold
+from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.visit import Visit
 
 GAME = "GAME"
@@ -107,7 +108,8 @@ class Command:
         rest = Words(list(words), takes_options="options" in self.parameters)
         values = {slot.name: slot.read(rest) for slot in self.slots}
         if rest.more():
-            raise Misfit("There are more words than this command takes.")
+            hint = " An option is one word, as in -name=30." if rest.options else ""
+            raise Misfit(f"There are more words than this command takes.{hint}")
         return Call(self, game, values, tuple(rest.passwords))
 
 
@@ -143,8 +145,13 @@ class Call:
         arguments = self.look_up(visit)
         extras = {"game": self.game, "text": text}
         arguments |= {name: extras[name] for name in self.command.parameters & extras.keys()}
-        with visit.all_or_nothing():
-            self.command.handler(visit, **arguments)
+        try:
+            with visit.all_or_nothing():
+                self.command.handler(visit, **arguments)
+        except Refusal as refusal:
+            if seat := arguments.get("seat"):  # So that the refusal can be answered with a move.
+                refusal.board, refusal.player = seat.board, seat.player
+            raise
 
 
 #: Every command, in the order of the help.

@@ -15,9 +15,11 @@ _MOST_WORDS = 100
 _BULLETS = frozenset("*-\u2022\u00b7|")
 # After a game's name, these start a sentence, or one of our own Subjects, and not a command.
 _SENTENCE = frozenset(
-    "a again and are at board boards but can for has in is isn't looks on or really seems so to"
-    " was will with".split()
+    "a again and are at board boards but can for has in is isn't looks my on or really seems so"
+    " that the this to was were will with".split()
 )
+# Board commands have at least a verb, a number, a userid and a password.
+_BOARD_COMMAND = 4
 
 
 @dataclass(frozen=True, repr=False)  # No repr: the words may hold a password.
@@ -88,28 +90,46 @@ def _unknown_verb(game: Game, head: list[str], words: Sequence[str]) -> Reading:
 
 
 def _unknown_start(head: list[str], words: Sequence[str]) -> Reading:
+    if not _SENTENCE.isdisjoint(head[1:]):
+        return None
     first, second, third = [*head, "", ""][:3]
-    verbs, some_game = _verbs(), games.installed()[0].name
-    if first in verbs and _is_number(second) and len(words) > 3:
-        reason = "The game's name must come first."
-        return NearMiss(reason, _usages(f"{GAME} {first}", some_game), tuple(words[1:]))
-    slip = _slip_of(first, _games()) if second in verbs else None
-    is_board_command = second in verbs and _is_number(third) and len(words) > 4
-    if slip or is_board_command or (second == "challenge" and len(words) == 4):
-        names = ", ".join(game.name for game in games.installed())
-        reason = f"The first word is not a game. The games here are: {names}."
+    return (
+        _game_left_out(first, second, words)
+        or _unknown_game(first, second, third, words)
+        or _misspelt_name(first, second, words)
+    )
+
+
+def _game_left_out(verb: str, number: str, words: Sequence[str]) -> NearMiss | None:
+    if verb in _verbs() and _is_number(number) and len(words) >= _BOARD_COMMAND:
+        usages = _usages(f"{GAME} {verb}", games.installed()[0].name)
+        return NearMiss("The game's name must come first.", usages, tuple(words[1:]))
+    return None
+
+
+def _unknown_game(name: str, verb: str, number: str, words: Sequence[str]) -> NearMiss | None:
+    if verb not in _verbs():
+        return None
+    slip = _slip_of(name, _games())
+    is_board_command = _is_number(number) and len(words) > _BOARD_COMMAND
+    is_challenge = verb == "challenge" and len(words[2:]) == 2
+    if not (slip or is_board_command or is_challenge):
+        return None
+    names = [game.name for game in games.installed()]
+    reason = f"The first word is not a game. The games here are: {', '.join(names)}."
+    return NearMiss(reason, _usages(f"{GAME} {verb}", slip or names[0]), (words[0], *words[2:]))
+
+
+def _misspelt_name(first: str, second: str, words: Sequence[str]) -> NearMiss | None:
+    rest = tuple(words[1:])
+    if first in _names(True) and len(rest) == 2:
         return NearMiss(
-            reason, _usages(f"{GAME} {second}", slip or some_game), (words[0], *words[2:])
+            f"The word {first} is a command only in a Subject.", _usages(first, None), rest
         )
     # Short names are a slip away from too many common words, unless they stand alone.
-    plain = [n for n in _names(False) if GAME not in n and (len(n) > 5 or len(words) == 1)]
-    name = _slip_of(first, plain) or _slip_of(f"{first} {second}", plain)
-    if name is None and first in _names(True):
-        reason = f"The word {first} is a command only in a Subject."
-        return NearMiss(reason, _usages(first, None), tuple(words[1:])) if len(words) == 3 else None
-    if name:
-        return NearMiss("That is not quite a command.", _usages(name, None), tuple(words[1:]))
-    return None
+    names = [name for name in _names(False) if GAME not in name and (len(name) > 5 or not rest)]
+    name = _slip_of(first, names) or _slip_of(f"{first} {second}", names)
+    return NearMiss("That is not quite a command.", _usages(name, None), rest) if name else None
 
 
 def _behind_other_words(words: Sequence[str]) -> NearMiss | None:

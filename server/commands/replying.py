@@ -1,35 +1,44 @@
 """What a reply to one of our mails can do with no command: move, chat, confirm, accept."""
 
+import re
 from collections.abc import Sequence
 
 from turnpost.games import fold
-from turnpost.server.club import accounts, invitations, moves, players, talk
+from turnpost.server.club import accounts, invitations, moves, plans, players, talk
 from turnpost.server.club.post import reply, reply_with
 from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.seats import refusal_at
-from turnpost.server.club.views import BoardView, news
+from turnpost.server.club.views import news, reply_about
 from turnpost.server.club.visit import Visit
+from turnpost.server.commands.contents import Contents
 from turnpost.server.commands.lines import NearMiss
 from turnpost.server.outgoing.notices import render
 from turnpost.server.store import Address, Seat, Standing
 from turnpost.server.tokens import Token
 
-# "No thanks" is an answer to an invitation, but not a userid and a password.
+# "No thanks" and "Looks fun!" answer an invitation, but are no userid and password.
 _SMALL_TALK = frozenset(
-    "dear go good great hello hey hi i'm let's many maybe nice no not ok okay please remove see"
-    " sorry sounds stop sure thank thanks unsubscribe what who why will yes".split()
+    "ahead awesome cheers cool dear fun go good great hello hey hi i'm interested interesting later"
+    " let's looks many maybe nice no not ok okay please remove see sorry sounds stop sure thank"
+    " thanks unsubscribe what who why will yes you".split()
 )
+_NO = re.compile(r"(no|not|stop|unsubscribe|(this|that|it) (was|is) ?n.?t)\b", re.I)
+_CONFIRM = "confirm"
 
 
-def move(visit: Visit, seat: Seat, token: Token, move: str, text: str) -> None:
-    board = seat.board
-    if token.numbers[2] != board.revision:
+def reads_as_answer(seat: Seat, line: str) -> bool:
+    return fold(line) == _CONFIRM or moves.reads_as_move(seat.board, line)
+
+
+def move(visit: Visit, seat: Seat, revision: int | None, move: str, text: str) -> None:
+    if revision != seat.board.revision:
         raise refusal_at(
             seat,
             "The board has changed since the mail that you answered, so your move might now mean"
             " another one. Here is the board as it is now; answer this mail instead.",
         )
     with visit.all_or_nothing():
+        move = plans.submitted(seat) if fold(move) == _CONFIRM else move
         moves.play(visit, seat, move, *talk.say_with_move(visit, seat, text))
     visit.authenticated = True
 
@@ -44,10 +53,7 @@ def chat(visit: Visit, seat: Seat, text: str, near_misses: Sequence[NearMiss]) -
             items.append(news("passed_on", to=seat.opponent.player))
         except Refusal as refusal:
             items.append(news("not_said", reason=str(refusal)))
-    notice = BoardView(visit, seat.board, seat.player).notice(
-        "board", *items, says="nothing played"
-    )
-    reply_with(visit, notice, player=seat.player, board=seat.board)
+    reply_about(visit, seat.board, *items, player=seat.player, says="nothing played")
 
 
 def no_command(visit: Visit, had_token: bool, is_old_subject: bool) -> None:
@@ -62,11 +68,18 @@ def confirm_address(visit: Visit, address: Address) -> None:
     reply_with(visit, notice, player=player)
 
 
-def read_login(line: str) -> tuple[str, str] | None:
-    words = line.rstrip(". ").split(maxsplit=2)
-    if len(words) != 2 or "<password>" in line or fold(words[0]).rstrip(",!") in _SMALL_TALK:
-        return None
-    return fold(words[0]), words[1]
+def says_no(contents: Contents) -> bool:
+    return any(_NO.match(contents.lines[at].text) for at in contents.openings)
+
+
+def login_in(contents: Contents) -> tuple[str, str] | None:
+    """A userid and a password that stand alone on the first line."""
+    for at in contents.openings:
+        words = contents.lines[at].text.rstrip(". ").split(maxsplit=2)
+        is_talk = any(fold(word).rstrip(",!?") in _SMALL_TALK for word in words)
+        if len(words) == 2 and words[1] != "<password>" and not is_talk:
+            return fold(words[0]), words[1]
+    return None
 
 
 def take_invitation(visit: Visit, token: Token, login: tuple[str, str] | None) -> None:
@@ -83,5 +96,5 @@ def take_invitation(visit: Visit, token: Token, login: tuple[str, str] | None) -
     with visit.all_or_nothing():
         if guest is None:
             guest = invitations.sign_up_guest(visit, invitation, userid, password)
-            reply_with(visit, render("welcome", player=guest), player=guest)
+            reply_with(visit, render("welcome", player=guest, was_invited=True), player=guest)
         invitations.take_up(visit, invitation, guest)

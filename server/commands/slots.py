@@ -10,6 +10,7 @@ from turnpost.server.addresses import read_address
 from turnpost.server.club import players, seats, tournaments
 from turnpost.server.club.listings import Which
 from turnpost.server.club.passwords import normalised
+from turnpost.server.club.positions import game_of
 from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.visit import Visit
 from turnpost.server.commands.grammar import Call, Misfit, Slot, Words
@@ -27,12 +28,12 @@ def read_userid(words: Words, what: str = "userid") -> str:
     return userid
 
 
-def nth_userid(index: int, of: int) -> str:
+def nth_userid(index: int, of: int, what: str = "userid") -> str:
     """How a refusal names a userid that it must not repeat."""
     if of == 1:
-        return "userid"
+        return what
     return (
-        f"{_ORDINALS[index]} userid" if index < len(_ORDINALS) else f"userid in place {index + 1}"
+        f"{_ORDINALS[index]} {what}" if index < len(_ORDINALS) else f"{what} in place {index + 1}"
     )
 
 
@@ -80,7 +81,7 @@ def read_board(words: Words) -> int:
 
 def look_up_board(visit: Visit, call: Call, number: int) -> Board:
     board = seats.known_board(visit, number)
-    if call.game and call.game.name != board.game:
+    if call.game and call.game is not game_of(board):
         right = call.command.usage_for(board.game)
         raise Refusal(
             f"Board {board.id} is a game of {board.game}, not of {call.game.name}.",
@@ -107,16 +108,16 @@ def _read_rest(words: Words) -> str:
     return " ".join([first, *(words.take("move") for _ in list(words.left))])
 
 
-def _look_up_players(visit: Visit, call: Call, userids: list[str]) -> list[Player]:
-    return [
-        players.known_player(visit, userid, nth_userid(index, len(userids)))
-        for index, userid in enumerate(userids)
-    ]
+def some_players(usage: str, *, least: int, what: str = "userid") -> Slot:
+    def look_up(visit: Visit, call: Call, userids: list[str]) -> list[Player]:
+        return [
+            players.known_player(visit, userid, nth_userid(index, len(userids), what))
+            for index, userid in enumerate(userids)
+        ]
 
-
-def some_players(usage: str, *, least: int) -> Slot:
-    read = many(read_userid, "userids", least=least, stop=tuple(Which))
-    return Slot("players", usage, read, _look_up_players)
+    return Slot(
+        "players", usage, many(read_userid, "userids", least=least, stop=tuple(Which)), look_up
+    )
 
 
 def which(*choices: Which, default: Which) -> Slot:

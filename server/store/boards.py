@@ -104,6 +104,8 @@ class Seat(Model):
     player_id: Mapped[int] = mapped_column(ForeignKey("players.id"), index=True)
     has_moved: Mapped[bool] = mapped_column(default=False)
     seconds_used: Mapped[float] = mapped_column(default=0)
+    #: The running time, on earlier turns, since the warning that the total time is running out.
+    grace_used: Mapped[float | None]
     submitted: Mapped[str | None]
     #: Queued moves by the opponent's move that they answer; "" stands for any.
     queued: Mapped[dict[str, str]] = mapped_column(JSON, default=dict)

@@ -140,3 +140,13 @@ def test_a_vacation_can_end_early_and_a_year_has_45_days(server):
     assert "whole number" in server.refusal("vacation alice secret -1").words
     server.skip(days=300)
     assert "on vacation" in server.send("vacation alice secret 45 days").only.subject
+
+
+def test_moving_each_day_does_not_stretch_the_total_time(server):
+    start(server, "-totaltime=2")
+    assert "Warning" in server.wait(hours=42, step=2 * HOURLY).only.words
+    server.play("b1 a1")
+    server.skip(days=3)  # An outage still does not count.
+
+    assert server.wait(hours=4, step=HOURLY) == []
+    assert server.wait(hours=8, step=HOURLY).to("bob").subject == "Blobs board 1: bob won"

@@ -67,7 +67,9 @@ def test_a_reply_to_an_invitation_signs_up_and_starts_the_board(server, invitati
     assert "is used" in server.reply(invitation, "carol2 secret").only.words
 
 
-@pytest.mark.parametrize("text", ["No thanks", "alice secret", "carol x", "What is this about?"])
+@pytest.mark.parametrize(
+    "text", ["No thanks", "Looks interesting!", "alice secret", "carol x", "What is this about?"]
+)
 def test_a_failed_answer_to_an_invitation_can_be_tried_again(server, invitation, text):
     refusal = server.reply(invitation, text).only
     assert server.board() is None

@@ -72,3 +72,13 @@ def test_these_boards_are_not_rated(server, words, moves):
 
     assert server.board()["status"] in ("finished", "cancelled")
     assert rows(server.send("blobs ratings").only) == []
+
+
+def test_signing_off_does_not_make_a_board_at_one_address_rated(server):
+    server.send("multiple", "signup twin secret\nblobs challenge alice twin")
+    server.send("multiple", "blobs move 1 alice secret a1\nblobs move 1 twin secret d3")
+
+    server.send("signoff twin secret")
+
+    assert server.board()["winner"] == "alice"
+    assert rows(server.send("blobs ratings").only) == []

@@ -28,7 +28,7 @@ def test_a_message_goes_to_each_player_alone(server):
     assert "alice: Club night on Friday" in mails.to("carol").text
     assert b"bob@" not in mails.to("carol").raw
     assert "2 players" in mails.to("alice").words
-    assert "second userid" in server.refusal("message alice secret bob nobody", "Hi").words
+    assert "second recipient" in server.refusal("message alice secret bob nobody", "Hi").words
     server.send("set bob secret mail=off", by="bob")
     assert "takes no messages" in server.refusal("message alice secret carol bob", "Hi").words
 

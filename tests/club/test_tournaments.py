@@ -1,4 +1,5 @@
 import re
+from datetime import timedelta
 from itertools import permutations
 
 import pytest
@@ -91,3 +92,25 @@ def test_entrants_come_and_go_only_until_the_start(server, cup):
 
     for line in ("join cup carol", "leave cup bob", "start cup alice"):
         assert "already started" in server.refusal(f"gobblet tournament {line} secret").words
+
+
+def test_one_who_never_moves_loses_the_point(server, cup):
+    server.send("gobblet tournament start cup alice secret")
+    present, absent = server.board()["players"]
+    server.play("L1")
+
+    server.wait(days=14, step=timedelta(days=2))
+
+    table = server.send("gobblet tournament show cup").only.text
+    assert server.board()["status"] == "cancelled"
+    assert re.search(rf"\| 1 \| {present} .* 1 +\| 0 +\|", table)
+    assert re.search(rf"\| {absent} .* 0 +\| 0 +\|", table)
+
+
+def test_a_tournament_that_its_creator_has_left_is_cancelled(server, cup):
+    server.send("gobblet tournament create plate bob secret", by="bob")
+    server.send("gobblet tournament leave plate bob secret", by="bob")
+    server.send("signoff alice secret")
+
+    for name in ("cup", "plate"):
+        assert "is cancelled" in server.refusal(f"gobblet tournament join {name} bob secret").words

@@ -1,7 +1,10 @@
 import re
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pytest
+
+from turnpost.server.store import Board
 
 WORK = "alice@work.example"
 
@@ -210,3 +213,35 @@ def test_list_unsubscribe_needs_no_password(server, blobs):
     server.send("unsubscribe", by="bob", to=link.path, headers={"Auto-Submitted": "auto-replied"})
 
     assert server.move("alice", "a1").only.to == "alice@example.com"
+
+
+def test_an_answer_of_no_confirms_nothing(server):
+    request = server.send(f"signup carol secret {WORK}").to(WORK)
+
+    assert "confirmed" not in server.reply(request, "No, that was not me.").only.subject
+
+
+def test_an_address_can_be_taken_up_again(server):
+    for _ in range(2):
+        server.reply(server.send(f"change address alice secret {WORK}").to(WORK), "yes")
+        assert recipients_of_a_board(server) == [WORK]
+        server.send("change address alice secret")
+
+
+def test_one_who_once_unsubscribed_can_still_sign_up(start_server):
+    server = start_server(signup="confirm")
+    request = server.send(f"signup alice secret {WORK}").to(WORK)
+    server.send("unsubscribe", by=WORK, to=urlsplit(request.message["List-Unsubscribe"][1:-1]).path)
+
+    assert "confirm" in server.send("signup carol secret", by=WORK).only.subject
+
+
+def test_a_game_that_is_no_longer_installed_traps_no_one(server, blobs):
+    server.play("a1 d3")
+    server.club.run(lambda visit: setattr(visit.session.get(Board, 1), "game", "chess"))
+
+    assert "not installed" in server.refusal("blobs show 1").words
+    assert "no such boards. Sent" in server.send("all show alice").only.words
+    assert server.wait(days=30, step=timedelta(days=10)) == []
+    assert "goodbye" in server.send("signoff alice secret").only.subject
+    assert server.board()["status"] == "cancelled"

@@ -167,3 +167,7 @@ def test_a_command_runs_in_real_new_text_and_not_under_it(server):
 
 def crlf(raw):
     return re.sub(rb"\r?\n", b"\r\n", raw)
+
+
+def test_the_same_command_in_subject_and_body_is_no_cause_for_a_note(server, blobs):
+    assert "Note:" not in server.send(MOVE, MOVE).to("alice").text

@@ -165,3 +165,13 @@ def test_a_mail_that_hits_a_bug_is_refused_on_its_third_try(server, blobs, monke
     assert "KeyError" in caplog.text
     assert "secret" not in caplog.text + str(answers)
     assert len(server.send_raw(raw)) == 2
+
+
+def test_showas_cannot_multiply_mail_past_a_budget(start_server):
+    server = start_server(budgets={"commands_per_hour": 5})
+    server.sign_up("alice")
+    server.send("multiple", "blobs challenge alice alice\n" * 2)
+
+    mails = server.send("multiple", "blobs showas alice secret\n" * 50, by="cafe")
+
+    assert len(mails) == 2 * 2 + 1

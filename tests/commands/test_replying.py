@@ -155,3 +155,18 @@ def test_none_of_our_own_mails_runs_anything_when_it_comes_back(start_server):
         assert server.send_raw(mail.raw, by=mail.to) == []
 
     assert server.boards() == before
+
+
+def test_a_submitted_move_is_confirmed_by_reply(server, blobs):
+    server.reply(server.send("blobs submit 1 alice secret a1#1").only, "Confirm")
+    server.reply(server.refusal("blobs chat 1 bob secret", by="bob"), "d3")
+    server.reply(server.send("blobs preview 1 b1").only, "b1")
+
+    assert server.board()["moves"] == ["a1", "d3", "b1"]
+
+
+def test_a_move_with_words_after_it_is_answered_even_after_much_chat(server, blobs):
+    for number in range(6):
+        server.reply(blobs.to("alice"), f"Chat number {number}")
+
+    assert "stand alone" in server.reply(blobs.to("alice"), "a1 good luck").to("alice").words

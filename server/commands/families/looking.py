@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from turnpost.games import Game
-from turnpost.server.club import listings, ratings, records, seats, talk
+from turnpost.server.club import budgets, listings, ratings, records, seats, talk
 from turnpost.server.club.listings import Page, Which
 from turnpost.server.club.positions import installed_only
 from turnpost.server.club.post import Urgency, reply, reply_with, tell
@@ -38,7 +38,7 @@ def _send_boards(visit: Visit, title: str, views: Sequence[BoardView], total: in
 
 def _send_page(visit: Visit, title: str, page: Page[Board], player: Player) -> None:
     views = [view_for_sender(visit, board, prefer=player) for board in installed_only(page.items)]
-    _send_boards(visit, title, views, page.total)
+    _send_boards(visit, title, views, page.total - (len(page.items) - len(views)))
 
 
 @command(
@@ -96,6 +96,7 @@ def showas(visit: Visit, game: Game, player: Player, wanted: list[Board] | Which
         boards = listings.boards(visit, game, [player], wanted, limit=MOST_IN_A_LIST).items
     else:
         boards = [seats.own_seat(board, player).board for board in wanted]
+    budgets.spend_on_asking(visit, player.userid, len(boards))
     at_home = visit.sender.is_at_home(player)
     for board in boards:
         chat = [news("said", player=c.player, text=c.text) for c in talk.recent_chat(visit, board)]

@@ -2,11 +2,11 @@
 
 from turnpost.server.club import moves, plans, talk
 from turnpost.server.club.post import reply_with
-from turnpost.server.club.views import BoardView, news, view_for_sender
+from turnpost.server.club.views import BoardView, news, reply_about, view_for_sender
 from turnpost.server.club.visit import Visit
 from turnpost.server.commands.grammar import Misfit, Slot, Words, command
 from turnpost.server.commands.slots import BOARD, MOVE, SEAT, many
-from turnpost.server.store import Board, Seat
+from turnpost.server.store import Board, Player, Seat
 
 
 @command("GAME move", SEAT, MOVE, is_move=True)
@@ -36,22 +36,25 @@ def resign(visit: Visit, seat: Seat) -> None:
 )
 def preview(visit: Visit, board: Board, texts: list[str]) -> None:
     """See the board after these moves, one word each. Nothing is played."""
-    view = BoardView(visit, board, other_moves=plans.preview(board, texts))
-    reply_with(visit, view.notice("preview", submitted_by=None))
+    _show_result(visit, board, plans.preview(board, texts), None)
+
+
+def _show_result(visit: Visit, board: Board, played: tuple[str, ...], by: Player | None) -> None:
+    reader = view_for_sender(visit, board, prefer=by).reader
+    notice = BoardView(visit, board, reader, played).notice("preview", submitted_by=by)
+    reply_with(visit, notice, player=reader, board=board)
 
 
 @command("GAME submit", SEAT, MOVE)
 def submit(visit: Visit, seat: Seat, move: str) -> None:
     """See the result of a move, and keep it ready to confirm."""
-    board = seat.board
-    view = BoardView(visit, board, other_moves=(*board.moves, plans.submit(seat, move)))
-    reply_with(visit, view.notice("preview", submitted_by=seat.player))
+    _show_result(visit, seat.board, (*seat.board.moves, plans.submit(seat, move)), seat.player)
 
 
 @command("GAME confirm", SEAT, is_move=True)
 def confirm(visit: Visit, seat: Seat) -> None:
     """Play the move that you submitted, if the board has not changed since."""
-    plans.confirm(visit, seat)
+    moves.play(visit, seat, plans.submitted(seat))
 
 
 def _read_plan(words: Words) -> tuple[str | None, str]:
@@ -73,6 +76,4 @@ def queue(visit: Visit, seat: Seat, plan: tuple[str | None, str]) -> None:
     """
     after, text = plan
     plans.queue(seat, text, after)
-    view = view_for_sender(visit, seat.board, prefer=seat.player)
-    notice = view.notice("board", news("queued", queued=seat.queued))
-    reply_with(visit, notice, player=view.reader, board=seat.board)
+    reply_about(visit, seat.board, news("queued", queued=seat.queued), player=seat.player)

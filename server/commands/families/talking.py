@@ -3,7 +3,7 @@
 from turnpost.server.club import players as club_players
 from turnpost.server.club import talk
 from turnpost.server.club.post import reply, reply_with
-from turnpost.server.club.views import BoardView, news, view_for_sender
+from turnpost.server.club.views import BoardView, news, reply_about
 from turnpost.server.club.visit import Visit
 from turnpost.server.commands.grammar import command
 from turnpost.server.commands.slots import BOARD, PLAYER, SEAT, some_players
@@ -14,12 +14,10 @@ from turnpost.server.store import Board, Player, Seat
 def chat(visit: Visit, seat: Seat, text: str) -> None:
     """Send the body of the mail to your opponent. Only the board's players can read it."""
     talk.chat(visit, seat, text)
-    view = view_for_sender(visit, seat.board, prefer=seat.player)
-    notice = view.notice("board", news("passed_on", to=seat.opponent.player))
-    reply_with(visit, notice, player=view.reader, board=seat.board)
+    reply_about(visit, seat.board, news("passed_on", to=seat.opponent.player), player=seat.player)
 
 
-@command("message", PLAYER, some_players("<to>...", least=1))
+@command("message", PLAYER, some_players("<to>...", least=1, what="recipient"))
 def message(visit: Visit, player: Player, players: list[Player], text: str) -> None:
     """Send the body of the mail to those players. No one sees another's address."""
     recipients = [club_players.require_able(recipient) for recipient in dict.fromkeys(players)]

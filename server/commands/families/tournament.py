@@ -27,7 +27,7 @@ def join(visit: Visit, tournament: Tournament, player: Player) -> None:
 
 @command("GAME tournament leave", TOURNAMENT, PLAYER)
 def leave(visit: Visit, tournament: Tournament, player: Player) -> None:
-    """Withdraw from a tournament that has not started."""
+    """Withdraw before a tournament starts. If its creator is the last to go, it is cancelled."""
     tournaments.leave(tournament, player)
     show(visit, tournament)
 
@@ -41,7 +41,10 @@ def start(visit: Visit, tournament: Tournament, player: Player) -> None:
 
 @command("GAME tournament show", TOURNAMENT)
 def show(visit: Visit, tournament: Tournament) -> None:
-    """The cross table. Ties are broken by Sonneborn-Berger; a cancelled board scores nothing."""
+    """The cross table, with Sonneborn-Berger for ties.
+
+    A board that is cancelled after 14 days scores as a loss for the player who never moved.
+    """
     reply(visit, "tournament", **tournaments.facts_of(tournament))
 
 
