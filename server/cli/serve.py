@@ -67,6 +67,7 @@ async def serving(
     from turnpost.server.intake.reception import receive
     from turnpost.server.intake.smtp import listen_smtp
 
+    games.installed()  # Loaded by several mails at once, each game would exist more than once.
     settings, meter = club.settings, None
     if settings.metrics.port is not None:
         from turnpost.server.cli.metrics import Meter
