@@ -1,0 +1,50 @@
+"""Writes a small club of today's schema as SQL. Run it once for each new revision.
+
+python -m tests.store.make_fixture
+"""
+
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from tests.harness import FIGURE, Relay, in_a_thread, running_server
+
+FIXTURES = Path(__file__).with_name("fixtures")
+SECRET = "5e" * 32
+
+
+def live_a_little(server):
+    server.sign_up("alice", "bob", "carol")
+    server.send("blobs challenge alice bob")
+    server.play(FIGURE)
+    server.send("blobs analyse 1")
+    server.send("gobblet challenge -size=4 -totaltime=30 alice bob")
+    server.send("gobblet watch 2 carol secret", by="carol")
+    server.move("alice", "L1", board=2, body="Grüße!")
+    server.send("gobblet queue 2 alice secret L2")
+    server.move("alice", "propose", board=2)
+    server.send("blobs challenge carol anyone", by="carol")
+    server.send("blobs tournament create cup alice secret")
+    server.send("blobs tournament join cup bob secret", by="bob")
+    server.send("blobs tournament start cup alice secret")
+    server.send("blobs invite alice secret dave@example.net")
+    server.send("vacation carol secret 3", by="carol")
+    server.relay.answers["bob@example.com"] = "450 Later"
+    server.send("gobblet show 2", by="bob")  # Stays in the outbox, with a reply token.
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name, in_a_thread(Relay().listening()) as relay:
+        folder = Path(name)
+        (folder / "secret").write_text(SECRET)
+        with running_server(folder, relay) as server:
+            live_a_little(server)
+        with closing(sqlite3.connect(folder / "turnpost.sqlite3")) as database:
+            (revision,) = database.execute("SELECT version_num FROM alembic_version").fetchone()
+            with (FIXTURES / f"{revision}.sql").open("x") as file:  # A released one never changes.
+                file.writelines(f"{statement}\n" for statement in database.iterdump())
+
+
+if __name__ == "__main__":
+    main()
