@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint bench
 
 run: .venv/run.done
 	@exec $(BIN)/turnpost serve
@@ -14,6 +14,11 @@ lint: .venv/dev.done
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/dev.done
+	@for name in rules moves big_club large_mail web; do \
+		echo "== $$name"; $(BIN)/python -m tests.benchmarks.$$name || exit; \
+	done
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

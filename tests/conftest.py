@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.games.example import example_game_path  # noqa: F401
+from tests.games.table import gobblers_table, shared_cache  # noqa: F401
 from tests.harness import Relay, in_a_thread, running_server
 from tests.postgresql import running_cluster
 

@@ -67,7 +67,7 @@ async def serving(
     from turnpost.server.intake.reception import receive
     from turnpost.server.intake.smtp import listen_smtp
 
-    games.installed()  # Loaded by several mails at once, each game would exist more than once.
+    games.installed()  # So that a broken plugin shows in the log at the start.
     settings, meter = club.settings, None
     if settings.metrics.port is not None:
         from turnpost.server.cli.metrics import Meter
@@ -126,8 +126,7 @@ async def _working(club: Club, delivery: Delivery) -> AsyncIterator[tuple[Worker
     workers = (postman, timekeeper, *thinkers)
 
     def wake_workers(visit: Visit) -> None:
-        if visit.mails:
-            postman.wake()
+        postman.wake()
         for thinker in thinkers if visit.promised else ():
             thinker.wake()
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import delete
+from sqlalchemy import bindparam, delete, select, text
 
 from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.visit import Visit
@@ -11,6 +11,15 @@ from turnpost.server.store import Seen, Spending
 
 HOUR = timedelta(hours=1)
 DAY = timedelta(days=1)
+
+# One statement, since each mail runs it twice. Both databases spell it alike.
+_NOTE = text(
+    "INSERT INTO seen (key, forget_at) VALUES (:key, :forget_at) ON CONFLICT (key)"
+    " DO UPDATE SET forget_at = excluded.forget_at WHERE seen.forget_at <= :now"
+).bindparams(
+    bindparam("forget_at", type_=Seen.forget_at.type), bindparam("now", type_=Seen.forget_at.type)
+)
+_SPENDING = select(Spending).where(Spending.key == bindparam("key"))
 
 
 @dataclass(frozen=True)
@@ -56,7 +65,7 @@ class Budget:
         return self.visit.signer.digest(self.setting, self.whose)
 
     def _row(self) -> Spending | None:
-        return self.visit.session.get(Spending, self._key)
+        return self.visit.session.scalar(_SPENDING, {"key": self._key})
 
 
 def stranger_budgets(visit: Visit, email: str) -> list[Budget]:
@@ -73,8 +82,9 @@ def spend_all(budgets: list[Budget]) -> bool:
 
 
 def has_seen(visit: Visit, *what: object) -> bool:
-    seen = visit.session.get(Seen, visit.signer.digest(*what))
-    return seen is not None and (seen.forget_at is None or seen.forget_at > visit.now)
+    is_fresh = Seen.forget_at.is_(None) | (Seen.forget_at > visit.now)
+    found = select(Seen.key).where(Seen.key == visit.signer.digest(*what), is_fresh)
+    return visit.session.scalar(found) is not None
 
 
 def first_time(visit: Visit, *what: object, remember: timedelta | None) -> bool:
@@ -82,21 +92,12 @@ def first_time(visit: Visit, *what: object, remember: timedelta | None) -> bool:
 
     Only a keyed digest is stored, since a command holds a password.
     """
-    key = visit.signer.digest(*what)
-    forget_at = visit.now + remember if remember else None
-    seen = visit.session.get(Seen, key)
-    if seen is None:
-        visit.session.add(Seen(key=key, forget_at=forget_at))
-    elif seen.forget_at and seen.forget_at <= visit.now:
-        seen.forget_at = forget_at
-    else:
-        return False
-    return True
+    row = {"key": visit.signer.digest(*what), "forget_at": remember and visit.now + remember}
+    return visit.session.connection().execute(_NOTE, row | {"now": visit.now}).rowcount > 0
 
 
 def forget(visit: Visit, *what: object) -> None:
-    if seen := visit.session.get(Seen, visit.signer.digest(*what)):
-        visit.session.delete(seen)
+    visit.session.execute(delete(Seen).where(Seen.key == visit.signer.digest(*what)))
 
 
 def spend_on_asking(visit: Visit, userid: str, amount: int) -> None:

@@ -65,7 +65,7 @@ class Computer:
     async def _work_off(self, lane: str, wanted: ColumnElement[bool], brain: Brain) -> None:
         if not await asyncio.to_thread(self._next, wanted):
             return
-        with self.club.database.alone(lane) as alone:
+        async with self.club.database.alone_async(lane) as alone:
             while alone and (order := await asyncio.to_thread(self._next, wanted)):
                 try:
                     await self._carry_out(order, brain)

@@ -28,6 +28,9 @@ _AT_ADDRESS = select(Address).where(Address.email == bindparam("email"), Address
 
 
 def find_player(visit: Visit, userid: str) -> Player | None:
+    for loaded in visit.session.identity_map.values():  # A board brings its players.
+        if isinstance(loaded, Player) and loaded.userid == userid:
+            return loaded
     return visit.session.scalars(_BY_USERID, {"userid": userid}).unique().one_or_none()
 
 

@@ -1,6 +1,7 @@
 """Finding a board, and a player's place at it."""
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.orm.attributes import set_committed_value
 
 from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.views import seat_of
@@ -9,10 +10,21 @@ from turnpost.server.store import Board, Player, Seat, Status
 from turnpost.server.tokens import Purpose, Token
 
 _LARGEST_NUMBER = 2**31 - 1
+_BY_NUMBER = select(Board).where(Board.id == bindparam("number"))
+
+
+def _find_board(visit: Visit, number: int) -> Board | None:
+    if not 0 < number <= _LARGEST_NUMBER:
+        return None
+    board = visit.session.scalars(_BY_NUMBER, {"number": number}).unique().one_or_none()
+    for seat in board.seats if board else ():
+        # The session holds a board only weakly, so a seat on its own would load it again.
+        set_committed_value(seat, "board", board)
+    return board
 
 
 def known_board(visit: Visit, number: int) -> Board:
-    if 0 < number <= _LARGEST_NUMBER and (board := visit.session.get(Board, number)):
+    if board := _find_board(visit, number):
         return board
     last = last_board_number(visit)
     # Four digits could be a password in the wrong place.
@@ -57,7 +69,7 @@ def seat_for_token(visit: Visit, token: Token) -> Seat | None:
     """The seat that a reply token or a play link was made for, if it is genuine and still good."""
     if len(token.numbers) != {Purpose.REPLY: 3, Purpose.PLAY: 2}.get(token.purpose):
         return None
-    board = visit.session.get(Board, token.numbers[0])
+    board = _find_board(visit, token.numbers[0])
     player = visit.session.get(Player, token.numbers[1])
     if board and player and player.is_active and visit.signer.signed(token, player.key_generation):
         return seat_of(board, player)

@@ -81,7 +81,7 @@ def read_board(words: Words) -> int:
 
 def look_up_board(visit: Visit, call: Call, number: int) -> Board:
     board = seats.known_board(visit, number)
-    if call.game and call.game is not game_of(board):
+    if call.game and call.game.name != game_of(board).name:
         right = call.command.usage_for(board.game)
         raise Refusal(
             f"Board {board.id} is a game of {board.game}, not of {call.game.name}.",

@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 
-from tests.games.table import gobblers_table, shared_cache  # noqa: F401
 from tests.harness import ADDRESS, FIGURE, compose, submit, wait_until
 from tests.program import turnpost_json, turnpost_serve
 from turnpost import games
@@ -75,7 +74,7 @@ def test_while_the_table_is_built_the_player_is_told_and_other_games_go_on(
     server,
     tmp_path,
     monkeypatch,
-    gobblers_table,  # noqa: F811
+    gobblers_table,
 ):
     # The suite solves the game only once. So we hold the builder's lock, as another process that
     # is building would, and then put the table in place.

@@ -11,7 +11,6 @@ from unittest.mock import Mock
 import pytest
 
 from tests.games.playing import after
-from tests.games.table import gobblers_table  # noqa: F401
 from turnpost import games
 from turnpost.games.gobblet import cache
 
@@ -39,7 +38,7 @@ HARMS: dict[str, Callable[[bytes], bytes]] = {
 
 
 @pytest.fixture
-def build(gobblers_table: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Mock:  # noqa: F811
+def build(gobblers_table: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Mock:
     """Stands in for the solver, in an empty cache."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setattr(cache, "build", build := Mock(return_value=gobblers_table.read_bytes()))
@@ -142,7 +141,7 @@ def test_a_kill_while_writing_leaves_no_table_and_the_next_build_clears_up(build
 
 def test_of_two_processes_the_second_waits_and_builds_nothing(
     build: Mock,
-    gobblers_table: Path,  # noqa: F811
+    gobblers_table: Path,
 ) -> None:
     builds = f"""
 cache.build = lambda _: pause("building") or pathlib.Path({str(gobblers_table)!r}).read_bytes()

@@ -7,7 +7,6 @@ import pytest
 
 from tests.benchmarks.gobblet_solve import after_repeating
 from tests.games.playing import after
-from tests.games.table import gobblers_table  # noqa: F401
 from turnpost import games
 from turnpost.games import Verdict
 from turnpost.games.gobblet.cache import prepared_table

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from tests.games.playing import after, vectors
-from tests.games.table import gobblers_table  # noqa: F401
 from turnpost import games
 from turnpost.games import IllegalMove, Level
 from turnpost.games.gobblet.layers import LAYERS, RULES
@@ -123,7 +122,7 @@ def one_step(table: Table, position: GobbletPosition) -> int:
 
 
 def test_100_000_random_positions_agree_with_one_step_of_the_rules(
-    gobblers_table: Path,  # noqa: F811
+    gobblers_table: Path,
     monkeypatch: pytest.MonkeyPatch,
 ) -> None:
     monkeypatch.setattr("turnpost.games.gobblet.table._BLOCKS_KEPT", None)

@@ -6,7 +6,6 @@ from itertools import count
 import pytest
 
 from tests.games.playing import after, legal
-from tests.games.table import gobblers_table  # noqa: F401
 from turnpost import games
 from turnpost.games import Level
 from turnpost.games.gobblet.classic import evaluate, key
