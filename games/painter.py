@@ -10,7 +10,9 @@ import sys
 import threading
 from contextlib import suppress
 
-import resvg_py
+import resvg
+
+_UNCHANGED = (1, 0, 0, 0, 1, 0)  # The identity, as an affine transform.
 
 
 class Painter:
@@ -55,12 +57,13 @@ class Painter:
 
 
 def _paint_what_comes() -> None:
+    options = resvg.usvg.Options.default()  # It loads no fonts.
     while True:
         svg = pickle.load(sys.stdin.buffer)
         answer: bytes | str
         try:
-            answer = resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True)
-        except ValueError as error:
+            answer = resvg.render(resvg.usvg.Tree.from_str(svg, options), _UNCHANGED)
+        except BaseException as error:  # Bad SVG is a Rust panic, which is no Exception.
             answer = str(error)
         pickle.dump(answer, sys.stdout.buffer)
         sys.stdout.buffer.flush()

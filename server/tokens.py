@@ -61,7 +61,9 @@ class Signer:
         return self._mac("digest", *parts)[:16].hex()
 
     def _mac(self, *parts: object) -> bytes:
-        return hmac.digest(self.secret, ascii([str(part) for part in parts]).encode(), "sha256")
+        # Not hmac.digest, which hands the interpreter lock to another thread on each call.
+        message = ascii([str(part) for part in parts]).encode()
+        return hmac.new(self.secret, message, "sha256").digest()
 
 
 def find_tokens(text: str) -> list[Token]:

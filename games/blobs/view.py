@@ -1,9 +1,11 @@
 """What a Blobs board shows. Rows and columns count from 1 at the topmost and the leftmost die."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from turnpost.games.blobs.mosaic import mosaic
 from turnpost.games.blobs.rules import BlobsPosition, Rules
 from turnpost.games.blobs.table import FACES, SIDES, Outline
 
@@ -109,6 +111,12 @@ class BlobsView:
     def key(self) -> dict[str, Dice]:
         """Each face, lying alone."""
         return {face: Dice({Spot(0, 0): face}) for face in FACES}
+
+    def laid_out(self, art: Mapping[str, Sequence[str]]) -> str:
+        """The template's drawings of the faces, each in its place, and the positions' numbers."""
+        left = self.columns.start
+        dice = {(row, column - left): art[face] for (row, column), face in self.faces.items()}
+        return mosaic(dice, {(row, column - left): n for (row, column), n in self.numbers.items()})
 
 
 def view_of(position: BlobsPosition) -> BlobsView:

@@ -48,9 +48,15 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("outbox", schema=None) as batch_op:
         batch_op.create_index(
-            batch_op.f("ix_outbox_progress_next_try_at"), ["progress", "next_try_at"], unique=False
+            batch_op.f("ix_outbox_progress_id_next_try_at_recipient"),
+            ["progress", "id", "next_try_at", "recipient"],
+            unique=False,
         )
-        batch_op.create_index(batch_op.f("ix_outbox_recipient"), ["recipient"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_outbox_recipient_progress_next_try_at"),
+            ["recipient", "progress", "next_try_at"],
+            unique=False,
+        )
 
     op.create_table(
         "players",

@@ -1,6 +1,7 @@
 """turnpost serve: wires the doors, the club and the workers together."""
 
 import asyncio
+import gc
 import logging
 import os
 import shlex
@@ -53,6 +54,9 @@ async def _serve_until_stopped(club: Club) -> None:
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with serving(club, echo=_print_mail) as running:
         print(_greeting(club, running), flush=True)
+        # Each transaction leaves cycles. Their collection need not walk all that was imported.
+        gc.freeze()
+        gc.set_threshold(20_000)
         await stop.wait()
 
 

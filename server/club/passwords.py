@@ -8,6 +8,7 @@ import hmac
 import re
 import unicodedata
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
@@ -19,6 +20,8 @@ from turnpost.server.tokens import Signer
 SHORTEST, LONGEST = 4, 128
 # Argon2id at OWASP's minimum: 19 MiB, 2 passes, 1 lane.
 _argon2 = PasswordHasher(memory_cost=19 * 1024, time_cost=2, parallelism=1)
+# Each thread that has hashed keeps those 19 MiB, so only two ever do.
+_hasher = ThreadPoolExecutor(2, "argon2")
 _QUOTES = str.maketrans(
     dict.fromkeys("\u2018\u2019\u201a\u201b\u2032", "'")
     | dict.fromkeys("\u201c\u201d\u201e\u201f\u00ab\u00bb", '"')
@@ -32,8 +35,11 @@ def normalised(password: str) -> str:
 
 
 class NeedsHash(Exception):
-    def __init__(self, work_out: Callable[[], None]) -> None:
-        self.work_out = work_out
+    def __init__(self, work: Callable[[], None]) -> None:
+        self._work = work
+
+    def work_out(self) -> None:
+        _hasher.submit(self._work).result()
 
 
 class Hashing:

@@ -21,6 +21,8 @@ LONGEST_WAIT = timedelta(hours=1)
 GIVE_UP_AFTER = timedelta(days=5)
 # A crash sends at most one batch again, with the same Message-IDs.
 _BATCH = 32
+# Each batch costs a commit, so a busy server lets the next one fill for a moment.
+_GATHER_SECONDS = 0.02
 
 _earlier = aliased(Outgoing)
 DUE = (
@@ -71,12 +73,13 @@ class Delivery:
     async def drain(self) -> None:
         """Send all that is due, unless another process is doing so."""
         try:
-            while await self._send_a_batch():
-                pass
+            while sent := await self._send_a_batch():
+                if sent < _BATCH:
+                    await asyncio.sleep(_GATHER_SECONDS)
         finally:
             await self.carrier.rest()
 
-    async def _send_a_batch(self) -> bool:
+    async def _send_a_batch(self) -> int:
         # Claimed for each batch, since a claim is lost unnoticed when the database restarts.
         async with self.database.alone_async("delivery") as alone:
             await self._record()
@@ -85,7 +88,7 @@ class Delivery:
                 await self._send(batch)
             finally:  # Also when the server stops mid-batch, or those mails would go twice.
                 await asyncio.shield(self._record())
-        return bool(batch)
+        return len(batch)
 
     def _due(self) -> Sequence[tuple[Outgoing, bytes]]:
         with self.database.reading() as session:

@@ -17,6 +17,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import lru_cache
 from itertools import takewhile
 
 WIDTH = 72
@@ -94,6 +95,7 @@ def as_text(blocks: Iterable[Block]) -> str:
     return "\n".join(parts) + "\n"
 
 
+@lru_cache(maxsize=256)  # Wrapping is slow, and most paragraphs come again and again.
 def _block_text(block: Block) -> str:
     match block.kind:
         case Kind.HEADING:

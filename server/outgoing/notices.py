@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+from markupsafe import Markup
 
 from turnpost import games
 from turnpost.server.outgoing.markup import Block, Kind, as_text, read_blocks
@@ -74,6 +76,11 @@ def table(rows: Iterable[Sequence[object]], *headings: str) -> str:
     return "\n".join(["```", *lines, "```"])
 
 
+@lru_cache(maxsize=256)  # Most blocks of a board's mail are those of the last one.
+def block_html(block: Block, address: str) -> Markup:
+    return Markup(_templates.get_template("mail/block.html").render(block=block, address=address))
+
+
 def said_by(text: str, userid: str) -> str:
     return "\n".join(f"> {userid}: {line}" for line in text.splitlines() if line.strip())
 
@@ -97,6 +104,7 @@ _templates = Environment(
 )
 _templates.globals.update(installed_games=games.installed)
 _templates.filters.update(
+    block_html=block_html,
     table=table,
     said_by=said_by,
     counted=counted,

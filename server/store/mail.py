@@ -23,8 +23,9 @@ class Outgoing(Model):
 
     __tablename__ = "outbox"
     __table_args__ = (
-        Index(None, "progress", "next_try_at"),
-        Index(None, "recipient"),
+        # With these, finding the next mail to send takes no longer as the outbox grows.
+        Index(None, "progress", "id", "next_try_at", "recipient"),
+        Index(None, "recipient", "progress", "next_try_at"),
         {"sqlite_autoincrement": True},
     )
 

@@ -64,5 +64,11 @@ class Sqlite(Database):
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+    for pragma in (
+        "journal_mode=WAL",
+        "synchronous=FULL",
+        "foreign_keys=ON",
+        "secure_delete=ON",
+        "temp_store=MEMORY",  # Or each command's savepoint may spill into a temporary file.
+    ):
         connection.execute(f"PRAGMA {pragma}")

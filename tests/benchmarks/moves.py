@@ -108,7 +108,7 @@ async def run(measure, *, moves, stored=100, pictures=None):
 
 
 async def main():
-    base, base_memory = await run(moves_a_second, moves=10_000)
+    base, base_memory = await run(moves_a_second, moves=3000)
     plain, _ = await run(moves_a_second, moves=3000, pictures=False)
     big, _ = await run(moves_a_second, moves=3000, pictures=False, stored=100_000)
     drawn, memory = await run(moves_a_second, moves=10_000, pictures=True)
