@@ -5,6 +5,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractContextManager, ExitStack, asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from sqlalchemy import Connection, Engine, Table, exc
@@ -12,10 +13,22 @@ from sqlalchemy.orm import Session
 
 #: How long a writer waits for its turn.
 WAIT_SECONDS = 30
+_LARGEST_BATCH = 16
 
 
 class Unavailable(Exception):
     """The database is down, full or locked. The same work may succeed later."""
+
+
+@dataclass
+class _Batch:
+    """One transaction of the database, and the writers that share it."""
+
+    connection: Connection
+    size: int = 0
+    failure: str | None = None
+    is_committed: bool = False
+    ended: threading.Event = field(default_factory=threading.Event)
 
 
 class Database(ABC):
@@ -29,19 +42,35 @@ class Database(ABC):
         self.name = name
         # Threads queue here first: SQLite's own wait polls, and PostgreSQL's takes a connection.
         self._writer = threading.Lock()
+        self._queued: list[None] = []  # A counter, since append and pop are atomic.
+        self._batch: _Batch | None = None
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """A consistent view, which holds up no writer."""
-        with self._session(self._BEGIN_READING) as session:
+        with self._outages(), Session(self.engine, expire_on_commit=False) as session:
+            session.connection().exec_driver_sql(self._BEGIN_READING)
             yield session
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """Commits durably if the block ends well. Nothing slow belongs in here."""
-        with self._writer, self._session(self._BEGIN_WRITING) as session:
+        """Commits durably if the block ends well. Nothing slow belongs in here.
+
+        Writers that queue behind each other share one commit, each in a savepoint of its own.
+        None of them returns before that commit, and all of them fail if it does.
+        """
+        with (
+            self._turn() as batch,
+            self._outages(),
+            Session(
+                batch.connection, expire_on_commit=False, join_transaction_mode="create_savepoint"
+            ) as session,
+        ):
             yield session
             session.commit()
+        batch.ended.wait()
+        if not batch.is_committed:
+            raise Unavailable(batch.failure or "the commit failed")
 
     @contextmanager
     def migrating(self) -> Iterator[Connection]:
@@ -76,10 +105,40 @@ class Database(ABC):
         self.engine.dispose()
 
     @contextmanager
-    def _session(self, begin: str) -> Iterator[Session]:
-        with self._outages(), Session(self.engine, expire_on_commit=False) as session:
-            session.connection().exec_driver_sql(begin)
-            yield session
+    def _turn(self) -> Iterator[_Batch]:
+        """The open batch, for this thread alone. The last writer in the queue ends it."""
+        self._queued.append(None)
+        with self._writer:
+            self._queued.pop()
+            batch = self._batch = self._batch or self._begin()
+            try:
+                yield batch
+            except (Unavailable, exc.DBAPIError) as error:
+                batch.failure = cause_of(error)  # The database may have undone the whole batch.
+                raise
+            finally:
+                batch.size += 1
+                if batch.failure is not None or not self._queued or batch.size == _LARGEST_BATCH:
+                    self._batch = None
+                    self._end(batch)
+
+    def _begin(self) -> _Batch:
+        with self._outages(), ExitStack() as unless_begun:
+            connection = unless_begun.enter_context(self.engine.connect())
+            connection.exec_driver_sql(self._BEGIN_WRITING)
+            unless_begun.pop_all()
+        return _Batch(connection)
+
+    def _end(self, batch: _Batch) -> None:
+        try:
+            with self._outages(), batch.connection:  # Closing rolls back what is not committed.
+                if batch.failure is None:
+                    batch.connection.commit()
+                    batch.is_committed = True
+        except Unavailable as error:
+            batch.failure = str(error)
+        finally:
+            batch.ended.set()
 
     @contextmanager
     def _outages(self) -> Iterator[None]:

@@ -1,0 +1,66 @@
+"""Writers that queue share a commit, but not each other's failures."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from sqlalchemy import event, select, text
+
+from tests.harness import wait_until
+from turnpost.server.club.visit import open_club
+from turnpost.server.settings import Settings
+from turnpost.server.store import Seen, Unavailable
+
+
+@pytest.fixture
+def database(tmp_path, each_database):
+    database = open_club(Settings(data_dir=tmp_path), create=True).database
+    yield database
+    database.close()
+
+
+def stored(database):
+    with database.reading() as session:
+        return sorted(session.scalars(select(Seen.key)))
+
+
+def two_writers(database, then):
+    """Two writes, of which the second queues behind the first and ends with `then`."""
+
+    def second():
+        with database.writing() as session:
+            session.add(Seen(key="second"))
+            session.flush()
+            assert stored(database) == []
+            then(session)
+
+    with ThreadPoolExecutor(1) as pool, database.writing() as session:
+        session.add(Seen(key="first"))
+        future = pool.submit(second)
+        wait_until(lambda: database._queued)
+    return future
+
+
+def test_both_are_stored_by_one_commit(database):
+    commits = []
+    event.listen(database.engine, "commit", commits.append)
+
+    two_writers(database, then=lambda session: None).result()
+
+    assert (stored(database), len(commits)) == (["first", "second"], 1)
+
+
+def test_one_that_raises_takes_back_only_its_own_work(database):
+    future = two_writers(database, then=lambda session: 1 / 0)
+
+    assert isinstance(future.exception(), ZeroDivisionError)
+    assert stored(database) == ["first"]
+
+
+def test_if_the_database_fails_one_no_one_is_told_of_success(database):
+    with pytest.raises(Unavailable):
+        two_writers(database, then=lambda session: session.execute(text("SELECT * FROM nowhere")))
+
+    assert stored(database) == []
+    with database.writing() as session:
+        session.add(Seen(key="later"))
+    assert stored(database) == ["later"]
