@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
 
+from sqlalchemy import bindparam, select
+
 from turnpost.server.club.accounts import set_preferences
 from turnpost.server.club.budgets import Budget, first_time, spend_all, stranger_budgets
 from turnpost.server.club.players import addresses_like
@@ -12,6 +14,8 @@ from turnpost.server.club.visit import Visit
 from turnpost.server.outgoing.notices import render
 from turnpost.server.store import Address, Player
 from turnpost.server.tokens import Purpose, Token, find_tokens
+
+_HAS_BOUNCED = select(Address.id).where(Address.email == bindparam("email"), Address.bounces > 0)
 
 
 def note_bounce(visit: Visit, message_ids: Iterable[str]) -> None:
@@ -26,8 +30,11 @@ def note_bounce(visit: Visit, message_ids: Iterable[str]) -> None:
 
 def note_alive(visit: Visit) -> None:
     """The sender has written to us, which ends any pause."""
-    for address in addresses_like(visit, visit.sender.own_email):
-        address.bounces = 0
+    email = visit.sender.own_email
+    # Each mail asks this, and the answer is nearly always no, so it loads no objects.
+    if visit.session.connection().scalar(_HAS_BOUNCED, {"email": email}):
+        for address in addresses_like(visit, email):
+            address.bounces = 0
 
 
 def hold_replies_to(visit: Visit, budgets: list[Budget]) -> None:

@@ -83,7 +83,8 @@ def _make(visit: Visit, seat: Seat, move: str, kind: str = "moved") -> News:
     board = seat.board
     board.moves = (*board.moves, move)
     board.move_times = [*board.move_times, int(visit.now.timestamp())]
-    seat.has_moved = True
+    if not seat.has_moved:  # Even the same value would put the seat through the flush.
+        seat.has_moved = True
     offers.lapse_after_move(seat)
     position = position_of(board)
     if position.outcome:

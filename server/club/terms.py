@@ -88,8 +88,7 @@ def deadline(board: Board) -> datetime | None:
 
 
 def total_is_running_out(seat: Seat) -> bool:
-    total = read_terms(seat.board.terms).total
-    return bool(total) and total - timedelta(seconds=seat.seconds_used) <= GRACE
+    return read_terms(seat.board.terms).total - timedelta(seconds=seat.seconds_used) <= GRACE
 
 
 def next_reminder(board: Board) -> datetime | None:

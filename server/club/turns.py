@@ -14,12 +14,13 @@ def revise(board: Board) -> None:
     """End the reply tokens and the submitted moves that were made for the board as it was."""
     board.revision += 1
     for seat in board.seats:
-        seat.submitted = None
+        if seat.submitted:
+            seat.submitted = None
 
 
 def pass_turn(visit: Visit, board: Board, side: int | None) -> None:
     """Stop the clock that runs, and start `side`'s."""
-    if seat := board.to_move:
+    if (seat := board.to_move) and terms.read_terms(board.terms).total:
         used = clock_time(visit, seat.player) - board.turn_began
         seat.seconds_used += max(used.total_seconds(), 0)
         if board.warned_at_uptime is not None and terms.total_is_running_out(seat):

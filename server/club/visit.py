@@ -1,6 +1,6 @@
 """The club, and one visit to it: a mail, a click or a tick of the clocks, in one transaction."""
 
-import secrets
+import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -55,7 +55,7 @@ class Visit:
     hashing: Hashing
     sender: Sender = NOBODY
     #: Names this visit in the log, and on the mails that it causes.
-    receipt: str = field(default_factory=lambda: secrets.token_hex(6))
+    receipt: str = field(default_factory=lambda: f"{random.getrandbits(48):012x}")
     #: Queued when the visit commits.
     mails: list[Mail] = field(default_factory=list)
     #: Mails that the computer will send for this visit once it has thought.

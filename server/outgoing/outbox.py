@@ -1,8 +1,8 @@
 """Puts addressed notices into the stored outbox, and lets the admin see what is in it."""
 
-import secrets
+import random
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from email.utils import format_datetime
 from typing import Any
@@ -15,6 +15,8 @@ from turnpost.server.outgoing.notices import Notice
 from turnpost.server.settings import Settings
 from turnpost.server.store import Outgoing, Progress
 from turnpost.server.tokens import Purpose, Signer, Token
+
+_INSERT = insert(Outgoing)
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def queue(
 ) -> None:
     if mails:
         rows = [_row(settings, signer, mail, cause) for mail in mails]
-        session.connection().execute(insert(Outgoing), rows)
+        session.connection().execute(_INSERT, rows)
 
 
 def mailto(settings: Settings, token: Token, subject: str) -> str:
@@ -81,7 +83,7 @@ def _row(settings: Settings, signer: Signer, mail: Mail, cause: Cause) -> dict[s
         "headers": _headers(settings, signer, mail, cause),
         "text": notice.text(),
         "html": notice.html(settings.address, with_picture=bool(picture)) if mail.html else None,
-        "picture": picture and asdict(picture),
+        "picture": picture and vars(picture),
         "attachment": notice.attachment,
         "queued_at": cause.now,
         "next_try_at": cause.now,
@@ -90,7 +92,10 @@ def _row(settings: Settings, signer: Signer, mail: Mail, cause: Cause) -> dict[s
 
 def _headers(settings: Settings, signer: Signer, mail: Mail, cause: Cause) -> dict[str, str]:
     # The signed Message-ID is how we know later that a bounce is of a mail that we really sent.
-    sent = signer.sign(Purpose.SENT, mail.address_id, secrets.randbits(31), secrets.randbits(31))
+    # Its numbers only make it unique, and need not be secret.
+    sent = signer.sign(
+        Purpose.SENT, mail.address_id, random.getrandbits(31), random.getrandbits(31)
+    )
     unique = f"{mail.token}.{sent}" if mail.token else sent
     headers = {
         "Date": format_datetime(cause.now),

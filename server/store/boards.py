@@ -103,6 +103,7 @@ class Seat(Model):
     side: Mapped[int] = mapped_column(primary_key=True)
     player_id: Mapped[int] = mapped_column(ForeignKey("players.id"), index=True)
     has_moved: Mapped[bool] = mapped_column(default=False)
+    #: Counted only on a board with a total time.
     seconds_used: Mapped[float] = mapped_column(default=0)
     #: The running time, on earlier turns, since the warning that the total time is running out.
     grace_used: Mapped[float | None]
