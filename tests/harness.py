@@ -3,11 +3,12 @@
 import asyncio
 import email
 import email.policy
+import os
 import smtplib
 import socket
 import threading
 import time
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
@@ -27,12 +28,18 @@ from turnpost.server.store import Board, Job
 ADDRESS = "games@example.org"
 #: The figure from the rules of Blobs, in which O completes a win for X.
 FIGURE = "a1 b1 f2 h4 g5 f7 g8"
+# Below those that the system hands out, and apart for each worker.
+_FIRST_PORT = 20_000 + 200 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
+_OUR_PORTS = iter(range(_FIRST_PORT, _FIRST_PORT + 200))
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """For a listener that starts later. With port 0, another test could get the same one."""
+    for port in _OUR_PORTS:
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
+    raise AssertionError("no port is free")
 
 
 def wait_until(condition, seconds=30):

@@ -29,6 +29,8 @@ class Worker:
 
     def wake(self) -> None:
         """Safe from any thread."""
+        if self._woken.is_set():  # Its next step has yet to begin, and will find the work.
+            return
         with suppress(RuntimeError):  # The loop has closed; the work is stored for the next start.
             self._loop.call_soon_threadsafe(self._woken.set)
 

@@ -22,7 +22,7 @@ GIVE_UP_AFTER = timedelta(days=5)
 # A crash sends at most one batch again, with the same Message-IDs.
 _BATCH = 32
 # Each batch costs a commit, so a busy server lets the next one fill for a moment.
-_GATHER_SECONDS = 0.02
+_GATHER_SECONDS = 0.08
 
 _earlier = aliased(Outgoing)
 DUE = (
@@ -73,13 +73,14 @@ class Delivery:
     async def drain(self) -> None:
         """Send all that is due, unless another process is doing so."""
         try:
-            while sent := await self._send_a_batch():
-                if sent < _BATCH:
+            while mails := await self._send_a_batch():
+                is_busy = len({mail.receipt for mail in mails}) > 1
+                if is_busy and len(mails) < _BATCH:
                     await asyncio.sleep(_GATHER_SECONDS)
         finally:
             await self.carrier.rest()
 
-    async def _send_a_batch(self) -> int:
+    async def _send_a_batch(self) -> list[Outgoing]:
         # Claimed for each batch, since a claim is lost unnoticed when the database restarts.
         async with self.database.alone_async("delivery") as alone:
             await self._record()
@@ -88,7 +89,7 @@ class Delivery:
                 await self._send(batch)
             finally:  # Also when the server stops mid-batch, or those mails would go twice.
                 await asyncio.shield(self._record())
-        return len(batch)
+        return [mail for mail, _ in batch]
 
     def _due(self) -> Sequence[tuple[Outgoing, bytes]]:
         with self.database.reading() as session:

@@ -52,8 +52,9 @@ class Lookout:
         loop = asyncio.get_running_loop()
 
         def wake(_visit: Visit) -> None:
-            with suppress(RuntimeError):  # The loop has closed.
-                loop.call_soon_threadsafe(self._woken.set)
+            if self._pages:
+                with suppress(RuntimeError):  # The loop has closed.
+                    loop.call_soon_threadsafe(self._woken.set)
 
         self.desk.club.listeners.append(wake)
         task = asyncio.create_task(self._watch())

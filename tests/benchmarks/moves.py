@@ -108,13 +108,15 @@ async def run(measure, *, moves, stored=100, pictures=None):
 
 
 async def main():
-    base, base_memory = await run(moves_a_second, moves=3000)
+    before, base_memory = await run(moves_a_second, moves=5000)
     plain, _ = await run(moves_a_second, moves=3000, pictures=False)
     big, _ = await run(moves_a_second, moves=3000, pictures=False, stored=100_000)
+    after, _ = await run(moves_a_second, moves=5000)
+    base = (before + after) / 2  # The floor swings with the machine, so it stands on both sides.
     drawn, memory = await run(moves_a_second, moves=10_000, pictures=True)
     base_p99, _ = await run(idle_p99_ms, moves=400)
     p99, _ = await run(idle_p99_ms, moves=400, pictures=True)
-    print(f"Moves a second, the floor              {base:6.0f}")
+    print(f"Moves a second, the floor              {base:6.0f}     {before:.0f}, then {after:.0f}")
     print(
         f"Moves a second, pictures = false       {plain:6.0f}     {plain / base:.2f} of the floor"
     )
