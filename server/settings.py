@@ -76,6 +76,12 @@ def _base_url(text: str) -> str:
     return text.rstrip("/")
 
 
+def _not_empty(value: object) -> object:
+    if isinstance(value, str) and not value.strip():  # As a Path, that is the file's own folder.
+        raise ValueError("should not be empty")
+    return value
+
+
 def _folded(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
@@ -212,7 +218,7 @@ class Settings(BaseSettings):
     plus_addresses: bool = True
     signup: Annotated[Literal["open", "confirm", "closed"], AnyCase] = "open"
     authserv_id: Host | None = None
-    data_dir: Path = Path("data")
+    data_dir: Annotated[Path, BeforeValidator(_not_empty)] = Path("data")
     database: SecretStr | None = None
     smtp: Smtp = Smtp()
     lmtp: Lmtp = Lmtp()
@@ -287,7 +293,9 @@ def _read_toml(file: Path) -> dict[str, Any]:
     try:
         raw = file.read_bytes()
         is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return tomllib.loads(raw.decode("utf-16" if is_utf16 else "utf-8-sig"))
+        text = re.sub(r"\r\n?", "\n", raw.decode("utf-16" if is_utf16 else "utf-8-sig"))
+        # Text copied from a web page may have no-break spaces. Those before a quote are no value.
+        return tomllib.loads(re.sub(r"(?m)^[^\"'\n]+", lambda m: m[0].replace("\u00a0", " "), text))
     except OSError as error:
         raise SetupError(f"Cannot read {file}: {error.strerror}.") from None
     except UnicodeDecodeError:

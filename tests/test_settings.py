@@ -32,7 +32,7 @@ def test_the_example_names_every_key():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_is_read_as_editors_save_it(config, encoding):
-    text = 'address = " Games@Example.org "\r\n[delivery]\r\nmethod = "SMTP"\r\nport = "587"\r\n'
+    text = 'address = " Games@Example.org "\r\n[delivery]\rmethod =\u00a0"SMTP"\r\nport = "587"\r\n'
     config.write_bytes(text.encode(encoding))
 
     settings = load_settings()
@@ -61,6 +61,7 @@ def test_paths_are_relative_to_the_file(tmp_path):
         ('adress = "a@b"', "adress is not a setting. The nearest one is address."),
         ("[smtp]\nprot = 1", "smtp.prot is not a setting. The nearest one is smtp.port."),
         ('[smtp]\ndata_dir = "x"', "The nearest one is data_dir."),
+        ('data_dir = ""', "data_dir should not be empty"),
         ("[smtp]\nport = 99999", "smtp.port should be less than or equal to 65535"),
         ('address = "games"', "address should be an address"),
         ('[delivery]\nmethod = "pigeon"', "'maildir' or 'smtp'"),

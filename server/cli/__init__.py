@@ -1,5 +1,6 @@
 """The `turnpost` command."""
 
+import io
 import os
 import sys
 
@@ -48,6 +49,8 @@ def turnpost(config: Config = None) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Chat may be in a script that the locale lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except (SetupError, Refusal, GameError) as error:

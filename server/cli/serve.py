@@ -2,18 +2,18 @@
 
 import asyncio
 import gc
-import logging
 import os
 import shlex
 import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from turnpost import games
+from turnpost.server.cli.logs import start_logging
 from turnpost.server.cli.options import Config
 from turnpost.server.cli.send import Reply
 from turnpost.server.cli.workers import Worker
@@ -42,8 +42,7 @@ class Running:
 def serve(config: Config = None) -> None:
     """Migrate the database, and run the server. SIGTERM finishes what was accepted, and exits."""
     club = open_club(load_settings(config), create=True)
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("turnpost").setLevel(logging.INFO)
+    start_logging()
     asyncio.run(_serve_until_stopped(club))
     club.database.close()
 
@@ -168,7 +167,8 @@ def _binding(section: str, where: Smtp | Lmtp | Web | Metrics) -> Iterator[None]
 
 def _print_mail(mail: Outgoing) -> None:
     # The console often ends up in a log.
-    print(Reply(mail.recipient, mail.subject, without_tokens(mail.text), None), flush=True)
+    with suppress(OSError):  # A closed console must not hold up the outbox.
+        print(Reply(mail.recipient, mail.subject, without_tokens(mail.text), None), flush=True)
 
 
 def _greeting(club: Club, running: Running) -> str:

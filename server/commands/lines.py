@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -110,7 +110,7 @@ def _game_left_out(verb: str, number: str, words: Sequence[str]) -> NearMiss | N
 def _unknown_game(name: str, verb: str, number: str, words: Sequence[str]) -> NearMiss | None:
     if verb not in _verbs():
         return None
-    slip = _slip_of(name, _games())
+    slip = _slip_of(name, tuple(_games()))
     is_board_command = _is_number(number) and len(words) > _BOARD_COMMAND
     is_challenge = verb == "challenge" and len(words[2:]) == 2
     if not (slip or is_board_command or is_challenge):
@@ -127,7 +127,7 @@ def _misspelt_name(first: str, second: str, words: Sequence[str]) -> NearMiss | 
             f"The word {first} is a command only in a Subject.", _usages(first, None), rest
         )
     # Short names are a slip away from too many common words, unless they stand alone.
-    names = [name for name in _names(False) if GAME not in name and (len(name) > 5 or not rest)]
+    names = _plain_names(shortest=6 if rest else 0)
     name = _slip_of(first, names) or _slip_of(f"{first} {second}", names)
     return NearMiss("That is not quite a command.", _usages(name, None), rest) if name else None
 
@@ -156,23 +156,28 @@ def _is_number(word: str) -> bool:
     return word.removeprefix("#").isdigit()
 
 
-def _slip_of(word: str, names: Iterable[str]) -> str | None:
+def _slip_of(word: str, names: tuple[str, ...]) -> str | None:
     """The name that is one added, dropped, changed or swapped letter away."""
-    variants = _less_a_letter(word)
-    return next(
-        (name for name in names if not variants.isdisjoint(_name_less_a_letter(name))), None
-    )
+    by_slip = _by_slip(names)
+    return next((by_slip[slip] for slip in _less_a_letter(word) if slip in by_slip), None)
 
 
-def _less_a_letter(word: str) -> frozenset[str]:
-    return frozenset([word, *(word[:at] + word[at + 1 :] for at in range(len(word)))])
+def _less_a_letter(word: str) -> list[str]:
+    return [word, *(word[:at] + word[at + 1 :] for at in range(len(word)))]
 
 
-_name_less_a_letter = cache(_less_a_letter)
+@cache
+def _by_slip(names: tuple[str, ...]) -> dict[str, str]:
+    return {slip: name for name in reversed(names) for slip in _less_a_letter(name)}
+
+
+@cache
+def _plain_names(shortest: int) -> tuple[str, ...]:
+    return tuple(name for name in _names(False) if GAME not in name and len(name) >= shortest)
 
 
 def _nearest(verb: str) -> str | None:
-    verbs = [name.removeprefix(f"{GAME} ") for name in _names(False) if name.startswith(GAME)]
+    verbs = tuple(name.removeprefix(f"{GAME} ") for name in _names(False) if name.startswith(GAME))
     close = _slip_of(verb, verbs) or next(iter(difflib.get_close_matches(verb, verbs, n=1)), None)
     return f"{GAME} {close}" if close else None
 

@@ -40,6 +40,9 @@ def test_after_kill_9_each_accepted_move_is_there_and_its_mail_goes_out(tmp_path
             assert submit(serve.port, compose(line, by=who), by=who)[0] == 250
         serve.process.kill()
 
+    assert "from b***@example.com: blobs move" in serve.log.read_text()
+    assert "@example.com" not in serve.log.read_text().replace("***@", "")
+
     with in_a_thread(relay.listening()), turnpost_serve(tmp_path, env):
         wait_until(lambda: len(relay.mails) == 8, seconds=60)
 
