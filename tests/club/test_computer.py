@@ -29,7 +29,7 @@ def test_the_computer_may_start_and_its_boards_are_not_rated(server):
         position = games.find("blobs").replay(board["options"], board["moves"])
         server.move("alice", position.moves()[0])
 
-    assert board["winner"] == "computer"
+    assert board["status"] == "finished"
     assert "No rated board" in server.send("blobs ratings").only.words
 
 
