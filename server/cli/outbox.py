@@ -10,6 +10,7 @@ from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.visit import Visit
 from turnpost.server.outgoing import outbox
 from turnpost.server.store import Outgoing
+from turnpost.server.store.columns import LARGEST_ID
 
 app = typer.Typer(no_args_is_help=True, help="Mail that waits or has failed.")
 
@@ -66,7 +67,7 @@ def drop(
 
 
 def _mail(visit: Visit, number: int) -> Outgoing:
-    if 0 < number < 2**31 and (mail := visit.session.get(Outgoing, number)):
+    if 0 < number <= LARGEST_ID and (mail := visit.session.get(Outgoing, number)):
         return mail
     raise Refusal(f"There is no mail {number} in the outbox. It may have been sent.")
 

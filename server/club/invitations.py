@@ -8,7 +8,7 @@ from sqlalchemy import delete, select
 from turnpost.games import Game
 from turnpost.server.club import accounts, challenges, terms
 from turnpost.server.club.budgets import Budget
-from turnpost.server.club.players import require_able
+from turnpost.server.club.players import SIGNUP, require_able
 from turnpost.server.club.positions import installed_game
 from turnpost.server.club.post import tell_stranger
 from turnpost.server.club.refusal import Refusal
@@ -51,7 +51,7 @@ def standing_invitation(visit: Visit, token: Token) -> Invitation:
     if invitation is None or invitation.lapses_at <= visit.now:
         raise Refusal(
             f"That invitation is used, or over {GOOD_FOR.days} days old. You can still sign up.",
-            send="signup <userid> <password>",
+            send=SIGNUP,
         )
     return invitation
 

@@ -7,14 +7,14 @@ from turnpost.server.club.refusal import Refusal
 from turnpost.server.club.views import seat_of
 from turnpost.server.club.visit import Visit
 from turnpost.server.store import Board, Player, Seat, Status
+from turnpost.server.store.columns import LARGEST_ID
 from turnpost.server.tokens import Purpose, Token
 
-_LARGEST_NUMBER = 2**31 - 1
 _BY_NUMBER = select(Board).where(Board.id == bindparam("number"))
 
 
 def _find_board(visit: Visit, number: int) -> Board | None:
-    if not 0 < number <= _LARGEST_NUMBER:
+    if not 0 < number <= LARGEST_ID:
         return None
     board = visit.session.scalars(_BY_NUMBER, {"number": number}).unique().one_or_none()
     for seat in board.seats if board else ():

@@ -7,6 +7,9 @@ from typing import Any, ClassVar
 from sqlalchemy import DateTime, Dialect, Enum, MetaData, Text, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase
 
+#: A larger number overflows an SQL integer, so it cannot even be looked for.
+LARGEST_ID = 2**31 - 1
+
 
 class Moment(TypeDecorator[datetime]):
     """A time in UTC. SQLite has no time zones, so both databases store it without one."""
