@@ -10,6 +10,8 @@ from xml.etree import ElementTree
 from turnpost.games.drawing import (
     badge_svg,
     board_text,
+    effect_text,
+    goal_text,
     has_picture,
     help_text,
     lessons_html,
@@ -110,6 +112,10 @@ def _check_playout(game: Game, options: Options, chance: random.Random, played: 
         _check_lines("board.txt", board, game, position)
         brief = board_text(game, position, teaching=False, choosing=False)
         _require(brief, "board.txt must draw the board even without teaching and choosing")
+        for side in (None, *range(len(game.sides))):
+            goal_text(game, position, side)
+        if count:
+            effect_text(game, position)
         if has_picture(game):
             _check_picture(game, position, positions[count - 1] if count else None)
     if has_picture(game):

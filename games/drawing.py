@@ -21,6 +21,17 @@ def board_text(
     )
 
 
+def goal_text(game: Game, position: Position, side: int | None) -> str:
+    """How that side wins on this board, or how anyone does; empty if the game does not say."""
+    name = None if side is None else game.sides[side]
+    return " ".join(_optional(game, "goal.txt", view=game.view(position), side=name).split())
+
+
+def effect_text(game: Game, position: Position) -> str:
+    """What the last move did besides the obvious, as a phrase that can follow it; often empty."""
+    return " ".join(_optional(game, "effect.txt", view=game.view(position)).split())
+
+
 def has_picture(game: Game) -> bool:
     return "picture.svg" in _template_names(game)
 

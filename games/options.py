@@ -20,6 +20,8 @@ class Number:
     low: int
     high: int
     square: bool = False
+    #: What a form calls it.
+    label: str = field(default="", kw_only=True)
 
     @property
     def spellings(self) -> tuple[str, ...]:
@@ -49,6 +51,9 @@ class OneOf:
 
     name: str
     spellings: tuple[str, ...]
+    label: str = field(default="", kw_only=True)
+    #: What a form calls each of the spellings.
+    labels: tuple[str, ...] = field(default=(), kw_only=True)
 
     @property
     def default(self) -> str:
@@ -72,6 +77,7 @@ class Switch:
 
     name: str
     default: bool = field(default=False, init=False)
+    label: str = field(default="", kw_only=True)
 
     @property
     def spellings(self) -> tuple[str, ...]:

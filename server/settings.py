@@ -239,6 +239,7 @@ class Budgets(Section):
     commands_per_hour: PositiveInt = 200
     wrong_passwords_per_hour: PositiveInt = 10
     resets_per_hour: PositiveInt = 1
+    sign_in_links_per_hour: PositiveInt = 3
     messages_per_day: PositiveInt = 200
     invitations_per_day: PositiveInt = 5
 

@@ -36,6 +36,8 @@ class Purpose(Enum):
     UNSUBSCRIBE = "u"  # player; or 0 and a digest of an address that holds none
     QUESTION = "q"  # question
     MESSAGE = "w"  # author, reader
+    SIGN_IN = "l"  # sign-in
+    SESSION = "s"  # sign-in
     SENT = "m"  # address, two random numbers
 
 

@@ -9,6 +9,13 @@ from turnpost.games.interface import Game
 from turnpost.games.options import Number, OneOf, Options
 from turnpost.games.search import Search
 
+_WAYS_IN_WORDS = (
+    "Either kind of blob",
+    "White inside your colour",
+    "Your colour inside white",
+    "Their colour inside white",
+)
+
 
 class Blobs(Game[BlobsPosition]):
     name = "blobs"
@@ -17,9 +24,9 @@ class Blobs(Game[BlobsPosition]):
     sides = SIDES
     templates = BUILT_IN_TEMPLATES / "blobs"
     options = (
-        Number("num_dice", default=48, low=1, high=400),
-        Number("max_grid", default=8, low=1, high=LARGEST_GRID, square=True),
-        OneOf("way_to_win", WAYS_TO_WIN),
+        Number("num_dice", default=48, low=1, high=400, label="Dice"),
+        Number("max_grid", 8, low=1, high=LARGEST_GRID, square=True, label="Rows and columns"),
+        OneOf("way_to_win", WAYS_TO_WIN, label="Win by", labels=_WAYS_IN_WORDS),
     )
     renumbers_moves = True
 

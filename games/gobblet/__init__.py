@@ -22,7 +22,7 @@ class Gobblet(Game[GobbletPosition]):
     summary = "Get your pieces in a line, while larger pieces gobble smaller ones."
     sides = SIDES
     templates = BUILT_IN_TEMPLATES / "gobblet"
-    options = (Number("size", default=3, low=3, high=4, square=True),)
+    options = (Number("size", default=3, low=3, high=4, square=True, label="Squares in a row"),)
 
     def start(self, options: Options) -> GobbletPosition:
         return GobbletPosition.start(RULES_BY_WIDTH[options.number("size")])

@@ -9,8 +9,8 @@ from turnpost.server.club.boards.listings import Which
 from turnpost.server.club.boards.positions import installed_only, position_of
 from turnpost.server.club.boards.seats import own_seat
 from turnpost.server.club.competition import tournaments
-from turnpost.server.club.members import accounts, bans, players
-from turnpost.server.club.members.events import AddedByAdmin, AddressesSetByAdmin
+from turnpost.server.club.members import accounts, bans, players, sign_ins
+from turnpost.server.club.members.events import AddressesSetByAdmin, Admitted
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.outgoing import purging
@@ -42,7 +42,7 @@ def add_player(visit: Visit, userid: str, password: str, address: str) -> Player
     player = players.new_player(visit, userid, password)
     accounts.vouch_for(player, email)
     visit.session.flush()
-    visit.events.append(AddedByAdmin(player))
+    visit.events.append(Admitted(player))
     return player
 
 
@@ -77,6 +77,8 @@ def set_blocked(visit: Visit, player: Player, blocked: bool) -> None:
     unblocked = AccountState.ACTIVE if player.confirmed_addresses else AccountState.PENDING
     player.state = AccountState.BLOCKED if blocked else unblocked
     bans.follow_block(visit, player)
+    if blocked:
+        sign_ins.end_for_block(visit, player)
 
 
 def set_addresses(visit: Visit, player: Player, texts: Sequence[str]) -> None:

@@ -19,6 +19,7 @@ from turnpost.server.store import (
     Outgoing,
     Player,
     Question,
+    SignIn,
     Watcher,
 )
 from turnpost.server.tokens import without_tokens
@@ -53,6 +54,10 @@ def all_about(visit: Visit, player: Player) -> dict[str, Any]:
         "invitations": [
             _columns(invitation, "game lapses_at")
             for invitation in rows(select(Invitation).filter_by(host_id=player.id))
+        ],
+        "sign_ins": [
+            _columns(sign_in, "state lapses_at")
+            for sign_in in rows(select(SignIn).filter_by(player_id=player.id)).unique()
         ],
         "unsent_broadcasts": list(rows(select(Broadcast.text).filter_by(author_id=player.id))),
         "unsent_mail": [

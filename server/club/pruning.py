@@ -20,6 +20,7 @@ from turnpost.server.store import (
     Seat,
     Seen,
     Sent,
+    SignIn,
     Spending,
 )
 
@@ -31,6 +32,7 @@ _LAPSING = (
     Spending.forget_at,
     Invitation.lapses_at,
     Question.lapses_at,
+    SignIn.lapses_at,
 )
 _BEFORE: BindParameter[datetime] = bindparam("before")
 # Strangers can ask for more mail than the daily limit leaves them.

@@ -20,7 +20,18 @@ from turnpost.server.store import (
     Mute,
     Player,
     Question,
+    SignIn,
     Watcher,
+)
+
+#: The rows that go with a player.
+_OWNERS = (
+    Broadcast.author_id,
+    Invitation.host_id,
+    Mute.muted_id,
+    Mute.player_id,
+    SignIn.player_id,
+    Watcher.player_id,
 )
 
 
@@ -39,9 +50,8 @@ def sign_off(visit: Visit, player: Player) -> None:
             endings.resign(visit, own_seat(board, player))
     _erase_addresses(visit, player)  # Only now: they decide whether those boards are rated.
     log.erase_chat_of(visit, player)
-    for owner in (Broadcast.author_id, Watcher.player_id, Invitation.host_id, Mute.player_id):
+    for owner in _OWNERS:
         visit.session.execute(delete(owner.class_).where(owner == player.id))
-    visit.session.execute(delete(Mute).filter_by(muted_id=player.id))
     scrubbing.ask_for(visit)
 
 

@@ -90,6 +90,14 @@ def board_text(game: Game, options: Words, moves: Words, teaching: bool, choosin
     return drawing.board_text(game, position, teaching=teaching, choosing=choosing)
 
 
+def goal_text(game: Game, options: Words, moves: Words, side: int | None) -> str:
+    return drawing.goal_text(game, _position(game, options, moves), side)
+
+
+def effect_text(game: Game, options: Words, moves: Words) -> str:
+    return drawing.effect_text(game, _position(game, options, moves))
+
+
 def picture_svg(
     game: Game, options: Words, moves: Words, picking: bool, bare: bool, preview: bool
 ) -> str:

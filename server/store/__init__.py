@@ -41,6 +41,8 @@ from turnpost.server.store.players import (
     Mute,
     Player,
     Rating,
+    SignIn,
+    SignInState,
 )
 from turnpost.server.store.secret import signer_for
 
@@ -73,6 +75,8 @@ __all__ = [
     "Seat",
     "Seen",
     "Sent",
+    "SignIn",
+    "SignInState",
     "Spending",
     "Status",
     "Task",

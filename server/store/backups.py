@@ -5,7 +5,19 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import Column, Connection, MetaData, Table, Text, func, inspect, or_, select, update
+from sqlalchemy import (
+    Column,
+    Connection,
+    MetaData,
+    Table,
+    Text,
+    delete,
+    func,
+    inspect,
+    or_,
+    select,
+    update,
+)
 
 from turnpost.server.settings import Settings, SetupError
 from turnpost.server.store import schema
@@ -14,6 +26,7 @@ from turnpost.server.store.columns import Model
 from turnpost.server.store.database import Database
 from turnpost.server.store.files import private_file, using_data_dir
 from turnpost.server.store.opening import closed_on_failure, database_of
+from turnpost.server.store.players import SignIn
 from turnpost.server.store.secret import read_secret
 from turnpost.server.store.sqlite import Sqlite
 
@@ -53,6 +66,7 @@ def restore(settings: Settings, file: Path) -> dict[str, int]:
         schema.bring_up_to_date(source, migrate=True, what="backup")
         secret = source.execute(select(_SECRET)).scalar_one()
         _forget_warnings(source)
+        source.execute(delete(SignIn))  # Any of them may have been ended or spent since.
         source.execute(update(Board).filter_by(status=Status.ACTIVE).values(was_restored=True))
         with database.migrating() as target:
             _require_empty(database, target)

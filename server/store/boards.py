@@ -61,6 +61,8 @@ class Board(Model):
     asker_id: Mapped[int | None] = mapped_column(ForeignKey("players.id"))
     tournament_id: Mapped[int | None] = mapped_column(ForeignKey("tournaments.id"), index=True)
     started_at: Mapped[datetime]
+    #: When the last move was played; before the first, when the board was asked for.
+    moved_at: Mapped[datetime] = mapped_column(index=True)
     ended_at: Mapped[datetime | None]
 
     #: The number of the last event in the log.
@@ -140,6 +142,8 @@ class Seat(Model):
     grace_used: Mapped[float | None]
     #: The number of the last event that this player's digest has covered.
     digested: Mapped[int] = mapped_column(default=0)
+    #: The number of the last event that this player's own page has shown.
+    chat_read: Mapped[int] = mapped_column(default=0)
     submitted: Mapped[str | None]
     #: Queued moves by the opponent's move that they answer; "" stands for any.
     queued: Mapped[dict[str, str]] = mapped_column(JSON, default=dict)

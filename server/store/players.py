@@ -113,6 +113,31 @@ class Address(Model):
             self.bounces, self.bounced_at = 0, None
 
 
+class SignInState(StrEnum):
+    #: A link that has been mailed, and one that has been used.
+    MAILED = auto()
+    SPENT = auto()
+    #: A browser's session, and two of the ways in which it ends.
+    OPEN = auto()
+    SIGNED_OUT = auto()
+    BLOCKED = auto()
+
+
+class SignIn(Model):
+    """A browser's session, or a link that starts one. An ended one stays, to say why it ended."""
+
+    __tablename__ = "sign_ins"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"), index=True)
+    state: Mapped[SignInState]
+    #: The player's, when this was made.
+    key_generation: Mapped[int]
+    lapses_at: Mapped[datetime] = mapped_column(index=True)
+
+    player: Mapped[Player] = relationship(lazy="joined")
+
+
 class Mute(Model):
     __tablename__ = "mutes"
 

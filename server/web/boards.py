@@ -3,69 +3,92 @@
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
-from turnpost.server.club.boards import listings, log, offers, records
-from turnpost.server.club.boards.events import (
-    Moved,
-    QueueDropped,
-    Rejected,
-    Restored,
-    Resumed,
-    SignedOff,
-    Swapped,
-    Undone,
-    Withdrew,
-)
-from turnpost.server.club.boards.listings import Stamp, Which
+from turnpost.server.club.boards import challenges, log, moves, offers, records
+from turnpost.server.club.boards.overview import waiting_after
 from turnpost.server.club.boards.seat_tokens import play_token
+from turnpost.server.club.boards.seats import seat_of
+from turnpost.server.club.boards.stamps import stamps_of
 from turnpost.server.club.computer import analysis
 from turnpost.server.club.telling.views import BoardView, view_of
+from turnpost.server.club.transaction.budgets import spend_on_asking
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.referee import Position
-from turnpost.server.store import Board, Seat
+from turnpost.server.store import Board, Offer, Player, Seat
 from turnpost.server.web import pictures
-from turnpost.server.web.layout import page, root_of
+from turnpost.server.web.layout import page, redirect, root_of
 from turnpost.server.web.long_poll import Waiting
-from turnpost.server.web.parameters import board_in, number_in
+from turnpost.server.web.parameters import board_in, is_play_link, number_in
+from turnpost.server.web.sessions import member
+from turnpost.server.web.story import story_of
 
-#: What a page tells besides the move. It shows offers, chat and the result in their own places.
-_NEWS = (SignedOff, Withdrew, Restored, Resumed, Swapped, Undone, Rejected, QueueDropped)
-
-
-def public_path(visit: Visit, board: Board) -> str:
-    return f"{root_of(visit.settings)}/boards/{board.id}"
+_CHAT_LINES = 50
 
 
-def play_path(visit: Visit, seat: Seat) -> str:
-    return f"{root_of(visit.settings)}/play/{play_token(visit, seat)}"
+def path_of(visit: Visit, request: Request, board: Board, reader: Player | None) -> str:
+    """Of the board's page, as this request has reached it."""
+    seat = seat_of(board, reader) if is_play_link(request) else None
+    return f"/play/{play_token(visit, seat)}" if seat else f"/boards/{board.id}"
 
 
-def board_page(visit: Visit, view: BoardView, status: int = 200, **facts: object) -> Response:
-    """With a reader, the page is that player's own: it has their link, their forms and the chat."""
-    board, seat = view.board, view.seat
-    story = log.at_move(visit, board, len(view.moves))
-    facts |= {
+def board_page(
+    visit: Visit, request: Request, board: Board, reader: Player | None, asked: int | None = None
+) -> Response:
+    """If the reader plays here, the page is their own: it has their forms and the chat.
+
+    With `asked`, it stays at that move as the game goes on.
+    """
+    is_undone = asked is not None and log.was_taken_back(visit, board, asked)
+    pinned = None if is_undone else asked
+    view = view_of(visit, board, reader).after(pinned)
+    facts = {
         "view": view,
-        "seat": seat,
-        "here": play_path(visit, seat) if seat else public_path(visit, board),
-        "stamp": Stamp(board.revision, board.logged).as_seen(by_player=seat is not None),
-        "played": next((event for event in story if isinstance(event, Moved)), None),
-        "news": view.sentences([event for event in story if isinstance(event, _NEWS)][-3:]),
+        "here": root_of(visit.settings) + path_of(visit, request, board, reader),
+        "back": f"/boards/{board.id}",
+        "pinned": pinned,
+        "undone": asked if is_undone else None,
+        "stamp": stamps_of(visit, [board.id])[board.id],
+        "story": story_of(visit, view),
+        "goal": view.drawing and view.position.goal(view.seat.side if view.seat else None),
         "review": analysis.review_of(visit, board) if board.ended_at else None,
+        "own": view.seat and _own_facts(visit, view, view.seat),
     }
-    if seat:
-        waiting = listings.boards(visit, players=[seat.player], which=Which.NEXT, limit=10)
-        facts |= {
-            "chat": log.recent_chat(visit, board, seat.player),
-            "longest_chat": visit.settings.limits.chat_characters,
-            "waiting": [other for other in waiting.items if other is not board],
-            "may_undo": view.drawing is not None and offers.last_move_by(seat) is not None,
-        }
-    return page(visit.settings, "board", status, **facts)
+    return page(visit, request, "board", 200, **facts)
+
+
+def _own_facts(visit: Visit, view: BoardView, seat: Seat) -> dict[str, object]:
+    board, player = view.board, seat.player
+
+    def undo_by(side: int | None) -> tuple[str, ...]:
+        can_tell = side is not None and board.to_move and view.drawing
+        kept = offers.last_move_by(board.seats[side or 0]) if can_tell else None
+        return () if kept is None else board.moves[kept:]
+
+    is_challenged = board.asker_id != player.id and not board.offer and moves.may_decline(seat)
+    return {
+        "chat": log.recent_chat(visit, board, player, _CHAT_LINES),
+        "new_chat": log.new_chat(visit, [board], player).get(board),
+        "longest_chat": visit.settings.limits.chat_characters,
+        "waiting": waiting_after(visit, board, player),
+        "undoable": undo_by(seat.side),
+        "asked_back": undo_by(board.offered_by if board.offer is Offer.UNDO else None),
+        "may_decline": is_challenged and moves.is_word(board, "decline"),
+        "rematch": challenges.running_rematch(visit, seat),
+    }
 
 
 def show(visit: Visit, request: Request) -> Response:
-    return board_page(visit, _view(visit, request))
+    board = board_in(visit, request)
+    return board_page(visit, request, board, visit.proven, number_in(request, "move"))
+
+
+def analyse(visit: Visit, request: Request) -> Response:
+    player, board = member(visit, request), board_in(visit, request)
+    stamp = stamps_of(visit, [board.id])[board.id]
+    if not (stamp.is_analysed or stamp.is_being_analysed):
+        spend_on_asking(visit, player.userid, 1)
+        analysis.ask_analysis(visit, board)
+    return redirect(visit, f"/boards/{board.id}")
 
 
 def as_text(visit: Visit, request: Request) -> Response:
@@ -98,8 +121,8 @@ def as_json(visit: Visit, request: Request) -> Response:
 
 
 def waiting(visit: Visit, request: Request) -> Waiting:
-    seen = request.query_params.get("seen", "")
-    return Waiting(board_in(visit, request).id, seen, is_player=False)
+    board, seen = board_in(visit, request), request.query_params.get("seen", "")
+    return Waiting(board.id, seen, is_player=visit.proven in board.players)
 
 
 def _view(visit: Visit, request: Request) -> BoardView:

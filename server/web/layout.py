@@ -1,21 +1,38 @@
 """Renders templates/web/, and knows where the site lies within its host."""
 
 import hashlib
+import secrets
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
-from starlette.responses import HTMLResponse
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse
 
 from turnpost import games
-from turnpost.server.outgoing.phrases import FILTERS
+from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.outgoing import phrases
 from turnpost.server.settings import Face, Settings
-from turnpost.server.web import pictures
+from turnpost.server.web import pictures, wording
+from turnpost.server.web.parameters import form_in
+from turnpost.server.web.sessions import SignInNeeded, viewer_of
 from turnpost.templates.loading import BUILT_IN, Templates
 
 #: The files that are served as they are, and their types.
-STATIC = {"site.css": "text/css", "board.js": "text/javascript", "icon.svg": "image/svg+xml"}
+STATIC = {
+    "site.css": "text/css",
+    "board.css": "text/css",
+    "board.js": "text/javascript",
+    "picking.js": "text/javascript",
+    "me.js": "text/javascript",
+    "icon.svg": "image/svg+xml",
+}
+
+
+class Stale(Refusal):
+    """The form was drawn for a board that has changed since."""
 
 
 def root_of(settings: Settings) -> str:
@@ -23,12 +40,40 @@ def root_of(settings: Settings) -> str:
     return urlsplit(settings.web.base_url or "").path
 
 
-def page(settings: Settings, template: str, status: int = 200, /, **facts: object) -> HTMLResponse:
-    return HTMLResponse(templates_for(settings).render(f"{template}.html", facts), status)
+def page(
+    visit: Visit, request: Request, template: str, status: int = 200, /, **facts: object
+) -> HTMLResponse:
+    """If a form was refused, its page comes again, with the reason and with what was typed."""
+    refusal, typed = getattr(request.state, "refusal", None), form_in(request)
+    if isinstance(refusal, Stale):
+        typed.pop("move", None)  # One more click would play it, though it now means another move.
+    if refusal and status == 200:
+        status = {Stale: 409, SignInNeeded: 403}.get(type(refusal), 422)
+    if isinstance(refusal, SignInNeeded) or not refusal:
+        typed = {}
+    facts = {"refusal": str(refusal or ""), "typed": typed, "now": visit.now} | facts
+    return _render(visit.settings, request, template, status, facts)
 
 
-def trouble(settings: Settings, status: int, reason: str = "") -> HTMLResponse:
-    return page(settings, "trouble", status, status=status, reason=reason)
+def redirect(visit: Visit, path: str) -> RedirectResponse:
+    return RedirectResponse(root_of(visit.settings) + path, 303)
+
+
+def trouble(settings: Settings, request: Request, status: int, reason: str = "") -> HTMLResponse:
+    return _render(settings, request, "trouble", status, {"status": status, "reason": reason})
+
+
+def _render(
+    settings: Settings, request: Request, template: str, status: int, facts: dict[str, object]
+) -> HTMLResponse:
+    common = {
+        "me": viewer_of(request),
+        "back": getattr(request.state, "back", "/me"),
+        "query": dict(request.query_params),
+        "once": secrets.token_hex(8),
+        "can_sign_up": settings.signup != "closed",
+    }
+    return HTMLResponse(templates_for(settings).render(f"{template}.html", common | facts), status)
 
 
 @cache
@@ -47,7 +92,7 @@ def _templates(root: str, address: str, face: Face, club_folder: Path | None) ->
     def mailto(subject: str) -> str:
         return f"mailto:{quote(address, safe='@')}?subject={quote(subject)}"
 
-    filters = FILTERS | {"mailto": mailto}
+    filters = phrases.FILTERS | wording.FILTERS | {"mailto": mailto}
     templates = Templates(
         [BUILT_IN / "web"], overridden_in=["web"], autoescape=True, filters=filters
     )

@@ -1,61 +1,71 @@
-"""Every page but a board's: the front page, games, players and tournaments."""
+"""The pages on which to find things: the front page, games, ratings and players."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from starlette.requests import Request
 from starlette.responses import Response
 
-from turnpost import games
-from turnpost.games import Game, UnknownGame, drawing
+from turnpost.games import Game, drawing
 from turnpost.server.club.boards import listings
-from turnpost.server.club.boards.listings import Which
+from turnpost.server.club.boards.listings import BY_LAST_MOVE, RUNNING_FIRST, Page, Which
 from turnpost.server.club.competition import ratings, tournaments
-from turnpost.server.club.competition.cross_table import facts_of
 from turnpost.server.club.members import players
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.outgoing.markup import Block, read_blocks
 from turnpost.server.referee import ask
-from turnpost.server.store import AccountState, Board, Player, Status
+from turnpost.server.store import AccountState, Status
 from turnpost.server.web import pictures
 from turnpost.server.web.layout import page
-from turnpost.server.web.parameters import Paging, paging_in
+from turnpost.server.web.listed import board_list, listed
+from turnpost.server.web.parameters import LONG_PAGE, folded, game_named, paging_in
 
-
-@dataclass(frozen=True)
-class BoardList:
-    """One page of a list of boards."""
-
-    boards: Sequence[Board]
-    total: int
-    paging: Paging
+#: How much of a list stands on a page that leads to the whole of it.
+_TASTE = 10
 
 
 def front(visit: Visit, request: Request) -> Response:
-    challenges = _board_list(visit, paging_in(request, "open"), Status.OPEN)
-    recent = _board_list(visit, paging_in(request, "page"), Which.ALL)
-    can_sign_up = visit.settings.signup != "closed"
     return page(
-        visit.settings, "front", challenges=challenges, recent=recent, can_sign_up=can_sign_up
+        visit,
+        request,
+        "front",
+        back="/me",
+        challenges=board_list(visit, paging_in(request, "open"), Status.OPEN),
+        recent=board_list(visit, paging_in(request, "page"), Which.ALL, order=BY_LAST_MOVE),
+        tournaments=tournaments.latest(visit, None, unfinished_first=True, limit=_TASTE // 2),
     )
 
 
 def game(visit: Visit, request: Request) -> Response:
-    try:
-        game = games.find(request.path_params["name"])
-    except UnknownGame as error:
-        raise Refusal(str(error)) from None
+    game = game_named(request.path_params["name"])
     return page(
-        visit.settings,
+        visit,
+        request,
         "game",
         game=game,
         lessons=pictures.lessons(game),
         rules=_rules(game),
-        leagues=ratings.leagues(visit, game, "rating"),
-        tournaments=tournaments.latest(visit, game),
+        leagues=ratings.leagues(visit, game, "rating", limit=_TASTE),
+        tournaments=tournaments.latest(visit, game, unfinished_first=True, limit=_TASTE),
     )
+
+
+def league(visit: Visit, request: Request) -> Response:
+    game, paging = game_named(request.path_params["name"]), paging_in(request, "page", LONG_PAGE)
+    leagues = ratings.leagues(visit, game, "rating", limit=paging.size, skip=paging.skip)
+    variant = request.query_params.get("variant", leagues[0].variant if leagues else "")
+    rows = next((Page(x.top, x.size) for x in leagues if x.variant == variant), Page([], 0))
+    variants = [league.variant for league in leagues]
+    facts = {"game": game, "variant": variant, "variants": variants}
+    return page(visit, request, "ratings", 200, listed=listed(rows, paging), **facts)
+
+
+def search(visit: Visit, request: Request) -> Response:
+    asked, paging = request.query_params.get("q", "")[:100], paging_in(request, "page", LONG_PAGE)
+    part = "".join(filter(str.isprintable, folded(asked)))
+    found = listings.players_like(visit, part, limit=paging.size, skip=paging.skip)
+    rated = [row for row in ratings.ratings_of(visit, *found.items) if row.rated_boards]
+    return page(visit, request, "players", asked=asked, listed=listed(found, paging), rated=rated)
 
 
 def player(visit: Visit, request: Request) -> Response:
@@ -63,26 +73,9 @@ def player(visit: Visit, request: Request) -> Response:
     player = players.find_player(visit, userid) if players.USERID.fullmatch(userid) else None
     if player is None or player.state is AccountState.PENDING:
         raise Refusal("No player has that userid.")
-    listed = _board_list(visit, paging_in(request, "page"), Which.ALL, player)
+    boards = board_list(visit, paging_in(request, "page"), Which.ALL, player, order=RUNNING_FIRST)
     rows = ratings.ratings_of(visit, player)
-    return page(visit.settings, "player", player=player, listed=listed, ratings=rows)
-
-
-def tournament(visit: Visit, request: Request) -> Response:
-    name = request.path_params["name"].lower()
-    found = tournaments.public_tournament(visit, name)
-    if found is None:
-        raise Refusal("No tournament has that name. Each game's page lists its tournaments.")
-    paging, newest_first = paging_in(request, "page"), found.boards[::-1]
-    listed = BoardList(newest_first[paging.skip :][: paging.size], len(newest_first), paging)
-    return page(visit.settings, "tournament", listed=listed, **facts_of(found))
-
-
-def _board_list(visit: Visit, paging: Paging, which: Which | Status, *whose: Player) -> BoardList:
-    found = listings.boards(visit, None, whose, which, limit=paging.size, skip=paging.skip)
-    if paging.skip and not found.items:
-        raise Refusal("The list does not have that many pages.")
-    return BoardList(found.items, found.total, paging)
+    return page(visit, request, "player", player=player, listed=boards, ratings=rows)
 
 
 @cache

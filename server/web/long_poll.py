@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
-from turnpost.server.club.boards.listings import stamps_of
+from turnpost.server.club.boards.stamps import stamps_of
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.traces import trace_of
 from turnpost.server.web.executor import Executor

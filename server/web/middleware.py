@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -14,6 +15,7 @@ from turnpost.server.settings import KB, Settings
 from turnpost.server.store import Unavailable
 from turnpost.server.traces import trace_of
 from turnpost.server.web.layout import trouble
+from turnpost.server.web.sessions import COOKIE, Forbidden
 
 log = logging.getLogger(__name__)
 
@@ -24,12 +26,14 @@ _HEADERS = {
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
         " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
-    "Referrer-Policy": "no-referrer",
+    "Referrer-Policy": "strict-origin",  # With less, a form would not say where it came from.
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
+    "Vary": "Cookie",
 }
-_PERSONAL_PATHS = ("/play/", "/unsubscribe/")
 _PERSONAL = {"Cache-Control": "no-store", "X-Robots-Tag": "noindex, nofollow"}
+_PERSONAL_PATH = re.compile(r"/(login|logout|signup|me|settings|challenge)(/|$)", re.I)
+_PERSONAL_LINK = re.compile(r"/(play|unsubscribe)/", re.I)
 
 
 def with_middleware(app: ASGIApp, settings: Settings) -> ASGIApp:
@@ -39,11 +43,11 @@ def with_middleware(app: ASGIApp, settings: Settings) -> ASGIApp:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                is_personal = any(part in scope["path"].lower() for part in _PERSONAL_PATHS)
-                for name, value in (_HEADERS | _PERSONAL if is_personal else _HEADERS).items():
+                for name, value in _headers_for(request).items():
                     headers.setdefault(name, value)
             await send(message)
 
+        scope["path"] = scope["path"].rstrip("/") or "/"
         request = Request(scope, receive)
         try:
             request.state.body = await _body_of(request)
@@ -51,22 +55,32 @@ def with_middleware(app: ASGIApp, settings: Settings) -> ASGIApp:
         except ClientDisconnect:
             return None
         except HTTPException as error:
-            page = trouble(settings, error.status_code)
+            page = trouble(settings, request, error.status_code)
             page.headers.update(error.headers or {})
+        except Forbidden as refusal:
+            page = trouble(settings, request, 403, str(refusal))
         except Refusal as refusal:
-            page = trouble(settings, 404, str(refusal))
+            page = trouble(settings, request, 404, str(refusal))
         except GameFault as fault:
-            page = trouble(settings, 503, str(fault))
+            page = trouble(settings, request, 503, str(fault))
         except Unavailable as error:
             log.error("A page is put off: %s", error)
-            page = trouble(settings, 503)
+            page = trouble(settings, request, 503)
         except Exception as error:
             # Neither the path nor the error's message is logged: both may hold a token.
             log.error("A page hit a bug: %s", trace_of(error))
-            page = trouble(settings, 500)
+            page = trouble(settings, request, 500)
         return await page(scope, receive, send_with_headers)
 
     return middleware
+
+
+def _headers_for(request: Request) -> dict[str, str]:
+    path = request.scope["path"]
+    if _PERSONAL_LINK.search(path):
+        return _HEADERS | _PERSONAL | {"Referrer-Policy": "no-referrer"}
+    is_personal = COOKIE in request.cookies or _PERSONAL_PATH.search(path)
+    return _HEADERS | _PERSONAL if is_personal else _HEADERS
 
 
 async def _body_of(request: Request) -> bytes:

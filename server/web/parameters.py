@@ -1,18 +1,26 @@
 """What a request asks for. A `Refusal` from here becomes a 404 that gives its reason."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from urllib.parse import parse_qsl
 
 from starlette.requests import Request
 
+from turnpost import games
+from turnpost.games import Game, UnknownGame
+from turnpost.games.options import DASHES
 from turnpost.server.club.boards import seat_tokens, seats
+from turnpost.server.club.members.players import USERID, USERID_RULE
+from turnpost.server.club.transaction.budgets import DAY
 from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.club.transaction.seen import first_time
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import Board, Seat
 from turnpost.server.tokens import Purpose, find_tokens
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
+LONG_PAGE = 50
 
 
 def board_in(visit: Visit, request: Request) -> Board:
@@ -20,6 +28,17 @@ def board_in(visit: Visit, request: Request) -> Board:
     if not _NUMBER.fullmatch(number):
         raise Refusal("A board is known by its number, as in /boards/1.")
     return seats.known_board(visit, int(number))
+
+
+def game_named(name: str) -> Game:
+    try:
+        return games.find(name)
+    except UnknownGame as error:
+        raise Refusal(str(error)) from None
+
+
+def is_play_link(request: Request) -> bool:
+    return "token" in request.path_params
 
 
 def seat_in(visit: Visit, request: Request) -> Seat:
@@ -53,18 +72,42 @@ def form_in(request: Request) -> dict[str, str]:
     return dict(parse_qsl(request.state.body.decode(errors="replace"), keep_blank_values=True))
 
 
+def is_repeat(visit: Visit, request: Request) -> bool:
+    """Whether this very form has been carried out, as when its answer was lost on the way."""
+    form = form_in(request)
+    form.pop("key", None)
+    return "once" in form and not first_time(visit, "form", sorted(form.items()), remember=DAY)
+
+
+def folded(text: str) -> str:
+    """A typed word, less what a phone or a paste has added."""
+    text = unicodedata.normalize("NFKC", text).translate(DASHES)
+    return "".join(c for c in text if unicodedata.category(c) != "Cf").strip().lower()
+
+
+def userid_in(text: str, what: str = "userid") -> str:
+    userid = folded(text).removeprefix("@").rstrip(".,")
+    if not USERID.fullmatch(userid):
+        raise Refusal(f"The {what} {'cannot be right' if userid else 'is missing'}. {USERID_RULE}")
+    return userid
+
+
+def whole_number(text: str) -> int | None:
+    return int(word) if _NUMBER.fullmatch(word := folded(text)) else None
+
+
 @dataclass(frozen=True)
 class Paging:
     """Which page of a list is asked for, by `?name=`."""
 
     name: str
     number: int
-    size: int = 12
+    size: int
 
     @property
     def skip(self) -> int:
         return (self.number - 1) * self.size
 
 
-def paging_in(request: Request, name: str) -> Paging:
-    return Paging(name, number_in(request, name) or 1)
+def paging_in(request: Request, name: str, size: int = 12) -> Paging:
+    return Paging(name, number_in(request, name) or 1, size)

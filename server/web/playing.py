@@ -1,83 +1,109 @@
-"""A play link: a player's own page of a board, and what can be done on it."""
+"""What a player can do at a board, signed in or by its play link."""
+
+from datetime import timedelta
 
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 
 from turnpost.server.club.boards import moves, talk
 from turnpost.server.club.boards.positions import position_of
-from turnpost.server.club.boards.seats import require_turn
+from turnpost.server.club.boards.seats import own_seat, require_turn
 from turnpost.server.club.members.speech import speech_of
 from turnpost.server.club.telling.views import view_of
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.visit import Visit
-from turnpost.server.store import Seat
-from turnpost.server.web.boards import board_page, play_path, public_path
-from turnpost.server.web.layout import page
+from turnpost.server.store import Board, Player, Seat
+from turnpost.server.web.boards import board_page, path_of
+from turnpost.server.web.layout import Stale, page, redirect
 from turnpost.server.web.long_poll import Waiting
-from turnpost.server.web.parameters import form_in, number_in, seat_in
+from turnpost.server.web.parameters import (
+    board_in,
+    form_in,
+    is_play_link,
+    is_repeat,
+    number_in,
+    seat_in,
+    whole_number,
+)
+from turnpost.server.web.sessions import Forbidden, member
+
+#: A play link ends with its board, but a page that is open keeps its chat for so long.
+_LAST_WORDS = timedelta(days=7)
+_FROM_OPEN_PAGE = "X-Open-Page"
 
 
-class Stale(Refusal):
-    """The form was drawn for a board that has changed since."""
+def own_seat_in(visit: Visit, request: Request) -> Seat:
+    if is_play_link(request):
+        return seat_in(visit, request)
+    player, board = member(visit, request), board_in(visit, request)
+    try:
+        return own_seat(board, player)
+    except Refusal as refusal:
+        raise Forbidden(f"{refusal} Nothing was done.") from None
 
 
 def show(visit: Visit, request: Request) -> Response:
-    seat = seat_in(visit, request)
-    if seat.board.ended_at:
-        return RedirectResponse(public_path(visit, seat.board), 303)
-    view = view_of(visit, seat.board, seat.player).after(number_in(request, "move"))
-    return board_page(visit, view)
+    """Also after a refusal, when it shows the board as it is now."""
+    seat = own_seat_in(visit, request)
+    reader = _reader(visit, request, seat.board, seat.player)
+    if reader is None and request.method != "POST":
+        return redirect(visit, f"/boards/{seat.board.id}")
+    return board_page(visit, request, seat.board, reader, number_in(request, "move"))
 
 
 def preview(visit: Visit, request: Request) -> Response:
     """The board as a move would leave it, as a piece of the page."""
-    seat, asked = seat_in(visit, request), request.query_params
+    seat, asked = own_seat_in(visit, request), request.query_params
     try:
         _require_fresh(seat, asked.get("revision"))
         require_turn(seat)
         move = moves.legal_move(seat, position_of(seat.board), asked.get("move", ""))
     except Refusal as refusal:
-        return refused(visit, request, refusal)
+        request.state.refusal = refusal
+        reader = _reader(visit, request, seat.board, seat.player)
+        return board_page(visit, request, seat.board, reader)
     view = view_of(visit, seat.board).previewing((*seat.board.moves, move))
-    return page(visit.settings, "preview", view=view, seat=seat)
+    return page(visit, request, "preview", view=view, seat=seat)
 
 
 def submit(visit: Visit, request: Request) -> Response:
     """A move, a word such as `resign`, or chat."""
-    seat, form = seat_in(visit, request), form_in(request)
-    # Made now: after a swap, the seat is the other player's.
-    board, own_path, chat = seat.board, play_path(visit, seat), form.get("chat", "")
-    if board.ended_at:
+    seat, form = own_seat_in(visit, request), form_in(request)
+    board, player = seat.board, seat.player  # After a swap, the seat is the other player's.
+    is_chat = "chat" in form and "move" not in form
+    if board.ended_at and not (is_chat and _reader(visit, request, board, player)):
         raise Stale(f"Board {board.id} is {board.status}, so nothing was played or passed on.")
-    speech = speech_of(visit, seat.player, chat)
-    if "move" in form or not chat:
+    speech = speech_of(visit, player, form.get("chat", ""))
+    if not is_chat:
         _require_fresh(seat, form.get("revision"))
         moves.play(visit, seat, form.get("move", ""), speech)
-    else:
+    elif not is_repeat(visit, request):
         talk.say(visit, seat, speech)
-    return RedirectResponse(public_path(visit, board) if board.ended_at else own_path, 303)
+    return redirect(visit, path_of(visit, request, board, _reader(visit, request, board, player)))
 
 
-def refused(visit: Visit, request: Request, refusal: Refusal) -> Response:
-    """The board as it is now, with the reason and with what the player had typed."""
-    seat, typed, reason = seat_in(visit, request), form_in(request), str(refusal)
-    if seat.board.ended_at:
-        return board_page(visit, view_of(visit, seat.board), 409, refusal=reason)
-    is_stale = isinstance(refusal, Stale)
-    if is_stale:
-        typed.pop("move", None)  # One more click would play it, though it now means another move.
-    view = view_of(visit, seat.board, seat.player)
-    return board_page(visit, view, 409 if is_stale else 422, refusal=reason, typed=typed)
+def note_read(visit: Visit, request: Request) -> Response:
+    talk.note_read(own_seat_in(visit, request), whole_number(form_in(request).get("to", "")) or 0)
+    return Response(status_code=204)
 
 
 def waiting(visit: Visit, request: Request) -> Waiting:
-    board = seat_in(visit, request).board
-    return Waiting(board.id, request.query_params.get("seen", ""), is_player=not board.ended_at)
+    seat, seen = seat_in(visit, request), request.query_params.get("seen", "")
+    is_player = _reader(visit, request, seat.board, seat.player) is not None
+    return Waiting(seat.board.id, seen, is_player)
+
+
+def _reader(visit: Visit, request: Request, board: Board, player: Player) -> Player | None:
+    """None once the request's play link no longer reaches the board."""
+    if board.ended_at is None or not is_play_link(request):
+        return player
+    is_open = _FROM_OPEN_PAGE in request.headers and visit.now < board.ended_at + _LAST_WORDS
+    return player if is_open else None
 
 
 def _require_fresh(seat: Seat, revision: str | None) -> None:
     if revision != f"{seat.board.id}.{seat.board.revision}":
         raise Stale(
-            "Nothing was played this time: the board has changed since that form was drawn, so"
-            " the move might now mean another one. Here is the board as it is now."
+            "Nothing was played this time: the board has changed since that form was drawn."
+            " Here it is as it is now."
         )

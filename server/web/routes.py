@@ -3,6 +3,8 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple, TypeVar
+from urllib.parse import quote, urlencode
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -17,27 +19,76 @@ from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.outgoing import troubles
 from turnpost.server.referee import GameFault
 from turnpost.server.store import Unavailable
-from turnpost.server.web import boards, lobby, playing, unsubscribing
+from turnpost.server.web import (
+    boards,
+    challenging,
+    competing,
+    home,
+    lobby,
+    playing,
+    sessions,
+    signing_in,
+    unsubscribing,
+)
 from turnpost.server.web.executor import Executor
-from turnpost.server.web.layout import STATIC, root_of, static_file
+from turnpost.server.web.layout import STATIC, redirect, root_of, static_file
 from turnpost.server.web.long_poll import LongPoll, Waiting
 from turnpost.server.web.middleware import with_middleware
+from turnpost.server.web.sessions import Forbidden, SignInNeeded
 
+ResultT = TypeVar("ResultT")
 Endpoint = Callable[[Request], Awaitable[Response]]
 
+Page = Callable[[Visit, Request], Response]
+
 #: They can only look, so no GET changes anything.
-_PAGES: dict[str, Callable[[Visit, Request], Response]] = {
+_PAGES: dict[str, Page] = {
     "/": lobby.front,
     "/games/{name}": lobby.game,
+    "/games/{name}/ratings": lobby.league,
+    "/players": lobby.search,
     "/players/{userid}": lobby.player,
-    "/tournaments/{name}": lobby.tournament,
+    "/tournaments": competing.index,
+    "/tournaments/{name}": competing.show,
     "/boards/{number}.txt": boards.as_text,
     "/boards/{number}.svg": boards.as_svg,
     "/boards/{number}": boards.show,
+    "/boards/{number}/preview": playing.preview,
     "/api/boards/{number}": boards.as_json,
     "/play/{token}": playing.show,
     "/play/{token}/preview": playing.preview,
     "/unsubscribe/{token}": unsubscribing.ask,
+    "/login": signing_in.login_page,
+    "/login/{token}": signing_in.link_page,
+    "/signup": signing_in.signup_page,
+    "/me": home.boards,
+    "/settings": home.settings,
+    "/challenge": challenging.form,
+}
+
+
+class _Form(NamedTuple):
+    act: Callable[[Visit, Request], Response | Refusal]
+    #: The page that shows a refusal, if it is not the one with the form's own path.
+    page: str = ""
+    #: It needs a session's key or a play link, which another site cannot have.
+    has_secret: bool = True
+
+
+_FORMS = {
+    "/play/{token}": _Form(playing.submit),
+    "/boards/{number}": _Form(playing.submit),
+    "/boards/{number}/read": _Form(playing.note_read, "/boards/{number}"),
+    "/boards/{number}/join": _Form(challenging.join, "/boards/{number}"),
+    "/boards/{number}/rematch": _Form(challenging.rematch, "/boards/{number}"),
+    "/boards/{number}/analyse": _Form(boards.analyse, "/boards/{number}"),
+    "/challenge": _Form(challenging.challenge),
+    "/tournaments/{name}": _Form(competing.act),
+    "/settings": _Form(home.save_settings),
+    "/login": _Form(signing_in.log_in, has_secret=False),
+    "/login/{token}": _Form(signing_in.follow_link, has_secret=False),
+    "/signup": _Form(signing_in.sign_up, has_secret=False),
+    "/logout": _Form(signing_in.log_out, "/me"),
 }
 
 
@@ -47,30 +98,40 @@ def application(
     settings = pages.club.settings
     root = root_of(settings)
 
-    def looking(page: Callable[[Visit, Request], Response]) -> Endpoint:
+    def looking(path: str) -> Endpoint:
         async def endpoint(request: Request) -> Response:
-            return await pages.look(lambda visit: page(visit, request))
+            return await pages.look(partial(_look, path, request))
+
+        return endpoint
+
+    def posting(path: str, form: _Form) -> Endpoint:
+        async def endpoint(request: Request) -> Response:
+            sessions.require_own_site(request, settings, has_secret=form.has_secret)
+            request.state.back = "/me"
+            try:
+                result = await moves.act(partial(_as_viewer, form.act, request))
+            except Forbidden:
+                raise
+            except Refusal as refusal:
+                result = refusal
+            except GameFault as fault:
+                result = await moves.act(partial(refusal_for, fault=fault, sets_aside=True))
+            if isinstance(result, Response):
+                return result
+            request.state.refusal = result
+            return await pages.look(partial(_look, form.page or path, request))
 
         return endpoint
 
     def waiting(who: Callable[[Visit, Request], Waiting]) -> Endpoint:
         async def endpoint(request: Request) -> Response:
-            page = await pages.look(lambda visit: who(visit, request))
+            page = await pages.look(partial(_as_viewer, who, request))
             return PlainTextResponse("changed" if await long_poll.sees_change(page) else "same")
 
         return endpoint
 
     async def png(request: Request) -> Response:
         return await boards.as_png(await pages.look(partial(boards.position_in, request=request)))
-
-    async def submit(request: Request) -> Response:
-        try:
-            return await moves.act(lambda visit: playing.submit(visit, request))
-        except Refusal as error:
-            refusal = error
-        except GameFault as fault:
-            refusal = await moves.act(partial(refusal_for, fault=fault, sets_aside=True))
-        return await pages.look(lambda visit: playing.refused(visit, request, refusal))
 
     async def unsubscribe(request: Request) -> Response:
         return await moves.act(lambda visit: unsubscribing.submit(visit, request))
@@ -88,30 +149,58 @@ def application(
         return PlainTextResponse(lines or "ok\n", 503 if lines else 200)
 
     async def robots(_request: Request) -> Response:
-        return PlainTextResponse(f"User-agent: *\nDisallow: {root}/play/\nDisallow: /*?move=\n")
+        paths = (f"{root}/play/", f"{root}/login", f"{root}/challenge", "/*?move=")
+        return PlainTextResponse("User-agent: *\n" + "".join(f"Disallow: {p}\n" for p in paths))
 
     gets: dict[str, Endpoint] = {"/boards/{number}.png": png}
-    gets |= {path: looking(page) for path, page in _PAGES.items()} | {
+    gets |= {path: looking(path) for path in _PAGES} | {
         "/boards/{number}/wait": waiting(boards.waiting),
         "/play/{token}/wait": waiting(playing.waiting),
         "/static/{name}": partial(_static, settings.templates_dir),
         "/healthz": health,
         "/robots.txt": robots,
     }
+    posts = {path: posting(path, form) for path, form in _FORMS.items()}
+    posts["/unsubscribe/{token}"] = unsubscribe  # Webmail posts it from its own site.
     routes = [Route(root, gets["/"])] if root else []
     # A proxy may pass the path of `base_url` on, or strip it.
     for prefix in dict.fromkeys((root, "")):
         routes += [Route(prefix + path, endpoint) for path, endpoint in gets.items()]
-        routes.append(Route(prefix + "/play/{token}", submit, methods=["POST"]))
-        routes.append(Route(prefix + "/unsubscribe/{token}", unsubscribe, methods=["POST"]))
+        routes += [Route(prefix + path, post, methods=["POST"]) for path, post in posts.items()]
     return with_middleware(Router(routes, redirect_slashes=False, default=_nowhere), settings)
+
+
+def _as_viewer(
+    work: Callable[[Visit, Request], ResultT], request: Request, visit: Visit
+) -> ResultT:
+    sessions.recognise(visit, request)
+    return work(visit, request)
+
+
+def _look(path: str, request: Request, visit: Visit) -> Response:
+    back = request.state.back = _way_back(path, request)
+    if isinstance(getattr(request.state, "refusal", None), SignInNeeded):
+        path = "/login"
+    try:
+        return _as_viewer(_PAGES[path], request, visit)
+    except SignInNeeded:
+        return redirect(visit, f"/login?{urlencode({'next': back}, safe='/')}")
+
+
+def _way_back(path: str, request: Request) -> str:
+    """Where signing in leads from this page. A token stays out of other addresses."""
+    if "{token}" in path:
+        return "/me"
+    path = path.format_map({name: quote(text, "") for name, text in request.path_params.items()})
+    query = request.scope["query_string"].decode("latin-1")
+    return f"{path}?{query}" if query else path
 
 
 async def _static(club_folder: Path | None, request: Request) -> Response:
     name = request.path_params["name"]
     if name not in STATIC:
         raise HTTPException(404)
-    for_good = {"Cache-Control": "max-age=31536000, immutable"}
+    for_good = {"Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"}
     return Response(static_file(name, club_folder), media_type=STATIC[name], headers=for_good)
 
 

@@ -26,4 +26,4 @@ def _page(visit: Visit, request: Request, *, is_done: bool) -> Response:
             "This link does not work, so nothing was changed. Perhaps it was cut short."
             " You can also reply to any of our mails with the word stop."
         )
-    return page(visit.settings, "unsubscribe", is_done=is_done)
+    return page(visit, request, "unsubscribe", is_done=is_done)

@@ -1,246 +1,294 @@
-// A board's page works without this file. It adds picking, and updates without a reload.
-// It knows no game: docs/writing-a-game.md lists the attributes that a picture gives it.
+// Keeps a board's page up to date, and sends its forms, without a reload. The page works without it.
 "use strict";
 
-const SPOTS = "[data-pick], [data-move]";
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const STEPS = { ArrowLeft: "#back", ArrowRight: "#forward" };
+// With this, a play link keeps its chat when the board ends.
+const HEADERS = { "X-Open-Page": "1" };
+const PATIENCE = 30_000;
+// A finger that was on its way down when the page changed meant what was there before.
+const REACTION = 600;
 
-const one = (selector, within = document) => within.querySelector(selector);
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const pause = (seconds) => new Promise((done) => setTimeout(done, seconds * 1000));
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
-// Changing the page
+// Asking the server
+
+// Its answer was some other page than a board's. The message is that page's reason.
+class Refused extends Error {}
 
 let errands = Promise.resolve();
 let watch = new AbortController();
-let isPosting = false;
+let isOffline = false;
+// The form whose answer never came, and the state of the board that it was sent from.
+let unsure = null;
+
+function warn(text) {
+  const banner = one("#offline");
+  if (banner.textContent === text) return;
+  keepingPlace(() => Object.assign(banner, { textContent: text, hidden: !text }));
+}
+
+function setOffline(offline, reason = "") {
+  isOffline = offline;
+  if (unsure && unsure.wait !== one("main").dataset.wait) unsure = null; // The page tells by now.
+  const what = unsure?.form.id === "chat-form" ? "Your message" : unsure?.form.id === "move-form" ? "Your move" : "That";
+  if (reason) warn(reason);
+  else if (offline) warn(`The server does not answer. ${unsure ? `${what} may not have been sent.` : "Trying again…"}`);
+  else warn(unsure ? `${what} was not sent. The server is back, so try again.` : "");
+}
 
 // Requests take turns, so that an old answer never lands on top of a newer one.
 function inTurn(errand) {
   errands = errands.then(errand).then(
-    () => { one("#offline").hidden = true; },
-    () => { one("#offline").hidden = false; },
+    () => setOffline(false),
+    (error) => {
+      const isRefused = error instanceof Refused;
+      if (isRefused) unsure = null;
+      setOffline(!isRefused, isRefused ? error.message : "");
+      if (!isRefused) watch.abort("offline");
+    },
   );
   return errands;
 }
 
-async function load(url, options, sentForm) {
-  const answer = await fetch(url, options);
+async function ask(url, options) {
+  const answer = await fetch(url, { ...options, headers: HEADERS, signal: AbortSignal.timeout(PATIENCE) });
   if (answer.status >= 500) throw new Error(answer.statusText);
-  show(parse(await answer.text()), sentForm);
+  const page = parse(await answer.text());
+  if (one("main.board, .preview", page)) return { page, ok: answer.ok };
+  throw new Refused(one(".refusal, .lead", page)?.textContent ?? "You are not signed in. Load this page again.");
 }
 
-function show(page, sentForm) {
-  const [old, main, focused] = [one("main"), one("main", page), document.activeElement];
-  const hadFocus = old.contains(focused);
-  // A move half picked and a message half written outlast an update that leaves them valid.
-  for (const kept of all("[data-keep]", old)) {
-    const twin = page.getElementById(kept.id);
-    if (kept !== sentForm && twin?.dataset.keep === kept.dataset.keep) twin.replaceWith(kept);
-  }
-  if (one("#as-text[open]", old)) one("#as-text", main)?.setAttribute("open", "");
-  old.replaceWith(main);
-  document.title = page.title;
-  if (main.dataset.here) history.replaceState(null, "", main.dataset.here);
-  if (sentForm?.id === "move-form") pick(null);
-  prepare();
-  if (hadFocus) {
-    const same = focused.isConnected ? focused : document.getElementById(focused.id);
-    (same ?? one("#picture"))?.focus({ preventScroll: true });
-  }
-  one(".refusal", main)?.scrollIntoView({ block: "nearest" });
-  one("#announcer").textContent = all(".headline, .news, .chat li:last-child")
-    .map((part) => part.textContent)
-    .join(". ");
-  watch.abort();
+function askForPreview(spot) {
+  one("#picture").setAttribute("aria-busy", true);
+  inTurn(async () => {
+    if (!spot.isConnected || one(".preview")) return;
+    const form = one("#move-form");
+    const asked = { move: spot.dataset.move, revision: form.elements.revision.value };
+    const { page, ok } = await ask(`${form.action}/preview?${new URLSearchParams(asked)}`);
+    if (ok) showPreview(page, asked.move);
+    else show(page);
+  }).then(() => one("#picture").removeAttribute("aria-busy"));
 }
 
-// The words above the board change in length, and must not push the buttons from under a finger.
 async function replay(link) {
-  const place = () => one(".steps")?.getBoundingClientRect().top ?? 0;
-  const before = place();
-  await load(link.href);
-  scrollBy(0, place() - before);
+  if (link) show((await ask(link.href)).page, { anchor: link.closest("[data-part]") });
+}
+
+async function send(form, button) {
+  const body = new URLSearchParams(new FormData(form, button));
+  unsure = { form, wait: one("main").dataset.wait };
+  const { page, ok } = await ask(form.action, { method: "POST", body });
+  unsure = null;
+  if (ok && body.has("chat")) {
+    // What was typed during a slow save stays.
+    const [box, sent] = [one("#chat"), body.get("chat").replaceAll("\r", "")];
+    box.value = box.value.startsWith(sent) ? box.value.slice(sent.length) : box.value;
+    form.elements.once.value = one("[name=once]", page)?.value;
+    keepDraft();
+  }
+  return () => show(page, { hasMoved: ok && form.id === "move-form" });
 }
 
 // A browser has few connections to one host, so a tab that is out of sight waits only briefly.
 async function hasChanged(url, signal) {
   const request = new AbortController();
-  const timer = setTimeout(() => request.abort(), document.hidden ? 2000 : 60000);
+  const timer = setTimeout(() => request.abort(), document.hidden ? 2000 : 2 * PATIENCE);
   signal.addEventListener("abort", () => request.abort());
   try {
-    const answer = await fetch(url, { signal: request.signal });
-    one("#offline").hidden = answer.status < 500;
-    return answer.status < 500 && (await answer.text()) !== "same";
+    return (await (await fetch(url, { headers: HEADERS, signal: request.signal })).text()) !== "same";
   } catch {
-    if (!request.signal.aborted) one("#offline").hidden = false;
-    return false;
+    return !request.signal.aborted; // Loading the page will show whether the server is there.
   } finally {
     clearTimeout(timer);
   }
 }
 
 async function keepWatch() {
-  while (one("main").dataset.wait) {
+  for (;;) {
     watch = new AbortController();
     const { signal } = watch;
     const { wait, here } = one("main").dataset;
     const ended = new Promise((done) => signal.addEventListener("abort", done));
-    if (await hasChanged(wait, signal)) await inTurn(() => signal.aborted || load(here));
-    await Promise.race([ended, pause(document.hidden ? 20 : 2)]);
+    if (isOffline || (wait && (await hasChanged(wait, signal)))) {
+      await inTurn(async () => signal.aborted || show((await ask(here)).page, { isNews: true }));
+    }
+    await (isOffline ? pause(2) : Promise.race([ended, pause(document.hidden ? 20 : 2)]));
   }
 }
 
-// Picking
+// Changing the page
+
+// Each part as the server last sent it.
+const served = new Map(all("[data-part]").map((part) => [part.id, part.innerHTML]));
+let newsAt = -Infinity;
+
+// Scroll so that what is being typed in, or else the row of buttons, stays where it is.
+function keepingPlace(change, anchor = one("#say:focus-within") ?? one("#steps")) {
+  const top = () => anchor.getBoundingClientRect().top;
+  const before = top();
+  change();
+  if (!anchor.hidden) scrollBy(0, top() - before);
+}
+
+function show(page, { isNews = false, hasMoved = false, anchor } = {}) {
+  const [main, state, focused] = [one("main"), one(".state"), document.activeElement];
+  const [offered, wasEnded] = [one(".offer")?.textContent, !one("#choices form")];
+  // At the top of the page, scrolling cannot make up for words that go away.
+  state.style.minHeight = isNews ? `${state.offsetHeight}px` : "";
+  keepingPlace(() => replaceParts(page), anchor);
+  if (isNews && (offered !== one(".offer")?.textContent || wasEnded !== !one("#choices form"))) {
+    newsAt = performance.now();
+  }
+  delete main.dataset.wait;
+  Object.assign(main.dataset, one("main", page).dataset);
+  document.title = page.title;
+  history.replaceState(null, "", main.dataset.address);
+  prepare();
+  if (hasMoved || !focused.isConnected || focused.id === "picture") moveFocusOn(focused, hasMoved);
+  one("#announcer").textContent = all(".headline, .news, .offer p, .new-chat")
+    .map((part) => part.textContent)
+    .join(". ");
+  watch.abort();
+}
+
+function replaceParts(page) {
+  const isSamePicture = served.get("picture") === one("#picture", page).innerHTML;
+  for (const part of all("[data-part]", page)) {
+    const old = document.getElementById(part.id);
+    if (served.get(part.id) === part.innerHTML) continue;
+    served.set(part.id, part.innerHTML);
+    // A move half picked and a message half written outlast an update that leaves them valid.
+    const kept = isSamePicture ? "#move-form, #chat-form" : "#chat-form";
+    const [form, twin] = [one(kept, old), one(kept, part)];
+    if (form && twin) {
+      for (const field of all("[name=key], [name=revision]", form)) field.remove();
+      form.prepend(...all("[name=key], [name=revision]", twin));
+      continue;
+    }
+    for (const { id } of all("#as-text[open], #values[open]", old)) one(`#${id}`, part)?.setAttribute("open", "");
+    old.replaceChildren(...part.childNodes);
+    old.hidden = part.hidden;
+    if (part.id === "said") showLastWords();
+  }
+}
+
+function moveFocusOn(lost, hasMoved) {
+  const same = lost.id && lost.id !== "picture" && document.getElementById(lost.id);
+  const choices = [
+    hasMoved ? one("#next") : same,
+    lost.matches(".moves a") && one(".moves [aria-current]"),
+    // The arrows must go on stepping through the moves, and a phone must not open its keyboard.
+    (hasMoved || lost.id === "picture") && !isReplaying && one('#picture [tabindex="0"]'),
+    one("#picture"),
+  ];
+  if (lost.matches(".moves a")) choices.shift();
+  choices.find((each) => each && !each.disabled).focus({ preventScroll: true });
+}
 
 function prepare() {
-  one("#picture")?.setAttribute("tabindex", "-1");
-  const fresh = all(SPOTS).filter((spot) => !spot.hasAttribute("role"));
-  for (const spot of fresh) {
-    spot.setAttribute("role", "button");
-    spot.setAttribute("tabindex", "0");
-  }
-  if (fresh.length) pick(null);
-  const [list, current] = [one(".moves"), one(".moves [aria-current]")];
+  one("#picture").tabIndex = -1;
+  preparePicking();
+  const [list, links] = [one(".moves"), all(".moves a")];
+  const current = one(".moves [aria-current]") ?? links[0];
+  for (const link of links) link.tabIndex = link === current ? 0 : -1;
   if (current) list.scrollTop = current.offsetTop - list.clientHeight / 2;
+  const draft = drafts()?.getItem(one("#chat-form")?.dataset.draft);
+  if (draft && !one("#chat").value) one("#chat").value = draft;
+  reportRead();
 }
 
-// Show what follows from picking `spot`, or from nothing, in place of any preview.
-function pick(spot) {
-  const [form, picture] = [one("#move-form"), one("#picture > svg")];
-  if (!form || !picture || !one(SPOTS)) return;
-  one(".preview")?.remove();
-  let prompt = picture.dataset.prompt;
-  for (const other of all("[data-pick]")) other.setAttribute("aria-pressed", other === spot);
-  for (const group of all("[data-after]")) {
-    const follows = group.dataset.after === spot?.dataset.pick;
-    group.setAttribute("display", follows ? "inline" : "none");
-    if (follows) prompt = group.dataset.prompt;
+function showLastWords() {
+  one(".chat")?.scrollTo(0, one(".chat").scrollHeight);
+}
+
+// A browser may be set to keep nothing, and then even asking throws.
+function drafts() {
+  try {
+    return sessionStorage;
+  } catch {
+    return null;
   }
-  form.dataset.label ??= one("#confirm").textContent;
-  one("#confirm").textContent = form.dataset.label;
-  one("#cancel").hidden = !spot;
-  if (prompt) one("#prompt").textContent = prompt;
 }
 
-const picked = () => one('[data-pick][aria-pressed="true"]');
-const followers = () => all('[data-after][display="inline"] [data-move]');
-
-function choose(spot) {
-  if (spot.dataset.move) return inTurn(() => preview(spot));
-  one("#move").value = "";
-  pick(spot);
-  followers()[0]?.focus({ preventScroll: true });
+function keepDraft() {
+  drafts()?.setItem(one("#chat-form").dataset.draft, one("#chat").value);
 }
 
-async function preview(spot) {
-  const form = one("#move-form");
-  if (!spot.isConnected || one(".preview")) return;
-  const asked = { move: spot.dataset.move, revision: form.elements.revision.value };
-  const answer = await fetch(`${form.action}/preview?${new URLSearchParams(asked)}`);
-  const page = parse(await answer.text());
-  if (answer.status >= 500) throw new Error(answer.statusText);
-  if (!answer.ok) return show(page);
-  one("#picture").prepend(one(".preview", page));
-  one("#announcer").textContent = one("#prompt").textContent = one(".verdict", page).textContent;
-  one("#move").value = asked.move;
-  one("#cancel").hidden = false;
-  one("#confirm").textContent = one("#confirm").dataset.confirm;
-  one("#confirm").focus();
-}
-
-// From a preview to the pick that led to it, and from a pick to none.
-function stepBack() {
-  const spot = picked();
-  if (one(".preview") && spot) return choose(spot);
-  if (one(".preview")) one("#move").value = "";
-  pick(null);
-  spot?.focus({ preventScroll: true });
-}
-
-function focusNeighbour(from, [across, down]) {
-  const middle = (spot) => {
-    const box = spot.getBoundingClientRect();
-    return [box.x + box.width / 2, box.y + box.height / 2];
-  };
-  const [x, y] = middle(from);
-  const distance = (spot) => {
-    const [toX, toY] = middle(spot);
-    const ahead = (toX - x) * across + (toY - y) * down;
-    return ahead > 1 ? ahead + 3 * Math.abs((toX - x) * down + (toY - y) * across) : Infinity;
-  };
-  const peers = from.closest("[data-after]")
-    ? followers()
-    : all(SPOTS).filter((spot) => !spot.closest("[data-after]"));
-  const ahead = peers.filter((spot) => distance(spot) < Infinity);
-  ahead.sort((a, b) => distance(a) - distance(b))[0]?.focus();
+function reportRead() {
+  const line = one("[data-read]");
+  if (!line || document.hidden) return;
+  const { read, key, to } = line.dataset;
+  delete line.dataset.read;
+  fetch(read, { method: "POST", body: new URLSearchParams({ key, to }) }).catch(() => {});
 }
 
 // Events
 
-document.addEventListener("click", (event) => {
-  const [spot, step] = [event.target.closest(SPOTS), event.target.closest("a[data-step]")];
-  if (spot) {
-    choose(spot);
-  } else if (step && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
-    event.preventDefault();
-    inTurn(() => replay(document.getElementById(step.id) ?? step));
-  } else if (event.target.closest("#cancel, #picture > svg")) {
-    stepBack();
-  }
-});
+let isReplaying = false;
 
-document.addEventListener("keydown", (event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey) return;
-  const { key, target } = event;
-  const spot = target.closest(SPOTS);
-  // A key that is held down must not run on from picking to confirming.
-  if (event.repeat && key === "Enter" && !target.matches("textarea")) return event.preventDefault();
-  if (key === "Escape") {
-    stepBack();
-  } else if (spot && (key === "Enter" || key === " ")) {
-    choose(spot);
-  } else if (spot && key in ARROWS) {
-    focusNeighbour(spot, ARROWS[key]);
-  } else if (key in STEPS && !target.matches("input, textarea, pre, .wide")) {
-    inTurn(() => one(STEPS[key]) && replay(one(STEPS[key])));
-  } else {
-    return;
-  }
-  event.preventDefault();
-});
-
-for (const type of ["pointerover", "focusin"]) {
-  document.addEventListener(type, ({ target }) => {
-    const spot = target.closest("[data-move]");
-    if (!spot) return;
-    one(".tried")?.classList.remove("tried");
-    spot.classList.add("tried");
+function step(findLink) {
+  inTurn(async () => {
+    isReplaying = true;
+    await replay(findLink()).finally(() => (isReplaying = false));
   });
 }
 
-document.addEventListener("input", ({ target }) => target.id === "move" && pick(null));
-
-document.addEventListener("submit", async (event) => {
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-step]");
+  if (!event.target.closest("#leaving")) one("#leaving")?.removeAttribute("open");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  if (isPosting) return;
-  isPosting = true;
-  const form = event.target;
-  const body = new URLSearchParams(new FormData(form, event.submitter));
-  await inTurn(() => load(form.action, { method: "POST", body }, form));
-  isPosting = false;
+  step(() => (link.id ? document.getElementById(link.id) : link));
 });
 
-// The second half of a double click would land on whatever the first has put in that place.
+document.addEventListener("keydown", (event) => {
+  const { key, target, altKey, ctrlKey, metaKey, defaultPrevented } = event;
+  if (key === "Escape") one("#leaving")?.removeAttribute("open");
+  if (!(key in STEPS) || altKey || ctrlKey || metaKey || defaultPrevented) return;
+  if (isChoosing() || target.matches("input, textarea, pre")) return;
+  event.preventDefault();
+  step(() => one(STEPS[key]));
+});
+
+document.addEventListener("input", ({ target }) => target.id === "chat" && keepDraft());
+
+document.addEventListener("submit", (event) => {
+  const [form, button] = [event.target, event.submitter ?? one("button:last-of-type", event.target)];
+  if (!("stays" in form.dataset)) return;
+  event.preventDefault();
+  if (one("button[aria-busy]")) return;
+  if (form.id === "move-form" && !one("#move").value.trim()) {
+    one("#announcer").textContent = one("#prompt").textContent = "First choose a move on the board, or type one.";
+    return;
+  }
+  const label = button.textContent;
+  button.setAttribute("aria-busy", true);
+  button.textContent = "Sending…";
+  inTurn(async () => {
+    const showAnswer = await send(form, button).finally(() => {
+      button.removeAttribute("aria-busy");
+      button.textContent = label;
+    });
+    showAnswer();
+  });
+});
+
+// Neither the second half of a double click nor a late finger may land on what has just appeared.
 document.addEventListener("click", (event) => {
-  if (event.detail < 2 || !event.target.closest("button, #picture") || event.target.closest(SPOTS)) return;
+  const { target, detail } = event;
+  const isDouble = detail > 1 && target.closest("button, .button:not([data-step]), #picture") && !target.closest(SPOTS);
+  const isLate = detail > 0 && performance.now() - newsAt < REACTION && target.closest(".offer button, #rematch");
+  if (!isDouble && !isLate) return;
   event.preventDefault();
   event.stopPropagation();
 }, { capture: true });
 
-document.addEventListener("visibilitychange", () => watch.abort());
+document.addEventListener("visibilitychange", () => {
+  reportRead();
+  watch.abort();
+});
 
 prepare();
+showLastWords();
 keepWatch();

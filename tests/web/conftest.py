@@ -12,6 +12,16 @@ def site(relay, server):
 
 
 @pytest.fixture
+def alice(site):
+    return site.signed_in("alice")
+
+
+@pytest.fixture
+def bob(site):
+    return site.signed_in("bob")
+
+
+@pytest.fixture
 def link(blobs):
     """alice's play link for board 1."""
     return play_link(blobs.to("alice"))
@@ -41,8 +51,12 @@ def open_page(chromium, site, console):
     """Opens a path in a new window. The test fails if an error is left in the console."""
     contexts = []
 
-    def open_page(path, width=1280, **options):
-        contexts.append(chromium.new_context(viewport={"width": width, "height": 800}, **options))
+    def open_page(path, width=1280, height=800, by=None, **options):
+        viewport = {"width": width, "height": height}
+        contexts.append(chromium.new_context(viewport=viewport, **options))
+        if by:
+            name, _, value = by.headers["Cookie"].partition("=")
+            contexts[-1].add_cookies([{"name": name, "value": value, "url": site.url("/")}])
         page = contexts[-1].new_page()
         page.on("console", lambda line: line.type == "error" and console.append(line.text))
         page.on("pageerror", lambda error: console.append(str(error)))

@@ -3,7 +3,7 @@
 import http.client
 import re
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import urlencode
 
@@ -37,16 +37,25 @@ class Answer:
 
 @dataclass(frozen=True)
 class Site:
+    """One client, which keeps the cookie that it is given."""
+
     port: int
+    headers: dict = field(default_factory=dict)
+
+    def sending(self, **headers):
+        """A copy of this client, with more headers."""
+        return Site(self.port, self.headers | {n.replace("_", "-"): v for n, v in headers.items()})
 
     def start_asking(self, method, path, body=None):
         """Send a request now, and return a function that waits for its answer."""
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
-        connection.request(method, path, body)
+        connection.request(method, path, body, self.headers)
 
         def answer():
             with closing(connection):
                 response = connection.getresponse()
+                if cookie := response.headers["Set-Cookie"]:
+                    self.headers["Cookie"] = cookie.partition(";")[0]
                 return Answer(response.status, response.headers, response.read())
 
         return answer
@@ -60,9 +69,20 @@ class Site:
     def post(self, path, **fields):
         return self.ask("POST", path, urlencode(fields))
 
-    def play(self, link, move, **fields):
-        """Open the page, and send its form."""
-        return self.post(link, move=move, revision=self.get(link).revision, **fields)
+    def submit(self, path, form="form", **fields):
+        """Open the page, and send a form of it with these fields beside its hidden ones."""
+        found = self.get(path).tree.css_first(f"main {form}")
+        hidden = {n.attributes["name"]: n.attributes["value"] for n in found.css("[type=hidden]")}
+        return self.post(found.attributes.get("action", path), **hidden | fields)
+
+    def play(self, path, move, **fields):
+        return self.submit(path, "form:has([name=revision])", move=move, **fields)
+
+    def signed_in(self, userid):
+        """A new client."""
+        client = Site(self.port)
+        assert client.submit("/login", userid=userid, password="secret").status == 303
+        return client
 
     def url(self, path):
         return f"http://127.0.0.1:{self.port}{path}"
@@ -71,3 +91,7 @@ class Site:
 def play_link(mail):
     """The path of the play link in a mail."""
     return re.search(r"https://example\.org(\S*/play/\S+)", mail.text)[1]
+
+
+def sign_in_link(mail):
+    return re.search(r"https://example\.org(\S*/login/\S+)", mail.text)[1]

@@ -1,10 +1,12 @@
 import json
+from urllib.parse import quote
 
 import pytest
 
 from tests.harness import FIGURE
 from turnpost import games
 from turnpost.games import drawing
+from turnpost.server.web import competing, lobby
 
 
 def test_the_front_page_says_how_to_start_and_lists_boards(server, site, blobs):
@@ -82,6 +84,8 @@ def test_what_does_not_exist_gets_a_404_that_helps(site, blobs):
         "/players/%00": "No player",
         "/tournaments/%ff": "No tournament",
         "/static/base.html": "No page",
+        "/players?page=2": "that many pages",
+        "/tournaments?game=chess": "blobs, gobblet",
         "/nowhere": "No page",
     }.items():
         answer = site.get(path)
@@ -102,3 +106,76 @@ def test_a_game_without_a_picture_is_played_on_its_ascii_board(
     assert "<img" not in server.new_mail().to("bob").html
     assert "/boards/1.txt" in site.get("/boards/1.png").words()
     assert site.get("/").status == 200
+
+
+def test_a_trailing_slash_changes_nothing(site, blobs):
+    for path in ("/boards/1", "/games/blobs", "/players", "/players/alice", "/login"):
+        assert site.get(f"{path}/").words() == site.get(path).words()
+
+
+def test_no_example_in_the_rules_is_a_live_command(server, site):
+    assert "blobs move 12 alice" in site.get("/games/blobs").words()
+    assert not site.get("/games/blobs").tree.css("main [href^=mailto]")
+    for game in ("blobs", "gobblet"):
+        assert "alice bob" not in server.send(f"{game} help").only.text
+
+
+def test_an_open_challenge_shows_what_one_agrees_to(server, site):
+    server.send(
+        "blobs challenge -unrated -forfeittime=3 -totaltime=30 -win_own -num_dice=9 alice anyone"
+    )
+    terms = "3 days a move, 30 days in all, unrated, dice: 9, win by: your colour inside white"
+    assert f"You move second; {terms}" in site.get("/").words(".challenges")
+    assert terms in site.get("/boards/1").words(".news")
+
+
+def test_recent_boards_go_by_their_last_move(server, site):
+    server.send("multiple", "blobs challenge alice bob\n" * 3)
+    server.skip(hours=1)
+    server.play("a1", board=1)
+    assert site.get("/").values(".cards a", "href") == ["/boards/1", "/boards/3", "/boards/2"]
+
+
+def test_a_players_running_boards_come_before_their_history(server, site):
+    server.send("multiple", "blobs challenge alice bob\n" * 2)
+    server.play(FIGURE, board=2)
+    page = site.get("/players/alice")
+    assert page.values("main li a", "href") == ["/boards/1", "/boards/2"]
+    assert page.words(".history") == "bob Blobs board 2, 1 Mar 2030 Lost 1338 (-162)"
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("", "a_b alice bob"),
+        ("b", "bob a_b"),
+        ("+ALI\u200b+", "alice"),
+        ("_", "a_b"),
+        ("%25", ""),
+        ("%00'", ""),
+    ],
+)
+def test_players_are_found_by_a_part_of_their_userid(server, site, typed, found):
+    server.sign_up("a_b")
+    page = site.get(f"/players?q={quote(typed, safe='+%')}")
+    assert [name.text() for name in page.tree.css(".rows b")] == found.split()
+
+
+def test_players_ratings_and_tournaments_are_paged(server, site, monkeypatch):
+    for module in (lobby, competing):
+        monkeypatch.setattr(module, "LONG_PAGE", 1)
+    server.send("gobblet challenge -size=4 alice bob")
+    server.play("L1 L2")
+    server.move("alice", "resign")
+    for name in ("spring", "summer"):
+        server.send(f"blobs tournament create {name} alice secret")
+    for path, first, second in (
+        ("/players", "alice", "bob"),
+        ("/games/gobblet/ratings", "1bob", "2alice"),
+        ("/tournaments", "summer", "spring"),
+    ):
+        page = site.get(path)
+        following = site.get(path + page.values("[rel=next]", "href")[0])
+        assert first in page.words() and second not in page.words()
+        assert second in following.words() and not following.tree.css("[rel=next]")
+    assert "/tournaments/spring" in site.get("/").values("a", "href")

@@ -123,7 +123,26 @@ def test_chat_reaches_the_opponent_once_and_without_the_link(server, site, link)
     assert site.post(link, chat=f"<b>Look</b> at {link}").status == 303
     assert "alice: <b>Look</b> at /play/(removed)" in server.new_mail().to("bob").text
     assert site.get(link).words(".chat") == "alice <b>Look</b> at /play/(removed)"
-    assert "same text" in site.post(link, chat=f"<b>Look</b> at {link}").words(".refusal")
+
+
+def test_a_second_ok_is_said_but_the_same_form_sent_again_is_not(server, site, link):
+    for once in ("first", "first", "second"):
+        assert site.post(link, chat="ok", once=once).status == 303
+    assert site.get(link).words(".chat") == "alice ok alice ok"
+    assert site.post(link, chat=" ").words(".refusal") == "There is no text to pass on."
+
+
+def test_an_open_page_keeps_the_chat_of_an_ended_board_for_a_week(server, site, link):
+    page = site.sending(X_Open_Page="1")
+    server.play("a1 d3")
+    assert page.play(link, "resign", chat="Well done").headers["Location"] == link
+    assert page.post(link, chat="Another?").status == 303
+    assert page.get(link).words(".chat") == "alice Well done alice Another?"
+    assert "alice: Another?" in server.new_mail()[-1].text
+    assert page.post(link, move="propose").status == 409
+    server.skip(days=7)
+    assert page.get(link).headers["Location"] == "/boards/1"
+    assert page.post(link, chat="Hello?").status == 409
 
 
 def test_other_waiting_boards_have_their_public_links_only(server, site, link):
@@ -143,7 +162,11 @@ def test_links_start_with_the_path_of_base_url_whether_or_not_the_proxy_strips_i
     assert site.play(link, "a1").headers["Location"] == link
     for path in (link, "/games/", "/games/games/blobs", "/games/boards/1"):
         page = site.get(path)
-        assert page.text == site.get(path.removeprefix("/games")).text
+        stripped = site.get(path.removeprefix("/games"))
+        assert (page.words(), page.values("a", "href")) == (
+            stripped.words(),
+            stripped.values("a", "href"),
+        )
         for name in ("href", "src", "action", "data-wait"):
             paths = [to for to in page.values(f"[{name}]", name) if to.startswith("/")]
             assert all(to.startswith("/games/") for to in paths)

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from tests.harness import FIGURE
 from tests.loopback import in_a_thread
-from tests.web.pages import Site
+from tests.web.pages import Site, sign_in_link
 from turnpost.server.club.boards import listings, records
 from turnpost.server.store import Model, Unavailable
 from turnpost.server.tokens import find_tokens
@@ -24,7 +24,7 @@ def crawl(site, start):
             answer = found[path] = site.get(path)
             if answer.headers.get_content_type() == "text/html":
                 links = answer.values("[href]", "href") + answer.values("[src]", "src")
-                assert all(to.startswith(("/", "#", "mailto:")) for to in links)
+                assert all(to.startswith(("/", "#", "?", "mailto:")) for to in links)
                 waiting += [to for to in links if to.startswith("/")]
     return found
 
@@ -35,12 +35,21 @@ def all_rows(server):
         return {table.name: visit.session.execute(select(table)).all() for table in tables}
 
 
-def test_no_get_changes_anything_or_sets_the_computer_thinking(server, site, link):
+def test_no_get_changes_anything_or_sets_the_computer_thinking(server, site, link, bob):
     server.send("blobs challenge alice bob")
     server.play(FIGURE, board=2)
+    server.send("gobblet challenge alice anyone")
+    server.send("gobblet tournament create spring alice secret")
+    site.post(link, chat="Unread")
+    site.post("/login", userid="alice", link="yes")
+    mailed = sign_in_link(server.new_mail().to("alice"))
     before, form = all_rows(server), urlencode({"move": "a1", "revision": site.get(link).revision})
-    pages = crawl(site, link)
-    assert {answer.status for answer in pages.values()} == {200}
+    pages, own_pages = crawl(site, link), crawl(bob, "/me")
+    assert {answer.status for answer in (*pages.values(), *own_pages.values())} == {200, 303}
+    assert {"/settings", "/challenge", "/boards/1", "/tournaments/spring"} <= set(own_pages)
+    assert site.get(mailed).status == 200
+    for path in ("/logout", "/boards/3/join", "/boards/2/rematch", "/boards/2/analyse"):
+        assert bob.get(path).status == 405
     assert "/boards/2?move=3" in pages
     assert "Preview of a1" in site.get(f"{link}/preview?{form}").text
     site.get(f"{link}?{form}&chat=hello")

@@ -73,6 +73,7 @@ def new_board(
         terms=club,
         status=Status.OPEN,
         started_at=visit.now,
+        moved_at=visit.now,
         turn_began=visit.now,
         seats=[
             Seat(side=side, player=player, token_salt=salt)
@@ -111,19 +112,26 @@ def join(visit: Visit, board: Board, player: Player) -> None:
     log.record(visit, Joined(board, player))
 
 
-def rematch(visit: Visit, seat: Seat) -> Board | None:
-    """Start a board like this one, with the sides changed. Returns the one that runs already."""
+def rematch(visit: Visit, seat: Seat) -> Board:
+    """Start a board like this one, with the sides changed. Look for `running_rematch` first."""
     board = seat.board
     if board.ended_at is None or not seat.opponents:
         raise refusal_at(seat, "A rematch can follow only a game that has ended.")
     players = [require_able(player) for player in (*board.players[1:], board.players[0])]
-    wanted = (board.game, board.options, board.terms, set(players))
-    for other in unfinished_boards(visit, seat.player):  # Often both ask for it.
+    return challenge(visit, game_of(board), board.options + board.terms, players, asker=seat.player)
+
+
+def running_rematch(visit: Visit, seat: Seat) -> Board | None:
+    """Often both players ask for it."""
+    board = seat.board
+    if board.ended_at is None or not seat.opponents:
+        return None
+    wanted = (board.game, board.options, board.terms, set(board.players))
+    for other in unfinished_boards(visit, seat.player):
         is_alike = (other.game, other.options, other.terms, set(other.players)) == wanted
         is_later = other.id > board.id and other.started_at >= board.ended_at
         if is_alike and is_later and not other.tournament_id and seat.player in other.aware_players:
             return other
-    challenge(visit, game_of(board), board.options + board.terms, players, asker=seat.player)
     return None
 
 

@@ -165,18 +165,21 @@ def is_on_vacation(visit: Visit, player: Player) -> bool:
     return _after_vacation(player, visit.now) > visit.now
 
 
+def vacation_left(player: Player, now: datetime) -> int:
+    """The most days that a vacation taken now can have."""
+    taken = player.vacation_days if player.vacation_year == now.year else 0
+    return VACATION_DAYS - max(taken - _days_not_begun(player, now), 0)
+
+
 def take_vacation(visit: Visit, player: Player, days: int) -> None:
     """Stop the player's clocks for so many days from now, in place of any vacation under way."""
     now = now_or_later(visit)
     old_end = _after_vacation(player, now)
-    taken = player.vacation_days if player.vacation_year == now.year else 0
-    taken = max(taken - _days_not_begun(player, now), 0)
-    if taken + days > VACATION_DAYS:
+    if days > (left := vacation_left(player, now)):
         raise Refusal(
-            f"A player has {VACATION_DAYS} days of vacation a year, and you have"
-            f" {VACATION_DAYS - taken} left."
+            f"A player has {VACATION_DAYS} days of vacation a year, and you have {left} left."
         )
-    player.vacation_year, player.vacation_days = now.year, taken + days
+    player.vacation_year, player.vacation_days = now.year, VACATION_DAYS - left + days
     player.vacation_since, player.vacation_until = now, now + timedelta(days=days)
     for board in listings.unfinished_boards(visit, player):
         for seat in (seat for seat in board.seats if seat.player is player):

@@ -1,13 +1,13 @@
-"""Lists of boards and players, and the stamps by which open pages notice a change.
+"""Lists of boards and players.
 
 Those that return a `Page` have a limit. The others return all that they find.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum, auto
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from sqlalchemy import ColumnElement, Select, exists, func, select
 
@@ -16,7 +16,10 @@ from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import AccountState, Board, Player, Seat, Status
 
 ItemT = TypeVar("ItemT")
+Order = tuple[ColumnElement[Any], ...]
 PAGE = 50
+BY_LAST_MOVE: Order = (Board.moved_at.desc(),)
+RUNNING_FIRST: Order = (Board.ended_at.is_not(None), Board.ended_at.desc(), *BY_LAST_MOVE)
 
 
 class Which(StrEnum):
@@ -42,6 +45,7 @@ def boards(
     limit: int | None = PAGE,
     skip: int = 0,
     with_hidden: bool = False,
+    order: Order = (),
 ) -> Page[Board]:
     """The newest boards, or for finished ones the last to end, on which any of `players` sits.
 
@@ -67,12 +71,14 @@ def boards(
             ids = ids.where(
                 exists().where(Seat.board_id == Board.id, Seat.side == Board.turn, theirs)
             )
-    order: list[ColumnElement[Any]] = (
-        [Board.ended_at.desc(), Board.id.desc()] if which is Status.FINISHED else [Board.id.desc()]
+    order = (
+        *order,
+        *([Board.ended_at.desc()] if which is Status.FINISHED else []),
+        Board.id.desc(),
     )
     page = ids.order_by(*order).limit(limit).offset(skip)
     found = visit.session.scalars(select(Board).where(Board.id.in_(page)).order_by(*order))
-    return Page(found.unique().all(), _count(visit, ids))
+    return Page(found.unique().all(), count_of(visit, ids))
 
 
 def unfinished_boards(visit: Visit, player: Player) -> Sequence[Board]:
@@ -93,26 +99,21 @@ def active_players(visit: Visit, limit: int = 500) -> Page[str]:
     """The userids of the newest players, sorted."""
     userids = select(Player.userid).where(Player.state == AccountState.ACTIVE)
     newest = visit.session.scalars(userids.order_by(Player.id.desc()).limit(limit))
-    return Page(sorted(newest), _count(visit, userids))
+    return Page(sorted(newest), count_of(visit, userids))
 
 
 def all_players(visit: Visit) -> Sequence[Player]:
     return visit.session.scalars(select(Player).order_by(Player.userid)).unique().all()
 
 
-class Stamp(NamedTuple):
-    revision: int
-    logged: int
-
-    def as_seen(self, *, by_player: bool) -> str:
-        """Only the players may learn that something was said."""
-        return f"{self.revision}.{self.logged}" if by_player else str(self.revision)
-
-
-def stamps_of(visit: Visit, numbers: Collection[int]) -> dict[int, Stamp]:
-    rows = select(Board.id, Board.revision, Board.logged).where(Board.id.in_(numbers))
-    return {number: Stamp(*stamp) for number, *stamp in visit.session.execute(rows)}
+def players_like(visit: Visit, part: str, *, limit: int, skip: int) -> Page[Player]:
+    """The active players with this in their userid. Those whose userid starts so come first."""
+    found = select(Player).where(Player.state == AccountState.ACTIVE)
+    found = found.where(Player.userid.contains(part, autoescape=True))
+    order = (~Player.userid.startswith(part, autoescape=True), Player.userid)
+    page = visit.session.scalars(found.order_by(*order).limit(limit).offset(skip))
+    return Page(page.unique().all(), count_of(visit, found))
 
 
-def _count(visit: Visit, query: Select[int] | Select[str]) -> int:
+def count_of(visit: Visit, query: Select[Any]) -> int:
     return visit.session.execute(select(func.count()).select_from(query.subquery())).scalar_one()

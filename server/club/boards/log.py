@@ -1,12 +1,14 @@
 """A board's stored events. Mail, digests and pages all tell their story from these."""
 
+from collections.abc import Collection
 from dataclasses import fields
 from datetime import datetime
 from functools import cache
 from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, delete, insert, select
+from sqlalchemy import ColumnElement, delete, exists, insert, select
+from sqlalchemy.orm import aliased
 
 from turnpost.server.club.boards.events import KINDS, BoardEvent, Moved, Said
 from turnpost.server.club.transaction.visit import Visit
@@ -45,9 +47,37 @@ def since(visit: Visit, board: Board, time: datetime, *, after: int, most: int) 
     return _events(visit, board, _entries(visit, board, *wanted, most=most))
 
 
-def recent_chat(visit: Visit, board: Board, reader: Player) -> list[Said]:
-    chat = whole_chat(visit, board, most=10)
-    return [said for _, said in chat if said.is_seen_by(reader)]
+def recent_chat(visit: Visit, board: Board, reader: Player, most: int = 10) -> list[Said]:
+    return [said for _, said in whole_chat(visit, board, most) if said.is_seen_by(reader)]
+
+
+def last_words_since_move(visit: Visit, board: Board, author: Player) -> str | None:
+    theirs = (LogEntry.kind == Said.kind, LogEntry.player_id == author.id)
+    entries = _entries(visit, board, *theirs, LogEntry.ply == len(board.moves), most=1)
+    return str(entries[0].facts["text"]) if entries else None
+
+
+def new_chat(visit: Visit, boards: Collection[Board], reader: Player) -> dict[Board, Said]:
+    """Each board's last line that the reader has neither seen on its page nor answered."""
+    by_number, later = {board.id: board for board in boards}, aliased(LogEntry)
+    is_answered = exists().where(
+        later.board_id == LogEntry.board_id,
+        later.number > LogEntry.number,
+        later.player_id == reader.id,
+        later.kind.in_([Moved.kind, Said.kind]),
+    )
+    unread = (
+        select(LogEntry)
+        .join(Seat, (Seat.board_id == LogEntry.board_id) & (LogEntry.number > Seat.chat_read))
+        .where(Seat.player_id == reader.id, Seat.board_id.in_(by_number))
+        .where(LogEntry.kind == Said.kind, LogEntry.player_id != reader.id, ~is_answered)
+    )
+    return {
+        said.board: said
+        for entry in visit.session.scalars(unread.order_by(LogEntry.number))
+        for said in _events(visit, by_number[entry.board_id], [entry])
+        if isinstance(said, Said) and said.is_seen_by(reader)
+    }
 
 
 def whole_chat(visit: Visit, board: Board, most: int | None = None) -> list[tuple[datetime, Said]]:
@@ -69,6 +99,11 @@ def at_move(visit: Visit, board: Board, count: int) -> list[BoardEvent]:
     is_later = LogEntry.number > (move[0].number if move else 0)
     later = _entries(visit, board, here, is_later, LogEntry.kind != Said.kind, most=10)
     return _events(visit, board, move + later)
+
+
+def was_taken_back(visit: Visit, board: Board, count: int) -> bool:
+    """Whether the board once had so many moves, and now has fewer."""
+    return count > len(board.moves) and bool(_entries(visit, board, LogEntry.ply == count, most=1))
 
 
 def movers(visit: Visit, board: Board) -> list[Player]:

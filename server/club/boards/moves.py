@@ -118,7 +118,7 @@ def _without_number(text: str) -> tuple[str, str | None]:
 def _make(visit: Visit, seat: Seat, move: str, *, was_queued: bool = False) -> None:
     board, position = seat.board, position_of(seat.board).play(move)
     position.check()
-    board.moves = position.moves
+    board.moves, board.moved_at = position.moves, visit.now
     board.move_times = [*board.move_times, int(visit.now.timestamp())]
     if not seat.has_moved:  # Even the same value would put the seat through the flush.
         seat.has_moved = True

@@ -95,6 +95,7 @@ def swap(visit: Visit, seat: Seat) -> None:
     first.player, second.player = second.player, first.player
     first.token_salt, second.token_salt = second.token_salt, first.token_salt
     first.digested, second.digested = second.digested, first.digested
+    first.chat_read, second.chat_read = second.chat_read, first.chat_read
     first.seconds_used, second.seconds_used = second.seconds_used, first.seconds_used
     first.grace_used = second.grace_used = None
     second.has_moved = board.swapped = True

@@ -13,11 +13,11 @@ from turnpost.server.referee import canonical_options
 from turnpost.server.store import Board
 
 TERMS = (
-    Number("nagtime", 7, 0, 365),
-    Number("forfeittime", 21, 0, 365),
-    Number("totaltime", 0, 0, 3650),
-    Switch("swap"),
-    Switch("unrated"),
+    Number("nagtime", 7, 0, 365, label="Days until a reminder"),
+    Number("forfeittime", 21, 0, 365, label="Days for each move"),
+    Number("totaltime", 0, 0, 3650, label="Days for all of a player's moves"),
+    Switch("swap", label="The second player may take over the first move"),
+    Switch("unrated", label="Unrated"),
 )
 
 

@@ -93,6 +93,8 @@ def import_board(visit: Visit, raw: bytes) -> Board:
     board.move_times = (
         record.move_times if has_times else [int(visit.now.timestamp())] * len(board.moves)
     )
+    if board.moves:
+        board.moved_at = min(datetime.fromtimestamp(board.move_times[-1], UTC), visit.now)
     board.swapped = record.swapped and read_terms(board.terms).swap and bool(board.moves)
     for seat in board.seats:
         seat.has_moved = board.swapped or len(board.moves) > seat.side

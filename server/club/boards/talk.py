@@ -27,7 +27,8 @@ TAKES_BROADCASTS = and_(
 def _fit_to_pass_on(visit: Visit, speech: Speech) -> str:
     text, limit = speech.text.strip(), visit.settings.limits.chat_characters
     if not text:
-        raise Refusal("There is no text to pass on. Write it in the body of the mail.")
+        where = " Write it in the body of the mail." if visit.sender.email else ""
+        raise Refusal(f"There is no text to pass on.{where}")
     return text if len(text) <= limit else f"{text[:limit]} [cut at {limit} characters]"
 
 
@@ -40,11 +41,14 @@ def _spend(visit: Visit, player: Player, mails: int = 1) -> None:
 def say(visit: Visit, seat: Seat, speech: Speech) -> None:
     """Say something to the board's other players, without a move."""
     text = _fit_to_say(visit, seat, speech)
-    chat = log.recent_chat(visit, seat.board, seat.player)
-    earlier = [said for said in chat if said.player is seat.player]
-    if earlier and earlier[-1].text == text:
+    if visit.sender.email and log.last_words_since_move(visit, seat.board, seat.player) == text:
         raise Refusal(_SAME_TEXT)
     _say(visit, seat, text)
+
+
+def note_read(seat: Seat, number: int) -> None:
+    """The player's page has shown the chat up to this event."""
+    seat.chat_read = max(seat.chat_read, min(number, seat.board.logged))
 
 
 def say_with_move(visit: Visit, seat: Seat, speech: Speech) -> None:

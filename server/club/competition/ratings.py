@@ -56,7 +56,9 @@ class League:
     size: int
 
 
-def leagues(visit: Visit, game: Game, by: Literal["rating", "wins"]) -> list[League]:
+def leagues(
+    visit: Visit, game: Game, by: Literal["rating", "wins"], *, limit: int = _TOP, skip: int = 0
+) -> list[League]:
     """The top of the table, for each variant that has one."""
     counted: list[ColumnElement[bool]] = [Rating.game == game.name]
     if by == "rating":
@@ -65,12 +67,13 @@ def leagues(visit: Visit, game: Game, by: Literal["rating", "wins"]) -> list[Lea
     sizes = select(Rating.variant, func.count()).where(*counted).group_by(Rating.variant)
     found = []
     for variant, size in sorted(visit.session.execute(sizes).all()):
-        top = select(Rating).where(*counted, Rating.variant == variant).order_by(*order).limit(_TOP)
+        top = select(Rating).where(*counted, Rating.variant == variant)
+        top = top.order_by(*order, Rating.player_id).limit(limit).offset(skip)
         rows = visit.session.scalars(top.options(joinedload(Rating.player))).unique()
         found.append(League(variant, list(rows), size))
     return found
 
 
-def ratings_of(visit: Visit, player: Player) -> list[Rating]:
-    theirs = select(Rating).where(Rating.player_id == player.id)
+def ratings_of(visit: Visit, *players: Player) -> list[Rating]:
+    theirs = select(Rating).where(Rating.player_id.in_([player.id for player in players]))
     return list(visit.session.scalars(theirs.order_by(Rating.game, Rating.variant)))

@@ -11,6 +11,7 @@ from turnpost.games import Game, Switch
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.challenges import new_board
 from turnpost.server.club.boards.events import Paired
+from turnpost.server.club.boards.listings import PAGE, Page, count_of
 from turnpost.server.club.boards.options import read_more_options, read_terms, split_options
 from turnpost.server.club.competition.schedule import schedule_of
 from turnpost.server.club.transaction.refusal import Refusal
@@ -24,7 +25,6 @@ MOST_ENTRANTS = 16
 REMOVED = "removed from"
 _FORMATS = (Switch("single"), Switch("together"))
 _MOST_WAITING = 5
-_LISTED = 50
 
 
 @dataclass(frozen=True)
@@ -64,12 +64,22 @@ def known_tournament(visit: Visit, game: Game, name: str) -> Tournament:
     return tournament
 
 
-def latest(visit: Visit, game: Game) -> Sequence[Tournament]:
+def latest(
+    visit: Visit,
+    game: Game | None,
+    *,
+    unfinished_first: bool = False,
+    limit: int = PAGE,
+    skip: int = 0,
+) -> Page[Tournament]:
     is_shown = (Tournament.status != Status.OPEN) | Tournament.creator.has(
         state=AccountState.ACTIVE
     )
-    of_game = select(Tournament).where(Tournament.game == game.name, is_shown)
-    return visit.session.scalars(of_game.order_by(Tournament.id.desc()).limit(_LISTED)).all()
+    found = select(Tournament).where(is_shown, *([Tournament.game == game.name] if game else []))
+    is_over = Tournament.status.not_in([Status.OPEN, Status.ACTIVE])
+    page = found.order_by(*([is_over] if unfinished_first else []), Tournament.id.desc())
+    items = visit.session.scalars(page.limit(limit).offset(skip)).all()
+    return Page(items, count_of(visit, found))
 
 
 def all_tournaments(visit: Visit) -> Sequence[Tournament]:

@@ -51,7 +51,7 @@ def sign_up_by_reply(visit: Visit, userid: str, password: str) -> Player:
 
 def require_open_club(visit: Visit) -> None:
     if visit.settings.signup == "closed":
-        raise Refusal("This club takes no signups by mail. Ask its admin to add you.")
+        raise Refusal("This club takes no signups. Ask its admin to add you.")
 
 
 def _admit(visit: Visit, userid: str, password: str) -> Player:

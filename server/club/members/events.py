@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 from turnpost.games import Game
 from turnpost.server.club.transaction.visit import Event
 from turnpost.server.store import Address, Invitation, Player
+from turnpost.server.tokens import Token
 
 
 @dataclass(frozen=True)
-class AddedByAdmin(Event):
+class Admitted(Event):
+    """By the admin or on the web, so that no answer to a mail welcomes them."""
+
     player: Player
 
 
@@ -18,6 +21,8 @@ class AddressClaimed(Event):
 
     player: Player
     email: str
+    #: After a signup on the web, the link that confirms it there.
+    link: Token | None = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,13 @@ class PasswordChanged(Event):
 class ResetAsked(Event):
     player: Player
     code: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class SignInAsked(Event):
+    player: Player
+    link: Token
+    only_at: Address | None = None
 
 
 @dataclass(frozen=True)

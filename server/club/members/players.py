@@ -20,7 +20,7 @@ USERID_RULE = (
 ANYONE = "anyone"
 COMPUTERS = ("computer", "computer-medium", "computer-easy")
 _RESERVED = {"all", "next", "active", "inactive", ANYONE}
-_CONFIRM_WITHIN = timedelta(days=14)
+CONFIRM_WITHIN = timedelta(days=14)
 #: Remembered for a userid that a renamed player had.
 FORMER = "former userid"
 SIGNUP = "signup <userid> <password>"
@@ -93,7 +93,7 @@ def require_free(visit: Visit, userid: str) -> Player | None:
         raise Refusal("That userid is reserved, since commands would misread it.", send=SIGNUP)
     earlier = find_player(visit, userid)
     is_held = earlier and (
-        earlier.state is not AccountState.PENDING or visit.now < earlier.joined_at + _CONFIRM_WITHIN
+        earlier.state is not AccountState.PENDING or visit.now < earlier.joined_at + CONFIRM_WITHIN
     )
     if is_held or has_seen(visit, FORMER, userid):
         raise Refusal(f"The userid {userid} is taken. Choose another.", send=SIGNUP)
@@ -129,25 +129,33 @@ def count_wrong_password(visit: Visit, player: Player, *, at_home: bool) -> None
         visit.events.append(LockedOut(player, at_home, tries.limit))
 
 
+def try_password(visit: Visit, player: Player, password: str) -> bool:
+    """Within the budget of wrong ones. A wrong one is counted, so do not roll that back."""
+    at_home = visit.sender.is_at_home(player)
+    if player.password_hash is None or wrong_passwords(visit, player, at_home=at_home).left <= 0:
+        return False
+    is_right = visit.hashing.matches(player.password_hash, password)
+    if not is_right:
+        count_wrong_password(visit, player, at_home=at_home)
+    return is_right
+
+
 def authenticate(visit: Visit, userid: str, password: str) -> Player:
-    """The player, if the password is right. A wrong one is counted, so do not roll that back."""
-    player = able_player(visit, userid)
+    """The player, if the password is right. See `try_password`."""
+    player, reset = able_player(visit, userid), f"reset {userid}"
     if player.password_hash is None:
         raise Refusal("The computer makes its own moves. Give your own userid and password.")
-    at_home = visit.sender.is_at_home(player)
-    tries = wrong_passwords(visit, player, at_home=at_home)
-    reset = f"reset {userid}"
-    if tries.left <= 0:
+    if wrong_passwords(visit, player, at_home=visit.sender.is_at_home(player)).left <= 0:
         raise Refusal(
             f"There have been too many wrong passwords for {userid}, so none is tried for up to an"
             " hour. You can still move by replying to a board's mail, or set a new password.",
             send=reset,
         )
-    if not visit.hashing.matches(player.password_hash, password):
-        count_wrong_password(visit, player, at_home=at_home)
+    if not try_password(visit, player, password):
+        where = "It comes right after the userid, and its" if visit.sender.email else "Its"
         raise Refusal(
-            f"That is the wrong password for {userid}. It comes right after the userid, and its"
-            " letter case counts. If you have forgotten it, ask for a code.",
+            f"That is the wrong password for {userid}. {where} letter case counts."
+            " If you have forgotten it, ask for a code.",
             send=reset,
         )
     visit.proven = player

@@ -8,16 +8,17 @@ from turnpost.server.club.boards.events import BoardAskedFor, BoardEvent
 from turnpost.server.club.computer.analysis import review_of
 from turnpost.server.club.computer.jobs import AnalysisReady, HintFound, JobGivenUp, TableStarted
 from turnpost.server.club.members.events import (
-    AddedByAdmin,
     AddressClaimed,
     AddressesReplaced,
     AddressesSetByAdmin,
+    Admitted,
     Invited,
     LockedOut,
     MessageWritten,
     PasswordChanged,
     Renamed,
     ResetAsked,
+    SignInAsked,
 )
 from turnpost.server.club.members.message_tokens import message_token
 from turnpost.server.club.members.mutes import who_mute
@@ -35,7 +36,7 @@ from turnpost.server.club.telling.views import view_for_sender, view_of
 from turnpost.server.club.transaction.visit import Event, Visit
 from turnpost.server.outgoing.notices import Notice, render
 from turnpost.server.store import Board, Need, Player
-from turnpost.server.tokens import Purpose
+from turnpost.server.tokens import Purpose, Token
 
 
 def tell(visit: Visit, events: Sequence[Event]) -> Told:
@@ -57,13 +58,13 @@ def _tell_one(visit: Visit, event: Event) -> Told:
     if isinstance(event, tournament_news.TournamentEvent):
         return tournament_news.tell(visit, event)
     match event:
-        case AddedByAdmin(player):
+        case Admitted(player):
             return to_players(visit, [player], render("welcome", player=player), Urgency.NEWS)
-        case AddressClaimed(player, email):
+        case AddressClaimed(player, email, link):
             token = visit.signer.sign(
                 Purpose.CONFIRM, player.id, tied_to=(player.first_userid, email)
             )
-            notice = render("confirm_request", player=player)
+            notice = render("confirm_request", player=player, link=_sign_in_url(visit, link))
             return to_stranger(visit, email, replace(notice, token=token))
         case AddressesReplaced(player, email, earlier):
             notice = render("address_replaced", player=player, email=email)
@@ -80,6 +81,11 @@ def _tell_one(visit: Visit, event: Event) -> Told:
         case ResetAsked(player, code):
             notice = replace(render("reset_code", player=player, code=code), need=Need.TURN)
             return to_players(visit, [player], notice, Urgency.VITAL)
+        case SignInAsked(player, link, only_at):
+            notice = render("sign_in", player=player, link=_sign_in_url(visit, link))
+            addresses = [only_at] if only_at else addresses_for(player, Urgency.VITAL)
+            # Anyone can ask for it, so it must not eat the reserve.
+            return to_player(visit, player, addresses, replace(notice, need=Need.NEWCOMER))
         case LockedOut(player, at_home, tries):
             notice = render("locked", player=player, at_home=at_home, tries=tries)
             return to_players(visit, [player], notice, Urgency.VITAL)
@@ -107,6 +113,11 @@ def _tell_one(visit: Visit, event: Event) -> Told:
         case AnalysisReady(board):
             return Told([view_of(visit, board).answer("analysis", review=review_of(visit, board))])
     raise TypeError(f"No one is told of {type(event).__name__}")
+
+
+def _sign_in_url(visit: Visit, link: Token | None) -> str | None:
+    url = visit.settings.web_url
+    return f"{url}/login/{link}" if url and link else None
 
 
 def _from(visit: Visit, author: Player, readers: Sequence[Player], notice: Notice) -> Told:

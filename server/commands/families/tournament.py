@@ -76,4 +76,4 @@ def show(visit: Visit, tournament: Tournament) -> Answer:
 @command("GAME tournament list", is_query=True)
 def list_(visit: Visit, game: Game) -> Answer:
     """The latest tournaments."""
-    return answer("tournaments", game=game, tournaments=tournaments.latest(visit, game))
+    return answer("tournaments", game=game, tournaments=tournaments.latest(visit, game).items)

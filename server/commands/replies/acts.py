@@ -49,8 +49,10 @@ def carry_out(reply: Reply, act: str, speech: Speech, visit: Visit) -> Answer | 
             case Word.HINT:
                 analysis.ask_hint(visit, seat)
             case Word.REMATCH:
-                if running := challenges.rematch(visit, seat):
+                if running := challenges.running_rematch(visit, seat):
                     answer = view_of(visit, running, player).answer("board/rematch_runs")
+                else:
+                    challenges.rematch(visit, seat)
             case _:
                 _play(visit, reply, act, speech)
     return answer

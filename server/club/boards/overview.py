@@ -1,0 +1,74 @@
+"""A player's boards, in the order in which they need the player."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from turnpost.server.club.boards import listings, log
+from turnpost.server.club.boards.deadlines import Deadline, deadline_of
+from turnpost.server.club.boards.listings import Which
+from turnpost.server.club.boards.positions import installed_only, is_installed
+from turnpost.server.club.boards.seats import own_seat
+from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.store import Board, Player, Seat
+
+_ENDED_WITHIN = timedelta(days=14)
+_MOST_ENDED = 10
+_NEVER = datetime.max.replace(tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class OwnBoard:
+    board: Board
+    seat: Seat
+    deadline: Deadline | None
+    has_new_chat: bool
+
+    @property
+    def has_offer(self) -> bool:
+        """One for this player to answer."""
+        return self.board.offer is not None and self.board.offered_by != self.seat.side
+
+
+@dataclass(frozen=True)
+class Overview:
+    waiting: list[OwnBoard]
+    others: list[OwnBoard]
+    ended: list[OwnBoard]
+
+
+def overview_for(visit: Visit, player: Player) -> Overview:
+    running, ended = (
+        [board for board in boards if player in board.aware_players]
+        for boards in (
+            listings.unfinished_boards(visit, player),
+            listings.boards_ended_since(visit, player, visit.now - _ENDED_WITHIN),
+        )
+    )
+    ended = sorted(ended, key=lambda b: (b.ended_at, b.id), reverse=True)[:_MOST_ENDED]
+    chat = log.new_chat(visit, [*running, *ended], player)
+
+    def own(board: Board) -> OwnBoard:
+        return OwnBoard(board, own_seat(board, player), deadline_of(board), board in chat)
+
+    waiting, others = list[OwnBoard](), list[OwnBoard]()
+    for each in map(own, sorted(running, key=_urgency)):
+        board = each.board
+        is_playable = is_installed(board.game) and not board.set_aside_at
+        (waiting if each.seat is board.to_move and is_playable else others).append(each)
+    others.sort(key=lambda each: (not each.has_offer, not each.has_new_chat))
+    return Overview(waiting, others, [own(board) for board in ended])
+
+
+def waiting_after(visit: Visit, board: Board, player: Player) -> list[Board]:
+    """The player's other waiting boards, from the one after this, so that Next comes to each."""
+    found = listings.boards(visit, players=[player], which=Which.NEXT, limit=None).items
+    waiting = sorted((b for b in installed_only(found) if not b.set_aside_at), key=_urgency)
+    if board not in waiting:
+        return waiting
+    place = waiting.index(board)
+    return waiting[place + 1 :] + waiting[:place]
+
+
+def _urgency(board: Board) -> tuple[datetime, datetime, int]:
+    deadline = deadline_of(board)
+    return deadline.at if deadline else _NEVER, board.turn_began, board.id

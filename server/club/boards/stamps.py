@@ -1,0 +1,37 @@
+"""The stamps by which an open page notices that its board has changed."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import exists, select
+
+from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.store import Board, Job, Task
+
+
+class Stamp(NamedTuple):
+    revision: int
+    logged: int
+    is_analysed: bool
+    is_being_analysed: bool
+    waits_for_table: bool
+
+    def as_seen(self, *, by_player: bool) -> str:
+        """Only the players may learn that something was said."""
+        return ".".join(f"{part:d}" for part in (self if by_player else self._replace(logged=0)))
+
+
+_HAS_JOB = exists().where(Job.board_id == Board.id, Job.task != Task.HINT)
+_STAMPS = select(
+    Board.id,
+    Board.revision,
+    Board.logged,
+    Board.analysis.is_not(None).label("is_analysed"),
+    _HAS_JOB.where(Job.task == Task.ANALYSIS).label("is_being_analysed"),
+    _HAS_JOB.where(Job.waits_for_table).label("waits_for_table"),
+)
+
+
+def stamps_of(visit: Visit, numbers: Collection[int]) -> dict[int, Stamp]:
+    rows = visit.session.execute(_STAMPS.where(Board.id.in_(numbers)))
+    return {row[0]: Stamp(*row[1:]) for row in rows}

@@ -1,0 +1,155 @@
+"""Signing in on the web: a browser's session, and the mailed link that can start one."""
+
+from datetime import timedelta
+
+from sqlalchemy import delete, select, update
+
+from turnpost.server.addresses import mailbox_of
+from turnpost.server.club.members import accounts, players
+from turnpost.server.club.members.events import AddressClaimed, Admitted, SignInAsked
+from turnpost.server.club.transaction.budgets import DAY, Budget, spend_all
+from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.store import AccountState, Address, Player, SignIn, SignInState
+from turnpost.server.store.columns import random_id
+from turnpost.server.tokens import Purpose, Token, find_tokens
+
+SESSION_LASTS = timedelta(days=90)
+_MOST_KEPT = 50
+_WHY_ENDED = {
+    SignInState.SPENT: "has been used already",
+    SignInState.SIGNED_OUT: "was ended by signing out",
+    SignInState.BLOCKED: "was ended by the admin's block",
+}
+
+
+def open_session(visit: Visit, player: Player) -> Token:
+    """For a player who has just been proven."""
+    theirs = select(SignIn.id).filter_by(player_id=player.id).order_by(SignIn.lapses_at.desc())
+    visit.session.execute(delete(SignIn).where(SignIn.id.in_(theirs.offset(_MOST_KEPT))))
+    return _new(visit, player, Purpose.SESSION, SignInState.OPEN, SESSION_LASTS)
+
+
+def session_for(visit: Visit, cookie: str) -> SignIn:
+    """Refuses one that has ended, with the reason."""
+    unknown = f"is over {SESSION_LASTS.days} days old, or is not known to this server"
+    session = _standing(visit, cookie, Purpose.SESSION, "Your sign-in", unknown)
+    players.require_able(session.player)
+    return session
+
+
+def sign_out(visit: Visit, cookie: str) -> None:
+    session = _named(visit, cookie, Purpose.SESSION)
+    if session and session.state is SignInState.OPEN:
+        session.state = SignInState.SIGNED_OUT
+
+
+def end_for_block(visit: Visit, player: Player) -> None:
+    """They stay ended when the block is lifted."""
+    theirs = update(SignIn).filter_by(player_id=player.id)
+    visit.session.execute(theirs.values(state=SignInState.BLOCKED))
+
+
+def mail_link(visit: Visit, player: Player) -> None:
+    if players.require_able(player).is_computer:
+        raise Refusal("The computer does not sign in. Give your own userid.")
+    _spend_on_link(visit, player.userid, "sign-in links")
+    visit.events.append(SignInAsked(player, _new_link(visit, player, DAY)))
+
+
+def mail_links_to(visit: Visit, email: str) -> None:
+    """One for each player there. Whether there is any, the asker does not learn."""
+    _spend_on_link(visit, mailbox_of(email), "sign-in links")
+    for address in players.addresses_like(visit, email)[: accounts.MOST_ADDRESSES]:
+        if address.player.is_active:
+            link = _new_link(visit, address.player, DAY)
+            visit.events.append(SignInAsked(address.player, link, only_at=address))
+
+
+def sign_up(visit: Visit, userid: str, password: str, email: str) -> None:
+    """A visitor's signup, which counts once its link is used or its mail is answered.
+
+    One who has mistyped their address signs up again, with the same userid and password.
+    """
+    accounts.require_open_club(visit)
+    accounts.require_usable(visit, [email])
+    earlier = players.find_player(visit, userid) if players.USERID.fullmatch(userid) else None
+    is_waiting = earlier and earlier.state is AccountState.PENDING
+    is_own = earlier and is_waiting and players.try_password(visit, earlier, password)
+    with visit.all_or_nothing():
+        if is_own:
+            visit.session.delete(earlier)
+            visit.session.flush()
+        player = players.new_player(visit, userid, password)
+        _spend_on_link(visit, mailbox_of(email), "web signups")
+        player.addresses.append(Address(email=email, confirmed=False, bounces=0, leaving=False))
+        link = _new_link(visit, player, players.CONFIRM_WITHIN)
+        visit.events.append(AddressClaimed(player, email, link))
+
+
+def link_for(visit: Visit, text: str) -> SignIn:
+    """Refuses one that cannot be used, with the reason."""
+    link = _standing(visit, text, Purpose.SIGN_IN, "This link", "is too old, or was cut short")
+    if link.player.state is not AccountState.PENDING:
+        players.require_able(link.player)
+    return link
+
+
+def spend_link(visit: Visit, text: str) -> Player:
+    link = link_for(visit, text)
+    link.state, player = SignInState.SPENT, link.player
+    if player.state is AccountState.PENDING:
+        accounts.confirm_address(visit, player.addresses[0])
+        visit.events.append(Admitted(player))
+    return player
+
+
+def _spend_on_link(visit: Visit, whose: str, purpose: str) -> None:
+    """Anyone can ask, so these share no budget with what is asked by mail."""
+    theirs = Budget(visit, "sign_in_links_per_hour", (purpose, whose))
+    if theirs.left <= 0:
+        raise Refusal(
+            f"That was asked for {theirs.limit} times within the last hour, which is the most."
+            " Look for our mail, also among your spam, or try again later."
+        )
+    if not spend_all([theirs, Budget(visit, "all_stranger_replies_per_hour", purpose)]):
+        raise Refusal("We have sent too many such mails this hour. Try again later.")
+
+
+def _new_link(visit: Visit, player: Player, lasts: timedelta) -> Token:
+    return _new(visit, player, Purpose.SIGN_IN, SignInState.MAILED, lasts)
+
+
+def _new(
+    visit: Visit, player: Player, purpose: Purpose, state: SignInState, lasts: timedelta
+) -> Token:
+    row = SignIn(
+        id=random_id(visit.session, SignIn),
+        player=player,
+        state=state,
+        key_generation=player.key_generation,
+        lapses_at=visit.now + lasts,
+    )
+    visit.session.add(row)
+    return visit.signer.sign(purpose, row.id, tied_to=_tie(row))
+
+
+def _standing(visit: Visit, text: str, purpose: Purpose, what: str, if_unknown: str) -> SignIn:
+    row = _named(visit, text, purpose)
+    if row is None or row.lapses_at <= visit.now:
+        raise Refusal(f"{what} {if_unknown}.")
+    if row.state in _WHY_ENDED:
+        raise Refusal(f"{what} {_WHY_ENDED[row.state]}.")
+    if row.key_generation != row.player.key_generation:
+        raise Refusal(f"{what} has ended, since a password was changed or an address confirmed.")
+    return row
+
+
+def _named(visit: Visit, text: str, purpose: Purpose) -> SignIn | None:
+    token = next((t for t in find_tokens(text) if str(t) == text.lower()), None)
+    row = token and token.purpose is purpose and visit.session.get(SignIn, token.numbers[0])
+    return row if token and row and visit.signer.signed(token, _tie(row)) else None
+
+
+def _tie(row: SignIn) -> str:
+    return f"{row.player.first_userid} {row.lapses_at.timestamp()}"

@@ -1,0 +1,46 @@
+"""A signed-in player's own pages: their boards, and their settings."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from turnpost.server.club.boards import deadlines
+from turnpost.server.club.boards.overview import overview_for
+from turnpost.server.club.members import accounts
+from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.web.layout import page, redirect
+from turnpost.server.web.parameters import form_in, whole_number
+from turnpost.server.web.sessions import member
+
+
+def boards(visit: Visit, request: Request) -> Response:
+    player = member(visit, request)
+    is_away = deadlines.is_on_vacation(visit, player)
+    return page(
+        visit, request, "me", player=player, own=overview_for(visit, player), is_away=is_away
+    )
+
+
+def settings(visit: Visit, request: Request) -> Response:
+    player = member(visit, request)
+    return page(
+        visit,
+        request,
+        "settings",
+        player=player,
+        is_away=deadlines.is_on_vacation(visit, player),
+        days_left=deadlines.vacation_left(player, visit.now),
+        saved=request.query_params.get("saved"),
+    )
+
+
+def save_settings(visit: Visit, request: Request) -> Response:
+    player, form = member(visit, request), form_in(request)
+    if "days" in form:
+        if (days := whole_number(form["days"])) is None:
+            raise Refusal("The number of days must be a whole number.")
+        deadlines.take_vacation(visit, player, days)
+        return redirect(visit, "/settings?saved=vacation#vacation")
+    choices = {name: form[name] for name in accounts.PREFERENCES if name in form}
+    accounts.set_preferences(visit, player, choices)
+    return redirect(visit, "/settings?saved=mail")

@@ -1,0 +1,109 @@
+"""Who a request comes from: its cookie, and the proof that a form is that session's own."""
+
+import hmac
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from turnpost.server.club.members import sign_ins
+from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.settings import Settings
+from turnpost.server.store import Player
+from turnpost.server.web.parameters import form_in
+
+COOKIE = "turnpost"
+
+
+class Forbidden(Refusal):
+    """The form is not to be trusted, so it is not drawn again either."""
+
+
+class SignInNeeded(Refusal):
+    pass
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """What every page knows as `me`. The player is `visit.proven`."""
+
+    userid: str = ""
+    #: Each of the session's forms carries it.
+    form_key: str = ""
+    #: Why the request's cookie is no longer good.
+    ended: str = ""
+
+
+def recognise(visit: Visit, request: Request) -> None:
+    request.state.viewer = Viewer()
+    if cookie := request.cookies.get(COOKIE):
+        try:
+            visit.proven = sign_ins.session_for(visit, cookie).player
+        except Refusal as refusal:
+            request.state.viewer = Viewer(ended=str(refusal))
+        else:
+            key = visit.signer.digest("form", cookie)
+            request.state.viewer = Viewer(visit.proven.userid, key)
+
+
+def viewer_of(request: Request) -> Viewer:
+    return getattr(request.state, "viewer", Viewer())
+
+
+def member(visit: Visit, request: Request) -> Player:
+    """The signed-in player. A POST must also be a form of their session."""
+    viewer = viewer_of(request)
+    if visit.proven is None:
+        raise SignInNeeded(f"{viewer.ended or 'You are not signed in.'} Nothing was done.")
+    key = form_in(request).get("key", "")
+    if request.method == "POST" and not hmac.compare_digest(key.encode(), viewer.form_key.encode()):
+        raise Forbidden(
+            f"Nothing was done: that form was not drawn for this sign-in as {viewer.userid}."
+            " Load its page again."
+        )
+    return visit.proven
+
+
+def require_own_site(request: Request, settings: Settings, *, has_secret: bool) -> None:
+    """Browsers say where a form came from, in one of two headers. Other programs send neither.
+
+    On a play link the Origin is withheld. That will do only if the form needs a secret.
+    """
+    site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin")
+    if site:
+        is_own = site in ("same-origin", "none")
+    elif origin == "null":
+        is_own = has_secret
+    else:
+        hosts = (request.headers.get("Host"), urlsplit(settings.web.base_url or "").netloc.lower())
+        is_own = origin is None or (origin.partition("://")[2] or origin) in filter(None, hosts)
+    if not is_own:
+        raise Forbidden("Nothing was done: that form came from another site.")
+
+
+def start(visit: Visit, request: Request, player: Player, response: Response) -> Response:
+    sign_ins.sign_out(visit, request.cookies.get(COOKIE, ""))
+    token, seconds = sign_ins.open_session(visit, player), sign_ins.SESSION_LASTS.total_seconds()
+    return _with_cookie(response, visit.settings, str(token), int(seconds))
+
+
+def end(visit: Visit, request: Request, response: Response) -> Response:
+    sign_ins.sign_out(visit, request.cookies.get(COOKIE, ""))
+    return _with_cookie(response, visit.settings, "", 0)
+
+
+def _with_cookie(response: Response, settings: Settings, value: str, seconds: int) -> Response:
+    url = urlsplit(settings.web.base_url or "")
+    # Lax, since a link in a mail must find its reader signed in.
+    response.set_cookie(
+        COOKIE,
+        value,
+        max_age=seconds,
+        path=url.path or "/",
+        secure=url.scheme == "https",
+        httponly=True,
+        samesite="lax",
+    )
+    return response

@@ -1,0 +1,102 @@
+"""Signing in, up and out."""
+
+import re
+import unicodedata
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from turnpost.server.addresses import read_address
+from turnpost.server.club.members import accounts, players, sign_ins
+from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.store import AccountState
+from turnpost.server.web import sessions
+from turnpost.server.web.layout import page, redirect
+from turnpost.server.web.parameters import form_in, userid_in
+
+_OWN_PATH = re.compile(r"/(?!/)[\w./?=&%+~-]{0,300}", re.ASCII)
+
+
+def login_page(visit: Visit, request: Request) -> Response:
+    if visit.proven and request.method != "POST":
+        return redirect(visit, _next(request))
+    can_mail = visit.settings.web_url is not None
+    return page(visit, request, "login", back=_next(request), can_mail=can_mail)
+
+
+def log_in(visit: Visit, request: Request) -> Response | Refusal:
+    """A wrong password's refusal is returned and not raised, so that its count is committed."""
+    form = form_in(request)
+    if "link" in form:
+        return _mail_link(visit, request, form.get("userid", ""))
+    if "@" in form.get("userid", ""):
+        raise Refusal("A password goes with a userid, not an address. Or ask for a link.")
+    userid = userid_in(form.get("userid", ""))
+    if not (password := form.get("password", "").strip()):
+        raise Refusal("Give your password too, or ask for a link.")
+    try:
+        player = players.authenticate(visit, userid, password)
+    except Refusal as refusal:
+        return refusal
+    return sessions.start(visit, request, player, redirect(visit, _next(request)))
+
+
+def _mail_link(visit: Visit, request: Request, whose: str) -> Response:
+    if visit.settings.web_url is None:
+        raise Refusal("This club's mail has no links. Sign in with your password.")
+    if "@" in whose:
+        email = _address_in(whose)
+        sign_ins.mail_links_to(visit, email)
+        return page(visit, request, "mailed", email=email, userid=None, is_signup=False)
+    player = players.known_player(visit, userid_in(whose))
+    sign_ins.mail_link(visit, player)
+    return page(visit, request, "mailed", email=None, userid=player.userid, is_signup=False)
+
+
+def link_page(visit: Visit, request: Request) -> Response:
+    """Only a button, since mail scanners open every link."""
+    try:
+        player = sign_ins.link_for(visit, request.path_params["token"]).player
+    except Refusal as refusal:
+        return page(visit, request, "link", 410, player=None, reason=str(refusal))
+    return page(visit, request, "link", player=player, is_new=player.state is AccountState.PENDING)
+
+
+def follow_link(visit: Visit, request: Request) -> Response:
+    player = sign_ins.spend_link(visit, request.path_params["token"])
+    return sessions.start(visit, request, player, redirect(visit, "/me"))
+
+
+def signup_page(visit: Visit, request: Request) -> Response:
+    return page(visit, request, "signup", back="/me", userid_rule=players.USERID_RULE)
+
+
+def sign_up(visit: Visit, request: Request) -> Response | Refusal:
+    """As in `log_in`, a refusal may have counted a wrong password."""
+    accounts.require_open_club(visit)
+    form = form_in(request)
+    userid, email = userid_in(form.get("userid", "")), _address_in(form.get("address", ""))
+    try:
+        sign_ins.sign_up(visit, userid, form.get("password", "").strip(), email)
+    except Refusal as refusal:
+        return refusal
+    return page(visit, request, "mailed", email=email, userid=userid, is_signup=True)
+
+
+def log_out(visit: Visit, request: Request) -> Response:
+    if visit.proven:
+        sessions.member(visit, request)
+    return sessions.end(visit, request, redirect(visit, "/"))
+
+
+def _next(request: Request) -> str:
+    """Where to go once signed in: only ever a page of this site."""
+    path = form_in(request).get("next") or request.query_params.get("next") or request.state.back
+    return path if _OWN_PATH.fullmatch(path) and not path.startswith("/log") else "/me"
+
+
+def _address_in(text: str) -> str:
+    if email := read_address(unicodedata.normalize("NFKC", text)):
+        return email
+    raise Refusal("That is not a mail address, such as alice@example.org.")

@@ -1,0 +1,128 @@
+// Choosing a move on the picture, by touch, mouse or keyboard. board.js does all that needs the server.
+// It knows no game: docs/writing-a-game.md lists the attributes that a picture gives it.
+"use strict";
+
+const SPOTS = "[data-pick], [data-move]";
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const one = (selector, within = document) => within.querySelector(selector);
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const picked = () => one('[data-pick][aria-pressed="true"]');
+const followers = () => all('[data-after][display="inline"] [data-move]');
+const firstSpots = () => all(SPOTS).filter((spot) => !spot.closest("[data-after]"));
+const isChoosing = () => Boolean(picked() || one(".preview"));
+
+function preparePicking() {
+  const fresh = all(SPOTS).filter((spot) => !spot.hasAttribute("role"));
+  for (const spot of fresh) spot.setAttribute("role", "button");
+  if (!fresh.length) return;
+  one("#move-form").noValidate = true; // An empty field is a pick half made, which we say better.
+  pick(null);
+}
+
+// The whole picture is one stop for Tab, and the arrows lead on from there.
+function makeTabStop(spot) {
+  for (const other of all(SPOTS)) other.setAttribute("tabindex", other === spot ? 0 : -1);
+}
+
+// Show what follows from picking `spot`, or from nothing, in place of any preview.
+function pick(spot) {
+  const [form, picture] = [one("#move-form"), one("#picture > svg")];
+  if (!form || !picture || !one(SPOTS)) return;
+  one(".preview")?.remove();
+  one(".tried")?.classList.remove("tried");
+  let prompt = picture.dataset.prompt;
+  for (const other of all("[data-pick]")) other.setAttribute("aria-pressed", other === spot);
+  for (const group of all("[data-after]")) {
+    const follows = group.dataset.after === spot?.dataset.pick;
+    group.setAttribute("display", follows ? "inline" : "none");
+    if (follows) prompt = group.dataset.prompt;
+  }
+  makeTabStop(followers()[0] ?? spot ?? firstSpots()[0]);
+  form.dataset.label ??= one("#confirm").textContent;
+  one("#confirm").textContent = form.dataset.label;
+  one("#confirm").disabled = Boolean(spot);
+  one("#cancel").hidden = !spot;
+  if (prompt) one("#prompt").textContent = prompt;
+}
+
+function choose(spot, byKey) {
+  if (spot.dataset.move) return askForPreview(spot);
+  one("#move").value = "";
+  pick(spot);
+  if (byKey) followers()[0]?.focus({ preventScroll: true });
+}
+
+function showPreview(page, move) {
+  one("#picture").prepend(one(".preview", page));
+  one("#announcer").textContent = one("#prompt").textContent = one(".verdict", page).textContent;
+  one("#move").value = move;
+  one("#cancel").hidden = one("#confirm").disabled = false;
+  one("#confirm").textContent = one("#confirm").dataset.confirm;
+  one("#confirm").focus();
+}
+
+// From a preview to the pick that led to it, and from a pick to none.
+function stepBack(byKey) {
+  if (!isChoosing()) return;
+  const spot = picked();
+  if (one(".preview") && spot) return choose(spot, byKey);
+  one("#move").value = "";
+  pick(null);
+  if (byKey) (spot ?? firstSpots()[0]).focus({ preventScroll: true });
+}
+
+// Left and right go in reading order, so that they reach every spot.
+function focusNeighbour(from, [across, down]) {
+  const middle = (spot) => {
+    const box = spot.getBoundingClientRect();
+    return { spot, x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  };
+  const { x, y } = middle(from);
+  const peers = (from.closest("[data-after]") ? followers() : firstSpots()).map(middle);
+  if (across) {
+    peers.sort((a, b) => (Math.abs(a.y - b.y) > 4 ? a.y - b.y : a.x - b.x));
+    const place = peers.findIndex((peer) => peer.spot === from) + across;
+    return peers.at(place % peers.length).spot.focus();
+  }
+  const distance = (peer) => Math.abs(peer.y - y) + 3 * Math.abs(peer.x - x);
+  const ahead = peers.filter((peer) => (peer.y - y) * down > 4);
+  ahead.sort((a, b) => distance(a) - distance(b))[0]?.spot.focus();
+}
+
+function tryOut(spot) {
+  one(".tried")?.classList.remove("tried");
+  spot?.classList.add("tried");
+}
+
+document.addEventListener("click", ({ target, detail }) => {
+  const spot = target.closest(SPOTS);
+  if (spot) choose(spot, detail === 0);
+  else if (target.closest("#cancel, #picture > svg")) stepBack(detail === 0);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  const { key, target } = event;
+  const spot = target.closest(SPOTS);
+  // A key that is held down must not run on from picking to confirming.
+  if (event.repeat && key === "Enter" && !target.matches("textarea")) return event.preventDefault();
+  if (key === "Escape") stepBack(true);
+  else if (spot && (key === "Enter" || key === " ")) choose(spot, true);
+  else if (spot && key in ARROWS) focusNeighbour(spot, ARROWS[key]);
+  else return;
+  event.preventDefault();
+});
+
+// Only a mouse or the keyboard tries a move out. After a tap it would look chosen.
+document.addEventListener("pointermove", ({ target, pointerType }) => {
+  if (pointerType === "mouse") tryOut(target.closest("[data-move]"));
+});
+
+document.addEventListener("focusin", ({ target }) => {
+  if (!target.matches(SPOTS)) return;
+  makeTabStop(target);
+  if (target.matches("[data-move]:focus-visible")) tryOut(target);
+});
+
+document.addEventListener("input", ({ target }) => target.id === "move" && pick(null));

@@ -1,0 +1,278 @@
+import pytest
+
+from tests.harness import Clock, running_server
+from tests.web.pages import Site, sign_in_link
+from turnpost.server.club import admin, renaming
+from turnpost.server.store.backups import back_up, restore
+
+pytestmark = pytest.mark.usefixtures("relay")
+
+
+def who(client):
+    page = client.get("/me")
+    return page.words("h1") if page.status == 200 else None
+
+
+def ask_for_link(server, site, whose="alice"):
+    site.submit("/login", userid=whose, link="yes")
+    return sign_in_link(server.new_mail().to("alice"))
+
+
+def sign_up(site, userid="carol", address="carol@example.com", password="secret"):
+    return site.post("/signup", userid=userid, address=address, password=password)
+
+
+def set_blocked(server, blocked):
+    server.club.run(lambda visit: admin.set_blocked(visit, admin.member(visit, "alice"), blocked))
+
+
+def test_a_password_gives_a_guarded_cookie_and_leads_back_to_the_page(site):
+    login = site.get("/challenge?game=gobblet").headers["Location"]
+    answer = site.submit(login, userid="alice", password="secret")
+    assert answer.headers["Location"] == "/challenge?game=gobblet"
+    flags = set(answer.headers["Set-Cookie"].split("; "))
+    assert {"HttpOnly", "SameSite=lax", "Secure", "Path=/", f"Max-Age={90 * 86400}"} <= flags
+    assert who(site) == "alice"
+
+
+def test_the_cookie_fits_a_plain_site_with_a_path(start_server):
+    server = start_server(web={"port": 0, "base_url": "http://example.org/club"})
+    server.sign_up("alice")
+    answer = Site(server.running.web_port).post("/club/login", userid="alice", password="secret")
+    assert answer.headers["Location"] == "/club/me"
+    assert "Path=/club" in answer.headers["Set-Cookie"]
+    assert "Secure" not in answer.headers["Set-Cookie"]
+
+
+def test_a_login_is_read_as_a_phone_types_it(site):
+    for userid in ("Alice ", "\u00a0ALICE.", "\uff41lice\u200b"):
+        assert site.post("/login", userid=userid, password="secret ").status == 303
+
+
+def test_a_login_leads_to_no_other_site(site):
+    for target in ("//example.net", "/\\example.net", "https://example.net", "/\t/x", "/logout"):
+        answer = site.post("/login", userid="alice", password="secret", next=target)
+        assert answer.headers["Location"] == "/me"
+
+
+def test_wrong_passwords_share_their_budget_with_a_strangers_mail(server, site):
+    for _ in range(9):
+        answer = site.post("/login", userid="alice", password="guess")
+        assert (answer.status, "guess" in answer.text) == (422, False)
+    assert "Its letter case counts" in answer.words(".refusal")
+    warning = server.send("vacation alice guess 1", by="mallory").to("alice")
+    assert "too many wrong passwords" in warning.subject
+    assert "too many" in site.post("/login", userid="alice", password="secret").words(".refusal")
+    assert "on vacation" in server.send("vacation alice secret 1").only.subject
+    site.post(ask_for_link(server, site))
+    assert who(site) == "alice"
+
+
+@pytest.mark.parametrize("whose", ["alice", " Alice@Example.com"])
+def test_a_mailed_link_outlasts_a_scanner_and_works_once(server, site, whose):
+    link, scanner, thief = ask_for_link(server, site, whose), Site(site.port), Site(site.port)
+    assert (scanner.get(link).status, who(scanner)) == (200, None)
+    assert site.submit(link).headers["Location"] == "/me"
+    assert who(site) == "alice"
+    for answer in (thief.get(link), thief.post(link)):
+        assert (answer.status, "has been used already" in answer.words()) == (410, True)
+    assert who(thief) is None
+
+
+def test_a_link_ends_with_a_day_or_a_new_password_and_is_no_cookie(server, site):
+    link = ask_for_link(server, site)
+    assert who(site.sending(Cookie=f"turnpost={link.rpartition('/')[2]}")) is None
+    assert "cut short" in site.post(link[:-1]).words()
+    server.skip(days=1)
+    assert "too old" in site.post(link).words()
+    link = ask_for_link(server, site)
+    server.send("change password alice secret another")
+    assert "password was changed" in site.post(link).words()
+    assert who(site) is None
+
+
+def test_asking_for_links_is_bounded_and_gives_away_no_address(server, site):
+    def pages(address):
+        answers = (site.post("/login", userid=address, link="yes") for _ in range(4))
+        return [(answer.status, answer.words().replace(address, "")) for answer in answers]
+
+    known = pages("alice@example.com")
+    assert known == pages("nobody@example.com")
+    assert [status for status, _ in known] == [200, 200, 200, 422]
+    assert [mail.to for mail in server.new_mail()] == ["alice@example.com"] * 3
+
+
+@pytest.mark.parametrize(
+    ("ending", "reason"),
+    [
+        (lambda server, alice: alice.submit("/me"), "signing out"),
+        (lambda server, _: server.send("change password alice secret other"), "password was"),
+        (lambda server, _: set_blocked(server, True), "block"),
+        (lambda server, _: [set_blocked(server, on) for on in (True, False)], "block"),
+        (lambda server, _: server.skip(days=90), "90 days"),
+        (lambda server, _: server.send("signoff alice secret"), "not known"),
+    ],
+)
+def test_an_old_cookie_does_nothing_and_says_why(server, blobs, alice, ending, reason):
+    old, page = alice.sending(), alice.get("/boards/1")
+    form = {"key": page.values("[name=key]", "value")[0], "revision": page.revision, "move": "a1"}
+    ending(server, alice)
+    answer = old.post("/boards/1", **form)
+    assert (answer.status, reason in answer.words(".refusal")) == (403, True)
+    assert server.board()["moves"] == []
+    assert reason in old.get(old.get("/me").headers["Location"]).words(".refusal")
+    assert not old.get("/boards/1").tree.css("main form")
+
+
+def test_signing_out_leaves_other_browsers_in_and_so_does_a_new_userid(server, site, alice):
+    site.signed_in("alice").submit("/me")
+    server.club.run(lambda visit: renaming.rename(visit, admin.member(visit, "alice"), "alicia"))
+    assert who(alice) == "alicia"
+
+
+def test_a_session_outlasts_a_restart_but_not_a_restore(open_server, relay, tmp_path, monkeypatch):
+    clock = Clock()
+    with open_server(clock=clock) as server:
+        server.sign_up("alice")
+        site = Site(server.running.web_port)
+        cookie, link = site.signed_in("alice").headers, ask_for_link(server, site)
+    with open_server(clock=clock) as server:
+        assert who(Site(server.running.web_port, cookie)) == "alice"
+        back_up(server.club.database, server.club.signer.secret, tmp_path / "backup")
+    monkeypatch.delenv("TURNPOST_DATABASE", raising=False)
+    elsewhere = {"data_dir": tmp_path / "restored", "database": None}
+    restore(server.club.settings.model_copy(update=elsewhere), tmp_path / "backup")
+    with running_server(tmp_path / "restored", relay, clock=clock) as server:
+        site = Site(server.running.web_port, cookie)
+        assert (who(site), site.post(link).status) == (None, 410)
+
+
+def test_no_form_works_with_another_sessions_key_or_with_none(server, site, blobs, alice, bob):
+    server.send("blobs tournament create cup bob secret", by="bob")
+    before = server.boards()
+    keys = [
+        other.get("/me").values("[name=key]", "value")[0]
+        for other in (bob, site.signed_in("alice"))
+    ]
+    fields = {"move": "a1", "revision": alice.get("/boards/1").revision, "opponent": "bob"}
+    paths = "/boards/1 /challenge /settings /tournaments/cup /logout".split()
+    for path in (*paths, *(f"/boards/1/{deed}" for deed in ("join", "rematch", "analyse", "read"))):
+        for key in (*keys, "", "\u00e9"):
+            answer = alice.post(path, key=key, act="join", mail="off", **fields)
+            assert (answer.status, "not drawn for this sign-in" in answer.words()) == (403, True)
+    assert (server.boards(), server.new_mail(), who(alice)) == (before, [], "alice")
+
+
+def test_a_player_cannot_act_or_read_chat_at_anothers_board(server, site, link):
+    server.sign_up("carol")
+    site.post(link, chat="between ourselves")
+    carol = site.signed_in("carol")
+    key = carol.get("/me").values("[name=key]", "value")[0]
+    answer = carol.post("/boards/1", key=key, move="a1", revision=site.get(link).revision)
+    assert (answer.status, "do not play on board 1" in answer.words()) == (403, True)
+    assert "ourselves" not in carol.get("/boards/1").text
+    assert server.board()["moves"] == []
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Sec_Fetch_Site": "cross-site"},
+        {"Sec_Fetch_Site": "same-site", "Origin": "https://other.example.org"},
+        {"Origin": "https://example.org.example.net"},
+    ],
+)
+def test_a_form_from_another_site_does_nothing(server, site, link, alice, headers):
+    stranger, misled = site.sending(**headers), alice.sending(**headers)
+    for answer in (
+        misled.play("/boards/1", "a1"),
+        stranger.play(link, "a1"),
+        stranger.post("/login", userid="bob", password="secret"),
+        sign_up(stranger),
+    ):
+        assert (answer.status, "came from another site" in answer.words()) == (403, True)
+    assert (server.board()["moves"], server.new_mail(), who(stranger)) == ([], [], None)
+
+
+def test_an_origin_is_judged_where_the_browser_says_no_more(site, link):
+    for origin, status in (("https://example.org", 303), (site.url(""), 303), ("null", 403)):
+        answer = site.sending(Origin=origin).post("/login", userid="bob", password="secret")
+        assert answer.status == status
+    assert site.sending(Origin="null").play(link, "a1").status == 303
+
+
+def test_no_personal_page_is_cached(server, site, blobs, alice):
+    personal = [alice.get(path) for path in ("/me", "/settings", "/boards/1", "/", "/nowhere")]
+    for answer in (*personal, site.get("/login"), site.get(ask_for_link(server, site))):
+        assert answer.headers["Cache-Control"] == "no-store"
+    assert site.get("/boards/1").headers["Vary"] == "Cookie"
+
+
+def test_a_signup_counts_only_once_its_link_is_used(server, site):
+    assert "on its way to carol@example.com" in sign_up(site, "Carol ").words()
+    link = sign_in_link(server.new_mail().to("carol"))
+    site.get(link)
+    assert "not confirmed" in site.post("/login", userid="carol", password="secret").words()
+    site.submit(link)
+    assert who(site) == "carol"
+    assert "welcome, carol" in server.new_mail().only.subject
+    assert "on vacation" in server.send("vacation carol secret 1", by="carol").only.subject
+
+
+def test_a_signup_can_be_confirmed_by_a_reply_too(server, site):
+    sign_up(site)
+    assert "welcome, carol" in server.reply(server.new_mail().only, "Yes").only.subject
+    assert who(site.signed_in("carol")) == "carol"
+
+
+def test_a_mistyped_address_is_mended_by_signing_up_again_with_the_password(server, site):
+    sign_up(site, address="carlo@example.com")
+    astray = sign_in_link(server.new_mail().only)
+    assert "is taken" in sign_up(site, address="mallory@example.com", password="other").words()
+    sign_up(site)
+    assert site.post(astray).status == 410
+    site.post(sign_in_link(server.new_mail().only))
+    assert "carol@example.com" in site.get("/settings").words()
+
+
+def test_a_bad_signup_names_its_cause_and_keeps_all_but_the_password(server, site):
+    for fields, cause in (
+        ({"userid": "alice"}, "is taken"),
+        ({"userid": "1st"}, "starts with a letter"),
+        ({"userid": "computer-hard"}, "reserved"),
+        ({"address": "carol"}, "not a mail address"),
+        ({"address": "a@example.com\r\nBcc: b@example.com"}, "not a mail address"),
+        ({"address": "games@example.org"}, "server's own"),
+        ({"password": "two secrets"}, "one word"),
+    ):
+        answer = sign_up(site, **fields)
+        assert (answer.status, cause in answer.words(".refusal")) == (422, True), cause
+        assert answer.values("#userid", "value") == [fields.get("userid", "carol")]
+        assert "secret" not in answer.text
+    assert server.new_mail() == []
+
+
+def test_signups_on_the_web_cannot_use_up_those_by_mail(start_server):
+    server = start_server(budgets={"all_stranger_replies_per_hour": 2, "all_signups_per_hour": 2})
+    site = Site(server.running.web_port)
+    assert [sign_up(site, f"bot{n}", f"{n}@example.com").status for n in "123"] == [200, 200, 422]
+    server.new_mail()
+    server.sign_up("alice")
+
+
+def test_a_closed_club_takes_no_signup(start_server):
+    server = start_server(signup="closed")
+    site = Site(server.running.web_port)
+    assert "/signup" not in site.get("/").values("a", "href")
+    answer = sign_up(site)
+    assert (answer.status, "takes no signups" in answer.words()) == (422, True)
+    assert server.new_mail() == []
+
+
+def test_where_mail_has_no_links_none_is_offered(start_server):
+    server = start_server(web={"port": 0})
+    site = Site(server.running.web_port)
+    assert not site.get("/login").tree.css("[name=link]")
+    sign_up(site)
+    assert "/login" not in (request := server.new_mail().only).text
+    assert "welcome" in server.reply(request, "Yes").only.subject
