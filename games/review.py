@@ -1,0 +1,182 @@
+"""A whole game, judged from its end, so that what later moves reveal counts for earlier ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from time import perf_counter
+from typing import Literal, TypeVar
+
+from turnpost.games.interface import Game, Position
+from turnpost.games.verdicts import Verdict
+
+#: A smaller difference between two estimates is noise.
+_MISTAKE = 0.25
+#: Below this estimate, a game is as good as lost.
+_HOPELESS = -0.7
+#: In place of a move: the verdict is on a whole position, or on moves that were not kept.
+_UNNAMED = ""
+_OPPOSITE: dict[str | None, Literal["win", "draw", "loss"] | None] = {
+    "win": "loss",
+    "draw": "draw",
+    "loss": "win",
+    None: None,
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    """A move that was played, and the best that is known in its place."""
+
+    side: int
+    played: Verdict
+    best: Verdict
+
+    @property
+    def cost(self) -> float:
+        return self.best.estimate - self.played.estimate
+
+    @property
+    def better(self) -> Verdict | None:
+        """The best move, if it was clearly better and is not lost too."""
+        return self.best if self.cost >= _MISTAKE and self.best.estimate >= _HOPELESS else None
+
+
+StepT = TypeVar("StepT", bound=Step)
+
+
+def review(game: Game, start: Position, moves: Sequence[str], seconds: float) -> list[Step]:
+    """Judge each move. Half of `seconds` goes to the positions, the rest to checking advice."""
+    deadline, each = perf_counter() + seconds, seconds / 2 / (len(moves) + 1)
+    positions = [start]
+    for move in moves:
+        positions.append(positions[-1].play(positions[-1].parse(move)))
+
+    def seen_from_after(index: int, move: str) -> Verdict:
+        before = positions[index]
+        after = before.play(before.parse(move))
+        if outcome := after.outcome:
+            return _final(move, outcome.winner, before.turn)
+        return _a_ply_earlier(move, _worth(game.analyse(after, each)), after.turn == before.turn)
+
+    ending = seen_from_after(len(moves) - 1, moves[-1])
+    choices = [
+        _Choice(position.turn, move, {v.move: v for v in game.analyse(position, each)})
+        for position, move in zip(positions[-2::-1], reversed(moves), strict=True)
+    ][::-1]
+    choices[-1].learn(ending)
+
+    # A played move has been seen a ply deeper than its rivals, which may be just as bad.
+    checked: set[tuple[int, str]] = set()
+    while True:
+        steps = _reconcile(choices)
+        doubts = [
+            (step.cost, index, step.best.move)
+            for index, step in enumerate(steps)
+            if _is_in_doubt(step) and (index, step.best.move) not in checked
+        ]
+        if not doubts or perf_counter() + each > deadline:
+            return steps
+        _, index, move = max(doubts)
+        checked.add((index, move))
+        choices[index].check(seen_from_after(index, move))
+
+
+def reconciled(steps: Sequence[Step]) -> list[Step]:
+    """Make steps agree that were judged one by one. Those of `review` stay as they are."""
+    choices = []
+    for step in steps:
+        # Of the other moves we know only that none was rated above the best.
+        best = step.best
+        others = replace(best, move=_UNNAMED, result="loss" if best.result == "loss" else None)
+        verdicts = {verdict.move: verdict for verdict in (best, step.played, others)}
+        choices.append(_Choice(step.side, step.played.move, verdicts))
+    return _reconcile(choices)
+
+
+def losing_move(steps: Sequence[StepT], loser: int) -> StepT | None:
+    """The loser's mistake that gave most away, the later of equals.
+
+    None if the loser was not behind at the end: then it was no move that lost the game.
+    """
+    last = steps[-1]
+    if last.played.estimate * (1 if last.side == loser else -1) > -_MISTAKE:
+        return None
+    mistakes = (step for step in reversed(steps) if step.side == loser and step.better)
+    return max(mistakes, key=lambda step: step.cost, default=None)
+
+
+@dataclass
+class _Choice:
+    """A position of the game, and the latest word on each of its moves."""
+
+    side: int
+    move: str
+    verdicts: dict[str, Verdict]
+
+    @property
+    def played(self) -> Verdict:
+        return self.verdicts[self.move]
+
+    def step(self) -> Step:
+        named = (verdict for verdict in self.verdicts.values() if verdict.move != _UNNAMED)
+        return Step(self.side, self.played, max(self.played, *named, key=lambda v: v.rank))
+
+    def learn(self, new: Verdict) -> None:
+        """Take a deeper verdict. A proof gives way only to a proof, and not to a longer one."""
+        old = self.verdicts[new.move]
+        if not old.result or (new.result == old.result and new.plies < old.plies):
+            self.verdicts[new.move] = new
+
+    def check(self, new: Verdict) -> None:
+        """Take a deeper verdict on the best move."""
+        if not new.result and self.verdicts[new.move].estimate - new.estimate < _MISTAKE:
+            # It holds. Its rivals must not overtake it just for having been seen less deeply.
+            self.cap(new.estimate)
+        self.learn(new)
+
+    def cap(self, highest: float) -> None:
+        for verdict in list(self.verdicts.values()):
+            self.learn(Verdict(verdict.move, None, 0, min(verdict.estimate, highest)))
+
+
+def _reconcile(choices: Sequence[_Choice]) -> list[Step]:
+    pairs = list(pairwise(choices))
+    for choice, following in reversed(pairs):
+        worth = _worth(list(following.verdicts.values()))
+        choice.learn(_a_ply_earlier(choice.move, worth, following.side == choice.side))
+    # A search can miss what the one before it proved.
+    for choice, following in pairs:
+        proof = choice.played
+        if proof.result == "draw":
+            following.cap(0.0)
+        elif proof.result == ("loss" if following.side == choice.side else "win"):
+            for move in list(following.verdicts):
+                following.learn(Verdict(move, "loss", proof.plies - 1, -1.0))
+    return [choice.step() for choice in choices]
+
+
+def _is_in_doubt(step: Step) -> bool:
+    """True if the best move is a guess on which advice rests, or which holds up a proof."""
+    return not step.best.result and (step.better is not None or step.played.result == "loss")
+
+
+def _worth(verdicts: Sequence[Verdict]) -> Verdict:
+    """A position's value for the side to move. One move proves a win; a draw or loss takes all."""
+    best = max(verdicts, key=lambda verdict: (verdict.result == "win", verdict.rank))
+    if best.result == "win" or all(verdict.result for verdict in verdicts):
+        return best
+    return Verdict(_UNNAMED, None, 0, best.estimate)
+
+
+def _a_ply_earlier(move: str, worth: Verdict, moves_again: bool) -> Verdict:
+    """The verdict on a move, from the worth of the position that it leads to."""
+    plies = worth.plies + 1 if worth.result in ("win", "loss") else 0
+    if moves_again:
+        return Verdict(move, worth.result, plies, worth.estimate)
+    return Verdict(move, _OPPOSITE[worth.result], plies, -worth.estimate)
+
+
+def _final(move: str, winner: int | None, side: int) -> Verdict:
+    if winner is None:
+        return Verdict(move, "draw", 0, 0.0)
+    return Verdict(move, "win", 1, 1.0) if winner == side else Verdict(move, "loss", 1, -1.0)
