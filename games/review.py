@@ -1,5 +1,6 @@
 """A whole game, judged from its end, so that what later moves reveal counts for earlier ones."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -13,6 +14,8 @@ from turnpost.games.verdicts import Verdict
 _MISTAKE = 0.25
 #: Below this estimate, a game is as good as lost.
 _HOPELESS = -0.7
+#: How long each check of a move lasts, in searches. A ply more takes several times as long.
+_CHECKS = (1, 6)
 #: In place of a move: the verdict is on a whole position, or on moves that were not kept.
 _UNNAMED = ""
 _OPPOSITE: dict[str | None, Literal["win", "draw", "loss"] | None] = {
@@ -51,14 +54,14 @@ def review(game: Game, start: Position, moves: Sequence[str], seconds: float) ->
     for move in moves:
         positions.append(positions[-1].play(positions[-1].parse(move)))
 
-    def seen_from_after(index: int, move: str) -> Verdict:
+    def seen_from_after(index: int, move: str, within: float) -> Verdict:
         before = positions[index]
         after = before.play(before.parse(move))
         if outcome := after.outcome:
             return _final(move, outcome.winner, before.turn)
-        return _a_ply_earlier(move, _worth(game.analyse(after, each)), after.turn == before.turn)
+        return _a_ply_earlier(move, _worth(game.analyse(after, within)), after.turn == before.turn)
 
-    ending = seen_from_after(len(moves) - 1, moves[-1])
+    ending = seen_from_after(len(moves) - 1, moves[-1], each)
     choices = [
         _Choice(position.turn, move, {v.move: v for v in game.analyse(position, each)})
         for position, move in zip(positions[-2::-1], reversed(moves), strict=True)
@@ -66,19 +69,22 @@ def review(game: Game, start: Position, moves: Sequence[str], seconds: float) ->
     choices[-1].learn(ending)
 
     # A played move has been seen a ply deeper than its rivals, which may be just as bad.
-    checked: set[tuple[int, str]] = set()
+    checks: Counter[tuple[int, str]] = Counter()
     while True:
         steps = _reconcile(choices)
         doubts = [
-            (step.cost, index, step.best.move)
+            (checks[index, step.best.move], -step.cost, index, step.best.move)
             for index, step in enumerate(steps)
-            if _is_in_doubt(step) and (index, step.best.move) not in checked
+            if _is_in_doubt(step)
         ]
-        if not doubts or perf_counter() + each > deadline:
+        if not doubts:
             return steps
-        _, index, move = max(doubts)
-        checked.add((index, move))
-        choices[index].check(seen_from_after(index, move))
+        done, _, index, move = min(doubts)
+        left = deadline - perf_counter()
+        if done == len(_CHECKS) or left < each * _CHECKS[done] / 2:
+            return steps
+        checks[index, move] += 1
+        choices[index].check(seen_from_after(index, move, min(each * _CHECKS[done], left)))
 
 
 def reconciled(steps: Sequence[Step]) -> list[Step]:
