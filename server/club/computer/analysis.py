@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from turnpost.games import Verdict
+from turnpost.games.review import Step, losing_move, reconciled
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.events import HintAsked
 from turnpost.server.club.boards.options import read_terms
@@ -17,59 +18,47 @@ from turnpost.server.club.transaction.seen import first_time
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import Board, Job, Player, Seat, Status, Task
 
-# A smaller difference between two estimates is noise.
-_MISTAKE = 0.25
-
 
 @dataclass(frozen=True)
-class Reviewed:
+class Reviewed(Step):
     number: int
-    side: int
     player: Player
-    played: Verdict
-    best: Verdict
-
-    @property
-    def cost(self) -> float:
-        return self.best.estimate - self.played.estimate
-
-    @property
-    def better(self) -> Verdict | None:
-        """The best move, if it was clearly better."""
-        return self.best if self.cost >= _MISTAKE else None
 
 
 @dataclass(frozen=True)
 class Review:
     moves: list[Reviewed]
-    #: The loser's last clear mistake that is proved to lose, or else the costliest by estimate.
+    #: The loser's move that gave most away, if one stands out.
     losing_move: Reviewed | None
 
     @property
     def is_exact(self) -> bool:
         return all(move.played.result and move.best.result for move in self.moves)
 
+    @property
+    def is_decisive(self) -> bool:
+        """True if it is proved that the losing move lost, and that no chance came again."""
+        lost = self.losing_move
+        if lost is None or lost.played.result != "loss" or not lost.best.result:
+            return False
+        later = (move for move in self.moves[lost.number :] if move.side == lost.side)
+        return all(move.best.result == "loss" for move in later)
+
 
 def review_of(visit: Visit, board: Board) -> Review | None:
     """The board's analysis, if one has been worked out."""
     if board.analysis is None:
         return None
+    # An older version stored each move as it was judged on its own.
+    steps = reconciled(
+        [Step(s["side"], Verdict(**s["played"]), Verdict(**s["best"])) for s in board.analysis]
+    )
     movers = log.movers(visit, board)
     moves = [
-        Reviewed(
-            number,
-            step["side"],
-            movers[number - 1],
-            Verdict(**step["played"]),
-            Verdict(**step["best"]),
-        )
-        for number, step in enumerate(board.analysis, start=1)
+        Reviewed(step.side, step.played, step.best, number, movers[number - 1])
+        for number, step in enumerate(steps, start=1)
     ]
-    loser = None if board.winner is None else 1 - board.winner
-    theirs = [move for move in moves if move.side == loser]
-    proved = [m for m in theirs if m.played.result == "loss" and m.best.result != "loss"]
-    guessed = max((m for m in theirs if m.better), key=lambda move: move.cost, default=None)
-    return Review(moves, proved[-1] if proved else guessed)
+    return Review(moves, None if board.winner is None else losing_move(moves, 1 - board.winner))
 
 
 def ask_hint(visit: Visit, seat: Seat) -> None:
@@ -87,7 +76,7 @@ def ask_analysis(visit: Visit, board: Board) -> None:
     if board.status is not Status.FINISHED or not board.moves:
         raise Refusal("Only a finished board on which moves were played can be analysed.")
     if board.analysis is None:
-        _ask_once(visit, board, Task.ANALYSIS, member_at_sender(visit))
+        _ask_once(visit, board, Task.ANALYSIS, visit.proven or member_at_sender(visit))
     else:
         visit.events.append(jobs.AnalysisReady(board))
 

@@ -130,8 +130,9 @@ class Computer:
         elif order.task is Task.HINT:
             thought = partial(question.best, seconds)
         else:
-            each = min(seconds, _REVIEW_SECONDS / len(question.moves))
-            thought, seconds = partial(question.review, each), each * len(question.moves)
+            # For each position, one search and as long again to check a better move.
+            seconds = min(2 * seconds * (len(question.moves) + 1), _REVIEW_SECONDS)
+            thought = partial(question.review, seconds)
         within = seconds + LONGEST_SECONDS
         result = None if order.needs_no_thought else await process.think(thought, within=within)
         await self._with_job(order, partial(jobs.finish, result=result))

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from turnpost import games
 from turnpost.games import Game, Level, Position, Verdict
+from turnpost.games.review import review
 from turnpost.server import processors
 from turnpost.server.traces import trace_of
 
@@ -51,18 +52,10 @@ class Question:
         game, position = self._prepared(self.moves)
         return game.analyse(position, seconds)[0]
 
-    def review(self, seconds_each: float) -> list[dict[str, Any]]:
+    def review(self, seconds: float) -> list[dict[str, Any]]:
         """For each move: its side, its verdict, and that of the best move, ready to store."""
-        game, position = self._prepared(())
-        steps = []
-        for move in self.moves:
-            verdicts = game.analyse(position, seconds_each)
-            played = next(verdict for verdict in verdicts if verdict.move == move)
-            steps.append(
-                {"side": position.turn, "played": asdict(played), "best": asdict(verdicts[0])}
-            )
-            position = position.play(position.parse(move))
-        return steps
+        game, start = self._prepared(())
+        return [asdict(step) for step in review(game, start, self.moves, seconds)]
 
     def _prepared(self, moves: tuple[str, ...]) -> tuple[Game, Position]:
         game = games.find(self.game)

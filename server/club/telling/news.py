@@ -105,7 +105,11 @@ def _tell_one(visit: Visit, event: Event) -> Told:
         case JobGivenUp(board, task):
             return Told([view_for_sender(visit, board).brief().answer("board/given_up", task=task)])
         case AnalysisReady(board):
-            return Told([view_of(visit, board).answer("analysis", review=review_of(visit, board))])
+            review = review_of(visit, board)
+            lost = review.losing_move if review else None
+            # Before the move, since a game may name its moves anew in each position.
+            view = view_of(visit, board).after(lost.number - 1 if lost else None)
+            return Told([view.answer("analysis", review=review)])
     raise TypeError(f"No one is told of {type(event).__name__}")
 
 

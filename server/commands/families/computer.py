@@ -15,8 +15,9 @@ def hint(visit: Visit, seat: Seat) -> None:
 
 @command("GAME analyse", BOARD, aliases=("GAME analyze",))
 def analyse(visit: Visit, board: Board) -> None:
-    """For a finished board: each move's value, the move that lost it, and what was better.
+    """For a finished board: each move's value, the move that gave most away, and what was better.
 
-    It says which verdicts are proved and which are estimates. For 3x3 Gobblet all are exact.
+    It draws the board before that move, and says which verdicts are proved and which are
+    estimates. For 3x3 Gobblet all are exact.
     """
     analysis.ask_analysis(visit, board)
