@@ -18,6 +18,8 @@ from turnpost.server.club.transaction import passwords
 from turnpost.server.settings import Settings
 from turnpost.server.store import open_database, sqlite
 
+_PROGRAMS = {"chromium", "cluster", "dovecot", "firefox"}
+
 
 def pytest_addoption(parser):
     parser.addoption(
@@ -53,7 +55,7 @@ def pytest_collection_finish():
 def _needs_a_program(item):
     values = item.callspec.params.values() if hasattr(item, "callspec") else ()
     is_on_postgresql = any("postgresql" in v for v in values if isinstance(v, str | tuple))
-    return is_on_postgresql or {"chromium", "cluster", "dovecot"} & set(item.fixturenames)
+    return is_on_postgresql or _PROGRAMS & set(item.fixturenames)
 
 
 def _starts_a_server(item):

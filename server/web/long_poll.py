@@ -35,9 +35,12 @@ class LongPoll:
         self.executor = executor
         self._pages: set[Waiting] = set()
         self._woken = asyncio.Event()
+        self._has_stopped = False
 
     async def sees_change(self, page: Waiting) -> bool:
         """Wait, holding no thread and no connection. False if nothing happened in time."""
+        if self._has_stopped:
+            return True
         self._pages.add(page)
         self._woken.set()
         try:
@@ -62,6 +65,7 @@ class LongPoll:
             yield
         finally:
             task.cancel()
+            self._has_stopped = True
             for page in self._pages:  # They would hold up the server's exit.
                 page.changed.set()
 

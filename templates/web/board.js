@@ -72,7 +72,7 @@ function askForPreview(spot) {
 }
 
 async function replay(link) {
-  if (link) show((await ask(link.href)).page, { anchor: link.closest("[data-part]") });
+  if (link) show((await ask(link.href)).page, { isReplay: true });
 }
 
 async function send(form, button) {
@@ -124,19 +124,20 @@ const served = new Map(all("[data-part]").map((part) => [part.id, part.innerHTML
 let newsAt = -Infinity;
 
 // Scroll so that what is being typed in, or else the row of buttons, stays where it is.
-function keepingPlace(change, anchor = one("#say:focus-within") ?? one("#steps")) {
+function keepingPlace(change, touched) {
+  const anchor = touched ?? one("#say:focus-within") ?? one("#steps");
   const top = () => anchor.getBoundingClientRect().top;
   const before = top();
   change();
   if (!anchor.hidden) scrollBy(0, top() - before);
 }
 
-function show(page, { isNews = false, hasMoved = false, anchor } = {}) {
+function show(page, { isNews = false, hasMoved = false, isReplay = false } = {}) {
   const [main, state, focused] = [one("main"), one(".state"), document.activeElement];
   const [offered, wasEnded] = [one(".offer")?.textContent, !one("#choices form")];
   // At the top of the page, scrolling cannot make up for words that go away.
   state.style.minHeight = isNews ? `${state.offsetHeight}px` : "";
-  keepingPlace(() => replaceParts(page), anchor);
+  keepingPlace(() => replaceParts(page), isReplay ? focused.closest("[data-part]") : null);
   if (isNews && (offered !== one(".offer")?.textContent || wasEnded !== !one("#choices form"))) {
     newsAt = performance.now();
   }
@@ -145,10 +146,10 @@ function show(page, { isNews = false, hasMoved = false, anchor } = {}) {
   document.title = page.title;
   history.replaceState(null, "", main.dataset.address);
   prepare();
-  if (hasMoved || !focused.isConnected || focused.id === "picture") moveFocusOn(focused, hasMoved);
-  one("#announcer").textContent = all(".headline, .news, .offer p, .new-chat")
-    .map((part) => part.textContent)
-    .join(". ");
+  if (hasMoved || !focused.isConnected || focused.id === "picture") moveFocusOn(focused, { hasMoved, isReplay });
+  const [headline, ...news] = all(".headline, .news, .offer p, .new-chat").map((part) => part.innerText);
+  const words = [`${headline}.`, ...news].join(" ");
+  if (one("#announcer").textContent !== words) one("#announcer").textContent = words;
   watch.abort();
 }
 
@@ -173,17 +174,12 @@ function replaceParts(page) {
   }
 }
 
-function moveFocusOn(lost, hasMoved) {
-  const same = lost.id && lost.id !== "picture" && document.getElementById(lost.id);
-  const choices = [
-    hasMoved ? one("#next") : same,
-    lost.matches(".moves a") && one(".moves [aria-current]"),
-    // The arrows must go on stepping through the moves, and a phone must not open its keyboard.
-    (hasMoved || lost.id === "picture") && !isReplaying && one('#picture [tabindex="0"]'),
-    one("#picture"),
-  ];
-  if (lost.matches(".moves a")) choices.shift();
-  choices.find((each) => each && !each.disabled).focus({ preventScroll: true });
+// To the lost element's twin, or to what comes next. Never to a field, which opens a phone's keyboard.
+function moveFocusOn(lost, { hasMoved, isReplay }) {
+  const spot = !isReplay && one('#picture [tabindex="0"]'); // On a spot, the arrows would not replay.
+  const twin = lost.matches(".moves a") ? one(".moves [aria-current]") : document.getElementById(lost.id);
+  const wanted = hasMoved ? [one("#next"), spot] : [twin?.id !== "picture" && twin, spot];
+  [...wanted, one("#picture")].find((each) => each && !each.disabled).focus({ preventScroll: true });
 }
 
 function prepare() {
@@ -225,21 +221,12 @@ function reportRead() {
 
 // Events
 
-let isReplaying = false;
-
-function step(findLink) {
-  inTurn(async () => {
-    isReplaying = true;
-    await replay(findLink()).finally(() => (isReplaying = false));
-  });
-}
-
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-step]");
   if (!event.target.closest("#leaving")) one("#leaving")?.removeAttribute("open");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  step(() => (link.id ? document.getElementById(link.id) : link));
+  inTurn(() => replay(link.id ? document.getElementById(link.id) : link));
 });
 
 document.addEventListener("keydown", (event) => {
@@ -248,7 +235,7 @@ document.addEventListener("keydown", (event) => {
   if (!(key in STEPS) || altKey || ctrlKey || metaKey || defaultPrevented) return;
   if (isChoosing() || target.matches("input, textarea, pre")) return;
   event.preventDefault();
-  step(() => one(STEPS[key]));
+  inTurn(() => replay(one(STEPS[key])));
 });
 
 document.addEventListener("input", ({ target }) => target.id === "chat" && keepDraft());

@@ -24,8 +24,11 @@ def random_game(chance):
     return tuple(map(str, moves)), position.outcome
 
 
-def seed_club(club, *, players, boards):
-    """One board in ten is active, and alice sits on one in fifty. Each password is `secret`."""
+def seed_club(club, *, players, boards, alices=None):
+    """One board in ten is active. Each password is `secret`.
+
+    alice sits on one board in fifty, or on so many active ones and no others.
+    """
     chance, now = random.Random(1), club.clock()
     password_hash = club.run(lambda visit: visit.hashing.new("alice", "secret"))
     played = [random_game(chance) for _ in range(50)]
@@ -51,7 +54,8 @@ def seed_club(club, *, players, boards):
         )
     for number in range(1, boards + 1):
         moves, outcome = chance.choice(played)
-        is_active = chance.random() < 0.1
+        is_alices = alices is not None and number % (boards // alices) == 0
+        is_active = chance.random() < 0.1 or is_alices
         moves = moves[:2] if is_active else moves
         rows[Board].append(
             {
@@ -65,6 +69,7 @@ def seed_club(club, *, players, boards):
                 "winner": None if is_active else outcome.winner,
                 "reason": None if is_active else outcome.reason,
                 "started_at": now,
+                "moved_at": now - timedelta(minutes=boards - number),
                 "turn_began": now,
                 "ended_at": None if is_active else now - timedelta(minutes=boards - number),
                 # Spread as in a living club, where each minute's pass finds a board or two.
@@ -72,8 +77,10 @@ def seed_club(club, *, players, boards):
             }
         )
         pair = chance.sample(range(2, players + 1), 2)
-        if chance.random() < 0.02:
+        if chance.random() < 0.02 and alices is None:
             pair[0] = 1
+        elif is_alices:
+            pair[chance.randrange(2)] = 1
         for side, player in enumerate(pair):
             rows[Seat].append(
                 {"board_id": number, "side": side, "player_id": player, "has_moved": True}

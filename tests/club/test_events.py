@@ -75,7 +75,10 @@ def test_after_a_swap_the_first_move_is_still_its_makers(relay, server):
         assert site.get(f"/boards/{number}?move=1").words(".news") == (
             "alice played a1. bob chose to swap, and took over O with its first move."
         )
-        assert site.get(f"/boards/{number}?move=3").words(".news") == "bob played f2."
+        assert (
+            site.get(f"/boards/{number}?move=3").words(".news")
+            == "bob played f2, with 1 auto move."
+        )
         before = json.loads(site.get(f"/api/boards/{number}?move=0").text)
         assert (before["players"], before["turn"]) == (["alice", "bob"], "alice")
 
@@ -90,7 +93,8 @@ def test_a_page_tells_of_an_undo_and_of_the_move_that_stands(relay, server, blob
     server.move("alice", "propose")
     server.move("bob", "reject")
 
-    assert site.get(link).words(".news") == "bob played b1. bob rejected the draw."
+    assert site.get("/boards/1").words(".news") == "bob played b1. bob rejected the draw."
+    assert site.get(link).words(".news").endswith("d3 bob played b1. bob rejected the draw.")
 
 
 def test_with_extra_turns_each_move_is_told_once_and_as_its_makers(install_game, server):

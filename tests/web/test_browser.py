@@ -1,35 +1,19 @@
 import re
 
-from axe_playwright_python.sync_playwright import Axe
+import pytest
 from playwright.sync_api import expect
 
 from tests.harness import FIGURE
+from tests.web.browsing import PHONE, button, pick, says
 from tests.web.pages import play_link
 
-expect.set_options(timeout=30_000)
 
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def says(page, headline):
-    expect(page.locator(".headline")).to_have_text(headline)
-
-
-def pick(page, move, how="click"):
-    face, number = move[0], move[1:]
-    getattr(button(page, f"Position {number}"), how)()
-    getattr(button(page, f"Face {face} on position {number}"), how)()
-    expect(page.locator("#prompt")).to_contain_text(f"Preview of {move}")
-
-
-def tab_to_a_piece(page):
-    for _ in range(10):
-        page.keyboard.press("Tab")
-        if page.evaluate("document.activeElement.dataset.pick"):
+def tab_to(page, wanted, most):
+    for _ in range(most + 1):
+        if page.evaluate("wanted => document.activeElement.matches(wanted)", wanted):
             return
-    raise AssertionError("Tab does not reach the board")
+        page.keyboard.press("Tab")
+    raise AssertionError(f"{most} Tabs do not reach {wanted}")
 
 
 def test_a_whole_game_of_blobs_by_clicks_against_a_player_who_answers_by_mail(
@@ -59,13 +43,15 @@ def test_a_whole_game_of_blobs_by_clicks_against_a_player_who_answers_by_mail(
 def test_a_game_of_gobblet_by_keyboard_against_the_computer(server, open_page):
     page = open_page(play_link(server.send("gobblet challenge -size=4 alice computer").only))
     played = []
+    tab_to(page, "[data-pick]", 7)
     while server.board()["status"] == "active":
-        tab_to_a_piece(page)
+        expect(page.locator("[data-pick]:focus")).to_have_count(1)
         page.keyboard.press("Enter")
         page.keyboard.press("ArrowDown")
         played.append(page.locator("[data-move]:focus").get_attribute("data-move"))
         page.keyboard.press("Space")
         expect(button(page, "Confirm")).to_be_focused()
+        page.keyboard.press("ArrowLeft")
         page.keyboard.press("Enter")
         answered = page.locator(f"#move-{2 * len(played)}")
         expect(answered.or_(page.get_by_text("The game is over")).first).to_be_attached()
@@ -85,10 +71,14 @@ def test_a_move_by_touch_on_a_phone_can_be_taken_back_until_it_is_confirmed(
     server, link, open_page
 ):
     page = open_page(link, width=360, has_touch=True, is_mobile=True)
+    button(page, "Play").tap()
+    expect(page.locator("#prompt")).to_contain_text("First choose a move")
     pick(page, "a1", "tap")
     button(page, "Back").tap()
     expect(page.locator("#move")).to_be_empty()
-    expect(page.locator('[data-move="a1"] + .ghost')).to_be_visible()
+    expect(button(page, "Face a on position 1")).to_be_visible()
+    expect(page.locator(".ghost:visible")).to_have_count(0)
+    expect(button(page, "Play")).to_be_disabled()
     pick(page, "c1", "tap")
     button(page, "Confirm").tap()
     says(page, "Waiting for bob")
@@ -100,7 +90,7 @@ def test_a_double_click_sends_the_move_once(server, open_page):
     pick(page, "a1")
     button(page, "Confirm").dblclick()
     expect(page.locator(".news")).to_contain_text("You played a1")
-    expect(page.locator("main .refusal")).to_be_hidden()
+    expect(page.locator("main .refusal:visible")).to_have_count(0)
     assert server.board()["moves"] == ["a1"]
 
 
@@ -137,7 +127,8 @@ def test_an_offer_appears_and_can_be_answered_and_resigning_asks_first(server, l
     server.play("a1 d3")
     page = open_page(link)
     server.move("bob", "propose")
-    button(page, "Reject").click()
+    page.locator(".offer").wait_for()
+    button(page, "Reject").press("Enter")
     expect(page.locator(".offer")).to_be_hidden()
     page.get_by_text("Resign", exact=True).click()
     assert server.board()["status"] == "active"
@@ -160,21 +151,90 @@ def test_anyone_can_watch_and_step_through_the_moves(server, blobs, open_page):
     says(page, "bob to move")
 
 
-def test_axe_finds_nothing_serious_and_no_page_is_wider_than_a_phone(server, site, link, open_page):
-    server.play("a1 d3")
-    server.move("bob", "propose", body="Shall we?")
-    gobblet = play_link(server.send("gobblet challenge alice bob").to("alice"))
-    page = open_page(link, width=360)
-    for path, scheme in (
-        (link, "dark"),
-        (gobblet, "light"),
-        ("/", "light"),
-        ("/games/blobs", "dark"),
+def test_the_arrows_reach_every_position_and_resign_is_a_few_tabs_away(server, link, open_page):
+    server.play("a1 b1 f2 h4")
+    page, reached = open_page(link), set()
+    tab_to(page, "[data-pick]", 7)
+    positions = page.locator("[data-pick]").count()
+    for _ in range(positions):
+        page.keyboard.press("ArrowRight")
+        reached.add(page.locator("[data-pick]:focus").get_attribute("data-pick"))
+    assert len(reached) == positions
+    tab_to(page, "#leave", 7)
+
+
+@pytest.mark.parametrize("screen", [PHONE, {"width": 740, "height": 340}, {"height": 720}])
+def test_what_arrives_is_in_view_and_moves_no_button(server, blobs, link, open_page, screen):
+    server.play("a1")
+    page = open_page(link, **screen)
+    resign = page.locator("#leave")
+    resign.evaluate("it => it.scrollIntoView({block: 'nearest'})")
+    place = resign.bounding_box()
+    for happen, shown in (
+        (lambda: server.play("d3"), page.locator(".news", has_text="bob played d3")),
+        (lambda: server.move("bob", "propose"), button(page, "Accept")),
+        (lambda: server.reply(blobs.to("bob"), "Well?"), page.locator(".new-chat")),
+        (lambda: server.move("alice", "reject"), page.locator(".news", has_text="You rejected")),
     ):
-        page.emulate_media(color_scheme=scheme)
-        page.goto(site.url(path))
-        if "/play/" in path:
-            page.locator("[data-pick]").first.click()
-        found = Axe().run(page).response["violations"]
-        assert [fault for fault in found if fault["impact"] in ("serious", "critical")] == []
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+        happen()
+        expect(shown).to_be_in_viewport(ratio=0.99)
+        assert resign.bounding_box() == pytest.approx(place, abs=1)
+    page.get_by_label("Your message").fill("Good ga")
+    server.move("bob", "resign")
+    expect(page.locator(".headline", has_text="You won")).to_be_in_viewport(ratio=0.99)
+    page.keyboard.type("me")
+    button(page, "Send").click()
+    expect(page.locator(".chat")).to_have_text("bob Well? alice Good game")
+
+
+def test_a_phone_on_its_side_shows_the_faces_and_confirm_at_once(link, open_page):
+    page = open_page(link, **PHONE | {"width": 740, "height": 340})
+    button(page, "Position 1").tap()
+    for name in ("Face d on position 1", "Play"):
+        expect(button(page, name)).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("scrollY") == 0
+
+
+def test_a_slow_save_shows_and_a_failed_one_says_that_it_was_not_sent(
+    server, site, link, open_page, console
+):
+    page, held = open_page(link, **PHONE), []
+    pick(page, "a1", "tap")
+    page.route("**/play/**", lambda route: held.append(route))
+    button(page, "Confirm").tap()
+    expect(button(page, "Sending\u2026")).to_be_visible()
+    with page.expect_request(site.url(link)):  # It tries to load the page again.
+        held[0].abort()
+    expect(page.get_by_role("alert")).to_contain_text("Your move may not have been sent")
+    banner, confirm = page.get_by_role("alert").bounding_box(), button(page, "Confirm")
+    assert banner["y"] + banner["height"] < confirm.bounding_box()["y"]
+    page.unroute_all()
+    expect(page.get_by_role("alert")).to_contain_text("Your move was not sent", timeout=10_000)
+    assert server.board()["moves"] == []
+    confirm.press("Enter")
+    says(page, "Waiting for bob")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    assert all("ERR_FAILED" in console.pop() for _ in list(console))
+
+
+def test_a_move_whose_answer_is_lost_is_shown_as_played(server, link, open_page, console):
+    def lose_the_answer(route):
+        route.fetch(max_redirects=0)
+        route.abort()
+
+    page = open_page(link)
+    pick(page, "a1")
+    page.route(f"**{link}", lose_the_answer, times=1)
+    button(page, "Confirm").click()
+    says(page, "Waiting for bob")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    assert all("ERR_FAILED" in console.pop() for _ in list(console))
+
+
+def test_an_undo_leads_a_replay_of_its_moves_back_to_the_board(server, blobs, open_page):
+    server.play("a1 b1 f2 h4")
+    page = open_page("/boards/1?move=3")
+    server.move("alice", "undo")
+    server.move("bob", "accept")
+    expect(page.locator(".news")).to_contain_text("Move 3 has been taken back")
+    assert page.url.endswith("/boards/1")

@@ -44,6 +44,15 @@ class Review:
         later = (move for move in self.moves[lost.number :] if move.side == lost.side)
         return all(move.best.result == "loss" for move in later)
 
+    @property
+    def blame(self) -> str:
+        """What to call the losing move, claiming no more than is proved."""
+        lost = self.losing_move
+        if self.is_decisive:
+            return "The move that lost it"
+        is_proved = lost and lost.played.result and lost.best.result
+        return "The costliest move" if is_proved else "The costliest move, by estimate"
+
 
 def review_of(visit: Visit, board: Board) -> Review | None:
     """The board's analysis, if one has been worked out."""
