@@ -45,14 +45,6 @@ class Position:
     def variant(self) -> str:
         return ask(self.game, questions.variant, self.options, board=self.board)
 
-    @property
-    def effect(self) -> str:
-        """Of the last move."""
-        return self._ask(questions.effect_text)
-
-    def goal(self, side: int | None) -> str:
-        return self._ask(questions.goal_text, side)
-
     def svg(self, *, picking: bool = False, bare: bool = False, preview: bool = False) -> str:
         return self._ask(questions.picture_svg, picking, bare, preview)
 

@@ -49,7 +49,6 @@ def board_page(
         "undone": asked if is_undone else None,
         "stamp": stamps_of(visit, [board.id])[board.id],
         "story": story_of(visit, view),
-        "goal": view.drawing and view.position.goal(view.seat.side if view.seat else None),
         "review": analysis.review_of(visit, board) if board.ended_at else None,
         "own": view.seat and _own_facts(visit, view, view.seat),
     }

@@ -106,5 +106,7 @@ def _templates(root: str, address: str, face: Face, club_folder: Path | None) ->
         games={game.name: game for game in games.installed()},
         picture=pictures.inline,
         badge=pictures.badge,
+        goal_of=pictures.goal,
+        effect_of=pictures.effect,
     )
     return templates

@@ -1,21 +1,22 @@
-"""The games' pictures, ready to stand in a page."""
+"""The games' pictures and remarks, ready to stand in a page. A page does without one that fails."""
 
 import logging
 from collections.abc import Callable
 from functools import lru_cache
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from turnpost.games import Game, drawing
-from turnpost.server.referee import GameFault, Position, ask
+from turnpost.server.referee import GameFault, Position, ask, questions
 from turnpost.server.referee.painter import Painter
+from turnpost.server.referee.questions import Words
 
 log = logging.getLogger(__name__)
 # Not the painter that mail uses, so that no crawler can keep mail waiting for it.
 _PAINTER = Painter(at_once=1)
 
 
-def inline(game: Game, options: tuple[str, ...], moves: tuple[str, ...], **variant: bool) -> Markup:
+def inline(game: Game, options: Words, moves: Words, **variant: bool) -> Markup:
     """Empty if the game cannot draw it. A page then shows the board as text."""
     if not drawing.has_picture(game):
         return Markup()
@@ -32,6 +33,14 @@ def badge(game: Game, side: int) -> Markup:
 
 def lessons(game: Game) -> Markup:
     return _or_nothing(game, lambda: ask(game, drawing.lessons_html))
+
+
+def goal(game: Game, options: Words, moves: Words, side: int | None) -> Markup:
+    return _or_nothing(game, lambda: escape(ask(game, questions.goal_text, options, moves, side)))
+
+
+def effect(game: Game, options: Words, moves: Words) -> Markup:
+    return _or_nothing(game, lambda: escape(ask(game, questions.effect_text, options, moves)))
 
 
 _svg = lru_cache(maxsize=256)(Position.svg)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from turnpost.server.club.boards import events, log
 from turnpost.server.club.boards.events import BoardEvent, Moved, Offered, Undone
-from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.telling.views import BoardView
 from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.web import pictures
 
 #: Standing offers, chat and the result have places of their own.
 _NEWS = (
@@ -51,7 +51,8 @@ def story_of(visit: Visit, view: BoardView) -> list[Chapter]:
 
 def _chapter(view: BoardView, number: int, happened: list[BoardEvent]) -> Chapter:
     moved = next((event for event in happened if isinstance(event, Moved)), None)
-    effect = position_of(view.board, number).effect if moved and view.drawing else ""
+    is_told = moved and view.drawing
+    effect = pictures.effect(view.game, view.board.options, view.moves[:number]) if is_told else ""
     # What came before an undo is stale, though it was in this position.
     undos = [place for place, event in enumerate(happened) if isinstance(event, Undone)]
     happened = happened[max(undos, default=0) :]

@@ -19,7 +19,7 @@ class Refused extends Error {}
 let errands = Promise.resolve();
 let watch = new AbortController();
 let isOffline = false;
-// The form whose answer never came, and the state of the board that it was sent from.
+// What was sent but never answered: its name, and how to see on the page that it was done.
 let unsure = null;
 
 function warn(text) {
@@ -30,8 +30,8 @@ function warn(text) {
 
 function setOffline(offline, reason = "") {
   isOffline = offline;
-  if (unsure && unsure.wait !== one("main").dataset.wait) unsure = null; // The page tells by now.
-  const what = unsure?.form.id === "chat-form" ? "Your message" : unsure?.form.id === "move-form" ? "Your move" : "That";
+  if (unsure?.isDone()) unsure = null;
+  const what = unsure?.name;
   if (reason) warn(reason);
   else if (offline) warn(`The server does not answer. ${unsure ? `${what} may not have been sent.` : "Trying again…"}`);
   else warn(unsure ? `${what} was not sent. The server is back, so try again.` : "");
@@ -77,16 +77,15 @@ async function replay(link) {
 
 async function send(form, button) {
   const body = new URLSearchParams(new FormData(form, button));
-  unsure = { form, wait: one("main").dataset.wait };
+  const text = body.get("chat")?.replaceAll("\r", "");
+  const timesSaid = () => all(".chat span").filter((line) => line.textContent === text?.trim()).length;
+  const before = timesSaid();
+  unsure = text
+    ? { name: "Your message", isDone: () => timesSaid() > before && clearDraft(text) }
+    : { name: form.id === "move-form" ? "Your move" : "That", isDone: () => !form.isConnected };
   const { page, ok } = await ask(form.action, { method: "POST", body });
   unsure = null;
-  if (ok && body.has("chat")) {
-    // What was typed during a slow save stays.
-    const [box, sent] = [one("#chat"), body.get("chat").replaceAll("\r", "")];
-    box.value = box.value.startsWith(sent) ? box.value.slice(sent.length) : box.value;
-    form.elements.once.value = one("[name=once]", page)?.value;
-    keepDraft();
-  }
+  if (ok && text) clearDraft(text);
   return () => show(page, { hasMoved: ok && form.id === "move-form" });
 }
 
@@ -111,7 +110,11 @@ async function keepWatch() {
     const { wait, here } = one("main").dataset;
     const ended = new Promise((done) => signal.addEventListener("abort", done));
     if (isOffline || (wait && (await hasChanged(wait, signal)))) {
-      await inTurn(async () => signal.aborted || show((await ask(here)).page, { isNews: true }));
+      await inTurn(async () => {
+        if (signal.aborted) return;
+        delete one("main").dataset.wait; // If the page is gone, there is nothing more to wait for.
+        show((await ask(here)).page, { isNews: true });
+      });
     }
     await (isOffline ? pause(2) : Promise.race([ended, pause(document.hidden ? 20 : 2)]));
   }
@@ -209,6 +212,15 @@ function drafts() {
 
 function keepDraft() {
   drafts()?.setItem(one("#chat-form").dataset.draft, one("#chat").value);
+}
+
+// What was typed during a slow save stays. The next message is a new one, even if it says the same.
+function clearDraft(sent) {
+  const { chat, once } = one("#chat-form").elements;
+  if (chat.value.startsWith(sent)) chat.value = chat.value.slice(sent.length);
+  once.value += "+";
+  keepDraft();
+  return true;
 }
 
 function reportRead() {

@@ -70,3 +70,13 @@ def test_a_watcher_gets_each_move_but_cannot_play(server, blobs):
     server.send("blobs unwatch 1 carol secret", by="carol")
     assert len(server.play("d3")) == 2
     assert "not watching" in server.refusal("blobs unwatch 1 carol secret", by="carol").words
+
+
+def test_the_same_words_are_no_repeat_once_a_move_lies_between(server, blobs):
+    def say():
+        return server.send("blobs chat 1 alice secret", "ok")
+
+    say()
+    assert "same text" in say().only.words
+    server.play("a1")
+    assert "alice: ok" in say().to("bob").text

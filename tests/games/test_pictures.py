@@ -42,7 +42,9 @@ def test_each_coloured_corner_bears_one_sign_and_it_lies_on_a_die():
 def test_a_preview_leaves_the_dice_where_they_were():
     def first_die(position, **how):
         svg = drawing.picture_svg(BLOBS, position, **how)  # The numbers come before the dice.
-        x, y, scale = map(float, re.findall(r"translate\((\S+) (\S+)\) scale\((\S+)\)", svg)[1])
+        x, y, scale = map(
+            float, re.findall(r"(?m)^<g transform=.translate\((\S+) (\S+)\) scale\((\S+)\)", svg)[1]
+        )
         (spot,) = [spot for spot, face in BLOBS.view(position).faces.items() if face == "a"]
         return round(x + spot.column * 100 * scale), round(y + spot.row * 100 * scale)
 

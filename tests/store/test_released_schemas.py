@@ -113,6 +113,15 @@ def test_a_stored_season_keeps_its_story_its_links_and_its_points(upgrade):
     assert "| 1 | alice  | x | 1 | 1 " in server.send("blobs tournament show cup").only.text
 
 
+def test_a_stored_player_signs_in_and_finds_the_boards_by_their_last_move(upgrade):
+    server = upgrade("-season")
+    server.settle()
+    bob = Site(server.running.web_port).signed_in("bob")
+
+    assert bob.get("/me").values("#waiting a", "href") == ["/boards/3", "/boards/2"]
+    assert bob.get("/").values(".cards a", "href") == [f"/boards/{n}" for n in (4, 3, 2, 1)]
+
+
 def test_a_stored_deadline_is_still_reached(upgrade):
     server = upgrade("-season")
 
