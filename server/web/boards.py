@@ -63,7 +63,7 @@ def _own_facts(visit: Visit, view: BoardView, seat: Seat) -> dict[str, object]:
         kept = offers.last_move_by(board.seats[side or 0]) if can_tell else None
         return () if kept is None else board.moves[kept:]
 
-    is_challenged = board.asker_id != player.id and not board.offer and moves.may_decline(seat)
+    is_challenged = board.asker_id != player.id and moves.may_decline(seat)
     return {
         "chat": log.recent_chat(visit, board, player, _CHAT_LINES),
         "new_chat": log.new_chat(visit, [board], player).get(board),

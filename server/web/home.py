@@ -5,9 +5,11 @@ from starlette.responses import Response
 
 from turnpost.server.club.boards import deadlines
 from turnpost.server.club.boards.overview import overview_for
+from turnpost.server.club.competition import tournaments
 from turnpost.server.club.members import accounts
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.store import Status
 from turnpost.server.web.layout import page, redirect
 from turnpost.server.web.parameters import form_in, whole_number
 from turnpost.server.web.sessions import member
@@ -15,9 +17,18 @@ from turnpost.server.web.sessions import member
 
 def boards(visit: Visit, request: Request) -> Response:
     player = member(visit, request)
-    is_away = deadlines.is_on_vacation(visit, player)
     return page(
-        visit, request, "me", player=player, own=overview_for(visit, player), is_away=is_away
+        visit,
+        request,
+        "me",
+        player=player,
+        own=overview_for(visit, player),
+        is_away=deadlines.is_on_vacation(visit, player),
+        tournaments=[
+            tournament
+            for tournament in tournaments.tournaments_of(visit, player)
+            if tournament.status in (Status.OPEN, Status.ACTIVE) and player in tournament.staying
+        ],
     )
 
 

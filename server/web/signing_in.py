@@ -16,6 +16,8 @@ from turnpost.server.web.layout import page, redirect
 from turnpost.server.web.parameters import form_in, userid_in
 
 _OWN_PATH = re.compile(r"/(?!/)[\w./?=&%+~-]{0,300}", re.ASCII)
+#: Anyone can ask for a link, so it must not carry words of theirs.
+_MAILABLE_PATH = re.compile(r"/(boards/[0-9]{1,9}|challenge|settings)")
 
 
 def login_page(visit: Visit, request: Request) -> Response:
@@ -32,7 +34,7 @@ def log_in(visit: Visit, request: Request) -> Response | Refusal:
         return _mail_link(visit, request, form.get("userid", ""))
     if "@" in form.get("userid", ""):
         raise Refusal("A password goes with a userid, not an address. Or ask for a link.")
-    userid = userid_in(form.get("userid", ""))
+    userid = sign_ins.require_member(visit, userid_in(form.get("userid", ""))).userid
     if not (password := form.get("password", "").strip()):
         raise Refusal("Give your password too, or ask for a link.")
     try:
@@ -45,12 +47,13 @@ def log_in(visit: Visit, request: Request) -> Response | Refusal:
 def _mail_link(visit: Visit, request: Request, whose: str) -> Response:
     if visit.settings.web_url is None:
         raise Refusal("This club's mail has no links. Sign in with your password.")
+    goal = _next(request) if _MAILABLE_PATH.fullmatch(_next(request)) else ""
     if "@" in whose:
         email = _address_in(whose)
-        sign_ins.mail_links_to(visit, email)
+        sign_ins.mail_links_to(visit, email, goal)
         return page(visit, request, "mailed", email=email, userid=None, is_signup=False)
-    player = players.known_player(visit, userid_in(whose))
-    sign_ins.mail_link(visit, player)
+    player = sign_ins.require_member(visit, userid_in(whose))
+    sign_ins.mail_link(visit, player, goal)
     return page(visit, request, "mailed", email=None, userid=player.userid, is_signup=False)
 
 
@@ -65,11 +68,11 @@ def link_page(visit: Visit, request: Request) -> Response:
 
 def follow_link(visit: Visit, request: Request) -> Response:
     player = sign_ins.spend_link(visit, request.path_params["token"])
-    return sessions.start(visit, request, player, redirect(visit, "/me"))
+    return sessions.start(visit, request, player, redirect(visit, _next(request)))
 
 
 def signup_page(visit: Visit, request: Request) -> Response:
-    return page(visit, request, "signup", back="/me", userid_rule=players.USERID_RULE)
+    return page(visit, request, "signup", back="/me")
 
 
 def sign_up(visit: Visit, request: Request) -> Response | Refusal:

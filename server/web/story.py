@@ -37,12 +37,13 @@ class Chapter:
 
 
 def story_of(visit: Visit, view: BoardView) -> list[Chapter]:
-    """The move shown; for a player, with their own move before it, which they may not have seen."""
+    """The move shown. A player who did not see it played also gets the one that it answers."""
     count, reader = len(view.moves), view.reader
     last = log.at_move(visit, view.board, count)
     chapters = [_chapter(view, count, last)]
     moved, is_undone = chapters[0].moved, any(isinstance(event, Undone) for event in last)
-    if reader and view.is_current and moved and moved.player is not reader and not is_undone:
+    is_unseen = moved and (moved.player is not reader or moved.was_queued)
+    if reader and view.is_current and is_unseen and not is_undone:
         before = _chapter(view, count - 1, log.at_move(visit, view.board, count - 1))
         if before.moved or before.news or before.lapsed:
             chapters.insert(0, before)
@@ -53,9 +54,10 @@ def _chapter(view: BoardView, number: int, happened: list[BoardEvent]) -> Chapte
     moved = next((event for event in happened if isinstance(event, Moved)), None)
     is_told = moved and view.drawing
     effect = pictures.effect(view.game, view.board.options, view.moves[:number]) if is_told else ""
-    # What came before an undo is stale, though it was in this position.
+    # What came before an undo is stale, though it was in this position. Only a swap is final.
     undos = [place for place, event in enumerate(happened) if isinstance(event, Undone)]
-    happened = happened[max(undos, default=0) :]
+    start = max(undos, default=0)
+    happened = [e for e in happened[:start] if isinstance(e, events.Swapped)] + happened[start:]
     news = view.sentences([event for event in happened if isinstance(event, _NEWS)][-2:])
     lapsed = None
     for event in happened if number < len(view.moves) else ():

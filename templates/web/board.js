@@ -24,6 +24,7 @@ let unsure = null;
 
 function warn(text) {
   const banner = one("#offline");
+  if (all("#notices .refusal").some((said) => text.startsWith(said.textContent))) text = "";
   if (banner.textContent === text) return;
   keepingPlace(() => Object.assign(banner, { textContent: text, hidden: !text }));
 }
@@ -72,7 +73,10 @@ function askForPreview(spot) {
 }
 
 async function replay(link) {
-  if (link) show((await ask(link.href)).page, { isReplay: true });
+  if (!link) return;
+  const isFarOff = !link.closest("#steps, #action");
+  show((await ask(link.href)).page, { isReplay: true });
+  if (isFarOff && one("#picture").getBoundingClientRect().top < -40) scrollTo(0, 0);
 }
 
 async function send(form, button) {
@@ -103,18 +107,27 @@ async function hasChanged(url, signal) {
   }
 }
 
+async function catchUp() {
+  try {
+    show((await ask(one("main").dataset.here)).page, { isNews: true });
+  } catch (error) {
+    if (error instanceof Refused) {
+      // The link or the board is gone, so there is nothing to wait for and nothing to send.
+      delete one("main").dataset.wait;
+      for (const part of all("#picture, #action, #steps, #choices, #notices, #send")) part.inert = true;
+    }
+    throw error;
+  }
+}
+
 async function keepWatch() {
   for (;;) {
     watch = new AbortController();
     const { signal } = watch;
-    const { wait, here } = one("main").dataset;
+    const { wait } = one("main").dataset;
     const ended = new Promise((done) => signal.addEventListener("abort", done));
     if (isOffline || (wait && (await hasChanged(wait, signal)))) {
-      await inTurn(async () => {
-        if (signal.aborted) return;
-        delete one("main").dataset.wait; // If the page is gone, there is nothing more to wait for.
-        show((await ask(here)).page, { isNews: true });
-      });
+      await inTurn(() => signal.aborted || catchUp());
     }
     await (isOffline ? pause(2) : Promise.race([ended, pause(document.hidden ? 20 : 2)]));
   }
@@ -129,10 +142,12 @@ let newsAt = -Infinity;
 // Scroll so that what is being typed in, or else the row of buttons, stays where it is.
 function keepingPlace(change, touched) {
   const anchor = touched ?? one("#say:focus-within") ?? one("#steps");
-  const top = () => anchor.getBoundingClientRect().top;
-  const before = top();
+  const box = (part) => part.getBoundingClientRect();
+  const covered = () => box(one(".state")).bottom - box(one("#confirm") ?? one("footer")).top;
+  const [before, wasClear] = [box(anchor).top, covered() <= 0];
   change();
-  if (!anchor.hidden) scrollBy(0, top() - before);
+  if (!anchor.hidden) scrollBy(0, box(anchor).top - before);
+  if (wasClear && covered() > 0) scrollBy(0, -covered() - 24); // Confirm and its prompt matter more.
 }
 
 function show(page, { isNews = false, hasMoved = false, isReplay = false } = {}) {
@@ -165,7 +180,7 @@ function replaceParts(page) {
     // A move half picked and a message half written outlast an update that leaves them valid.
     const kept = isSamePicture ? "#move-form, #chat-form" : "#chat-form";
     const [form, twin] = [one(kept, old), one(kept, part)];
-    if (form && twin) {
+    if (form && twin && form.dataset.draft === twin.dataset.draft) {
       for (const field of all("[name=key], [name=revision]", form)) field.remove();
       form.prepend(...all("[name=key], [name=revision]", twin));
       continue;
@@ -181,7 +196,7 @@ function replaceParts(page) {
 function moveFocusOn(lost, { hasMoved, isReplay }) {
   const spot = !isReplay && one('#picture [tabindex="0"]'); // On a spot, the arrows would not replay.
   const twin = lost.matches(".moves a") ? one(".moves [aria-current]") : document.getElementById(lost.id);
-  const wanted = hasMoved ? [one("#next"), spot] : [twin?.id !== "picture" && twin, spot];
+  const wanted = hasMoved ? [one("[data-follows-move]"), spot] : [twin?.id !== "picture" && twin, spot];
   [...wanted, one("#picture")].find((each) => each && !each.disabled).focus({ preventScroll: true });
 }
 
@@ -265,11 +280,16 @@ document.addEventListener("submit", (event) => {
   button.setAttribute("aria-busy", true);
   button.textContent = "Sending…";
   inTurn(async () => {
-    const showAnswer = await send(form, button).finally(() => {
-      button.removeAttribute("aria-busy");
-      button.textContent = label;
-    });
-    showAnswer();
+    try {
+      const showAnswer = await send(form, button).finally(() => {
+        button.removeAttribute("aria-busy");
+        button.textContent = label;
+      });
+      showAnswer();
+    } catch (error) {
+      if (error instanceof Refused) await catchUp(); // The page may be another player's by now.
+      throw error;
+    }
   });
 });
 

@@ -1,4 +1,4 @@
-// Draws the list of boards anew on coming back to it, and each minute while it is in sight.
+// Draws the list of boards anew on coming back to it, and now and then while it is in sight.
 "use strict";
 
 async function refresh() {
@@ -16,4 +16,4 @@ async function refresh() {
 }
 
 document.addEventListener("visibilitychange", refresh);
-setInterval(refresh, 60_000);
+setInterval(refresh, 20_000);

@@ -187,12 +187,17 @@ def test_what_arrives_is_in_view_and_moves_no_button(server, blobs, link, open_p
     expect(page.locator(".chat")).to_have_text("bob Well? alice Good game")
 
 
-def test_a_phone_on_its_side_shows_the_faces_and_confirm_at_once(link, open_page):
+def test_a_phone_on_its_side_shows_the_faces_and_nothing_covers_confirm(server, link, open_page):
     page = open_page(link, **PHONE | {"width": 740, "height": 340})
     button(page, "Position 1").tap()
     for name in ("Face d on position 1", "Play"):
         expect(button(page, name)).to_be_in_viewport(ratio=0.99)
     assert page.evaluate("scrollY") == 0
+    button(page, "Face d on position 1").tap()
+    server.move("bob", "propose", body="Shall we?")
+    expect(page.locator(".new-chat")).to_be_in_viewport()
+    state, confirm = (page.locator(part).bounding_box() for part in (".state", "#confirm"))
+    assert state["y"] + state["height"] <= confirm["y"] <= 340 - confirm["height"]
 
 
 def test_a_slow_save_shows_and_a_failed_one_says_that_it_was_not_sent(

@@ -129,6 +129,7 @@ def test_a_tournament_is_joined_left_and_started(server, alice, bob):
     for act, entrants in (("join", "alice, bob"), ("leave", "alice Join"), ("join", "alice, bob")):
         bob.submit("/tournaments/cup", act=act)
         assert f"Entrants: {entrants}" in bob.get("/tournaments/cup").words()
+    assert "/tournaments/cup" in bob.get("/me").values("a", "href")
     key = bob.get("/me").values("[name=key]", "value")[0]
     assert "Only its creator" in bob.submit("/tournaments/cup", act="start").words(".refusal")
     alice.submit("/tournaments/cup", act="start")
@@ -210,3 +211,35 @@ def test_the_page_says_that_the_computer_builds_its_table(server, site, blobs):
     server.club.run(wait_for_table)
     assert site.get(wait).text == "changed"
     assert "building its table" in news(site)
+
+
+def test_another_running_board_of_the_two_is_no_rematch(server, blobs, alice):
+    server.play(FIGURE)
+    server.send("blobs challenge alice bob")
+    assert alice.submit("/boards/1", "#action form").headers["Location"] == "/boards/3"
+
+
+def test_the_challenged_player_is_shown_the_terms_and_the_swap(server, bob):
+    server.send("blobs challenge -swap -forfeittime=1 -unrated alice bob")
+    server.play("a1")
+    assert "Terms: 1 day a move, unrated, the second player may swap." in news(bob)
+    assert bob.get("/boards/1").values("#notices button", "value") == ["swap"]
+    bob.play("/boards/1", "swap")
+    server.play("d3")
+    server.move("alice", "undo")
+    bob.play("/boards/1", "accept")
+    assert news(bob).startswith("alice played a1. You chose to swap")
+
+
+def test_a_queued_move_is_shown_to_its_player_alone(server, site, blobs, alice, bob):
+    server.play("a1")
+    server.send("blobs queue 1 alice secret if d3 then b1")
+    assert alice.get("/boards/1").words("#queued") == "You have queued: if d3 then b1"
+    assert not any("queued" in other.get("/boards/1").text for other in (site, bob))
+    server.play("d3")
+    assert news(alice).startswith("bob played d3. You answered with the queued move b1")
+
+
+def test_anothers_play_link_says_whose_it_is(link, alice, bob):
+    assert "plays as alice, though you are signed in as bob" in bob.get(link).words("#notices")
+    assert "plays as" not in alice.get(link).words()

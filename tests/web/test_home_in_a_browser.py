@@ -78,14 +78,30 @@ def test_a_visitor_signs_up_and_plays_five_boards_on_a_phone(server, site, open_
 def test_an_analysis_appears_without_a_reload_and_draws_the_better_move(server, alice, open_page):
     server.send("gobblet challenge -size=4 alice bob")
     server.play("L1 L5 L2 L6 L3 L16 M4")
-    mine, public = open_page("/boards/1", by=alice), open_page("/boards/1")
+    mine, public = open_page("/boards/1", by=alice), open_page("/boards/1", **PHONE)
     button(mine, "Analyse this game").click()
     for page in (mine, public):
         expect(page.locator("#analysis")).to_contain_text(re.compile(r"move \d, L"))
         expect(page.locator("#compared svg")).to_have_count(2)
-    number = int(re.search(r"move (\d)", public.locator("#analysis a").first.inner_text())[1])
-    link(public, "the position before it").click()
-    says(public, f"After move {number - 1} of 7")
+    better = public.locator("#analysis a").nth(1)
+    move = better.inner_text()
+    square = re.search("[0-9]+$", move)[0]
+    public.locator("#compared a").last.tap()
+    says(public, f"Better: {move}")
+    expect(public.locator("#picture")).to_be_in_viewport(ratio=0.99)
+    expect(public.locator("#picture svg")).to_have_attribute(
+        "aria-label", re.compile(f"Square {square}: Orange")
+    )
+
+
+def test_focus_goes_to_next_board_unless_the_computer_will_answer(server, alice, open_page):
+    server.send("multiple", "blobs challenge alice computer-easy\nblobs challenge alice bob")
+    for number, focused in ((1, "[data-pick]:focus"), (2, "#next:focus")):
+        page = open_page(f"/boards/{number}", by=alice)
+        page.get_by_role("textbox").first.fill("a1")
+        page.keyboard.press("Enter")
+        expect(page.locator(".news")).to_contain_text("You played a1")
+        expect(page.locator(focused)).to_have_count(1)
 
 
 def test_seen_chat_loses_its_mark_and_a_draft_outlasts_a_sign_in_that_ends(
@@ -101,7 +117,6 @@ def test_seen_chat_loses_its_mark_and_a_draft_outlasts_a_sign_in_that_ends(
     alice.submit("/me")
     button(page, "Confirm").click()
     expect(page.get_by_role("alert")).to_contain_text("ended by signing out")
-    page.reload()
     link(page, "Sign in to move").click()
     page.get_by_label("Userid").fill("alice")
     page.get_by_label("Password").fill("secret")

@@ -79,6 +79,13 @@ def test_a_mailed_link_outlasts_a_scanner_and_works_once(server, site, whose):
     assert who(thief) is None
 
 
+def test_a_mailed_link_leads_on_to_the_board_but_carries_no_strangers_words(server, site):
+    for wanted, reached in (("/boards/7", "/boards/7"), ("/call-this-number", "/me")):
+        site.post("/login", userid="alice", link="yes", next=wanted)
+        link = sign_in_link(server.new_mail().only)
+        assert site.post(link).headers["Location"] == reached
+
+
 def test_a_link_ends_with_a_day_or_a_new_password_and_is_no_cookie(server, site):
     link = ask_for_link(server, site)
     assert who(site.sending(Cookie=f"turnpost={link.rpartition('/')[2]}")) is None
@@ -110,7 +117,7 @@ def test_asking_for_links_is_bounded_and_gives_away_no_address(server, site):
         (lambda server, _: set_blocked(server, True), "block"),
         (lambda server, _: [set_blocked(server, on) for on in (True, False)], "block"),
         (lambda server, _: server.skip(days=90), "90 days"),
-        (lambda server, _: server.send("signoff alice secret"), "not known"),
+        (lambda server, _: server.send("signoff alice secret"), "signs off"),
     ],
 )
 def test_an_old_cookie_does_nothing_and_says_why(server, blobs, alice, ending, reason):
@@ -212,7 +219,7 @@ def test_a_signup_counts_only_once_its_link_is_used(server, site):
     assert "on its way to carol@example.com" in sign_up(site, "Carol ").words()
     link = sign_in_link(server.new_mail().to("carol"))
     site.get(link)
-    assert "not confirmed" in site.post("/login", userid="carol", password="secret").words()
+    assert "sign up again" in site.post("/login", userid="carol", password="secret").words()
     site.submit(link)
     assert who(site) == "carol"
     assert "welcome, carol" in server.new_mail().only.subject

@@ -117,7 +117,7 @@ def rematch(visit: Visit, seat: Seat) -> Board:
     board = seat.board
     if board.ended_at is None or not seat.opponents:
         raise refusal_at(seat, "A rematch can follow only a game that has ended.")
-    players = [require_able(player) for player in (*board.players[1:], board.players[0])]
+    players = [require_able(player) for player in _with_sides_changed(board)]
     return challenge(visit, game_of(board), board.options + board.terms, players, asker=seat.player)
 
 
@@ -126,13 +126,18 @@ def running_rematch(visit: Visit, seat: Seat) -> Board | None:
     board = seat.board
     if board.ended_at is None or not seat.opponents:
         return None
-    wanted = (board.game, board.options, board.terms, set(board.players))
+    wanted = (board.game, board.options, board.terms, _with_sides_changed(board))
     for other in unfinished_boards(visit, seat.player):
-        is_alike = (other.game, other.options, other.terms, set(other.players)) == wanted
+        at_start = _with_sides_changed(other) if other.swapped else other.players
+        is_alike = (other.game, other.options, other.terms, at_start) == wanted
         is_later = other.id > board.id and other.started_at >= board.ended_at
         if is_alike and is_later and not other.tournament_id and seat.player in other.aware_players:
             return other
     return None
+
+
+def _with_sides_changed(board: Board) -> list[Player]:
+    return [*board.players[1:], board.players[0]]
 
 
 def follow_mute(visit: Visit, player: Player, other: Player, *, is_muted: bool) -> None:

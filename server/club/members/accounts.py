@@ -103,7 +103,8 @@ def require_usable(visit: Visit, emails: Sequence[str]) -> list[str]:
     if len(emails) > MOST_ADDRESSES:
         raise Refusal(f"A player has at most {MOST_ADDRESSES} addresses.")
     if any(own_tag(email, visit.settings.addresses) is not None for email in emails):
-        raise Refusal("One of those addresses is this server's own.")
+        which = "One of those addresses" if len(emails) > 1 else "That address"
+        raise Refusal(f"{which} is this server's own.")
     return emails
 
 

@@ -59,6 +59,7 @@ class ResetAsked(Event):
 class SignInAsked(Event):
     player: Player
     link: Token
+    goal: str
     only_at: Address | None = None
 
 

@@ -152,11 +152,11 @@ def authenticate(visit: Visit, userid: str, password: str) -> Player:
             send=reset,
         )
     if not try_password(visit, player, password):
-        where = "It comes right after the userid, and its" if visit.sender.email else "Its"
-        raise Refusal(
-            f"That is the wrong password for {userid}. {where} letter case counts."
-            " If you have forgotten it, ask for a code.",
-            send=reset,
+        by_mail = (
+            "It comes right after the userid, and its letter case counts. If you have forgotten"
+            " it, ask for a code."
         )
+        advice = by_mail if visit.sender.email else "Its letter case counts."
+        raise Refusal(f"That is the wrong password for {userid}. {advice}", send=reset)
     visit.proven = player
     return player

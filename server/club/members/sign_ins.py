@@ -32,7 +32,10 @@ def open_session(visit: Visit, player: Player) -> Token:
 
 def session_for(visit: Visit, cookie: str) -> SignIn:
     """Refuses one that has ended, with the reason."""
-    unknown = f"is over {SESSION_LASTS.days} days old, or is not known to this server"
+    unknown = (
+        f"has ended. That happens after {SESSION_LASTS.days} days, when the club is restored from"
+        " a backup, and when its player signs off"
+    )
     session = _standing(visit, cookie, Purpose.SESSION, "Your sign-in", unknown)
     players.require_able(session.player)
     return session
@@ -50,20 +53,32 @@ def end_for_block(visit: Visit, player: Player) -> None:
     visit.session.execute(theirs.values(state=SignInState.BLOCKED))
 
 
-def mail_link(visit: Visit, player: Player) -> None:
+def require_member(visit: Visit, userid: str) -> Player:
+    """One who can sign in."""
+    player = players.known_player(visit, userid)
+    if player.state is AccountState.PENDING:
+        raise Refusal(
+            f"The address of {userid} is not confirmed yet: our mail says how. To get that mail"
+            " again, sign up again with the same userid and password."
+        )
     if players.require_able(player).is_computer:
         raise Refusal("The computer does not sign in. Give your own userid.")
+    return player
+
+
+def mail_link(visit: Visit, player: Player, goal: str) -> None:
+    """`goal` is the page that the link leads on to, or empty."""
     _spend_on_link(visit, player.userid, "sign-in links")
-    visit.events.append(SignInAsked(player, _new_link(visit, player, DAY)))
+    visit.events.append(SignInAsked(player, _new_link(visit, player, DAY), goal))
 
 
-def mail_links_to(visit: Visit, email: str) -> None:
+def mail_links_to(visit: Visit, email: str, goal: str) -> None:
     """One for each player there. Whether there is any, the asker does not learn."""
     _spend_on_link(visit, mailbox_of(email), "sign-in links")
     for address in players.addresses_like(visit, email)[: accounts.MOST_ADDRESSES]:
         if address.player.is_active:
             link = _new_link(visit, address.player, DAY)
-            visit.events.append(SignInAsked(address.player, link, only_at=address))
+            visit.events.append(SignInAsked(address.player, link, goal, only_at=address))
 
 
 def sign_up(visit: Visit, userid: str, password: str, email: str) -> None:

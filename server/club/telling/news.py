@@ -81,8 +81,8 @@ def _tell_one(visit: Visit, event: Event) -> Told:
         case ResetAsked(player, code):
             notice = replace(render("reset_code", player=player, code=code), need=Need.TURN)
             return to_players(visit, [player], notice, Urgency.VITAL)
-        case SignInAsked(player, link, only_at):
-            notice = render("sign_in", player=player, link=_sign_in_url(visit, link))
+        case SignInAsked(player, link, goal, only_at):
+            notice = render("sign_in", player=player, link=_sign_in_url(visit, link), goal=goal)
             addresses = [only_at] if only_at else addresses_for(player, Urgency.VITAL)
             # Anyone can ask for it, so it must not eat the reserve.
             return to_player(visit, player, addresses, replace(notice, need=Need.NEWCOMER))
