@@ -18,8 +18,8 @@ from turnpost.server.store import Board, Offer, Player, Seat
 from turnpost.server.web import pictures
 from turnpost.server.web.layout import page, redirect, root_of
 from turnpost.server.web.long_poll import Waiting
-from turnpost.server.web.parameters import board_in, is_play_link, number_in
-from turnpost.server.web.sessions import member
+from turnpost.server.web.parameters import board_in, is_play_link, number_in, was_done
+from turnpost.server.web.sessions import member, viewer_of
 from turnpost.server.web.story import story_of
 
 _CHAT_LINES = 50
@@ -48,6 +48,7 @@ def board_page(
         "pinned": pinned,
         "undone": asked if is_undone else None,
         "stamp": stamps_of(visit, [board.id])[board.id],
+        "was_done": was_done(visit, request),
         "story": story_of(visit, view),
         "review": analysis.review_of(visit, board) if board.ended_at else None,
         "own": view.seat and _own_facts(visit, view, view.seat),
@@ -121,6 +122,8 @@ def as_json(visit: Visit, request: Request) -> Response:
 
 def waiting(visit: Visit, request: Request) -> Waiting:
     board, seen = board_in(visit, request), request.query_params.get("seen", "")
+    if request.query_params.get("as", "") != viewer_of(request).userid:
+        seen = ""  # Another tab has signed in or out since the page was drawn.
     return Waiting(board.id, seen, is_player=visit.proven in board.players)
 
 

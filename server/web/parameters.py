@@ -14,13 +14,14 @@ from turnpost.server.club.boards import seat_tokens, seats
 from turnpost.server.club.members.players import USERID, USERID_RULE
 from turnpost.server.club.transaction.budgets import DAY
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.seen import first_time
+from turnpost.server.club.transaction.seen import first_time, has_seen
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import Board, Seat
 from turnpost.server.tokens import Purpose, find_tokens
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
 LONG_PAGE = 50
+_SENT = "X-Sent-Form"
 
 
 def board_in(visit: Visit, request: Request) -> Board:
@@ -77,6 +78,16 @@ def is_repeat(visit: Visit, request: Request) -> bool:
     form = form_in(request)
     form.pop("key", None)
     return "once" in form and not first_time(visit, "form", sorted(form.items()), remember=DAY)
+
+
+def note_done(visit: Visit, request: Request) -> None:
+    """A page's script names each form that it sends, to ask after it if the answer is lost."""
+    if name := request.headers.get(_SENT):
+        first_time(visit, _SENT, name, remember=DAY)
+
+
+def was_done(visit: Visit, request: Request) -> bool:
+    return _SENT in request.headers and has_seen(visit, _SENT, request.headers[_SENT])
 
 
 def folded(text: str) -> str:

@@ -34,6 +34,7 @@ from turnpost.server.web.executor import Executor
 from turnpost.server.web.layout import STATIC, redirect, root_of, static_file
 from turnpost.server.web.long_poll import LongPoll, Waiting
 from turnpost.server.web.middleware import with_middleware
+from turnpost.server.web.parameters import note_done
 from turnpost.server.web.sessions import Forbidden, SignInNeeded
 
 ResultT = TypeVar("ResultT")
@@ -109,7 +110,7 @@ def application(
             sessions.require_own_site(request, settings, has_secret=form.has_secret)
             request.state.back = "/me"
             try:
-                result = await moves.act(partial(_as_viewer, form.act, request))
+                result = await moves.act(partial(_act, form, request))
             except Forbidden:
                 raise
             except Refusal as refusal:
@@ -175,6 +176,13 @@ def _as_viewer(
 ) -> ResultT:
     sessions.recognise(visit, request)
     return work(visit, request)
+
+
+def _act(form: _Form, request: Request, visit: Visit) -> Response | Refusal:
+    result = _as_viewer(form.act, request, visit)
+    if form.has_secret:
+        note_done(visit, request)
+    return result
 
 
 def _look(path: str, request: Request, visit: Visit) -> Response:

@@ -7,6 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from turnpost.server.addresses import read_address
+from turnpost.server.club.competition import tournaments
 from turnpost.server.club.members import accounts, players, sign_ins
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.visit import Visit
@@ -16,8 +17,9 @@ from turnpost.server.web.layout import page, redirect
 from turnpost.server.web.parameters import form_in, userid_in
 
 _OWN_PATH = re.compile(r"/(?!/)[\w./?=&%+~-]{0,300}", re.ASCII)
-#: Anyone can ask for a link, so it must not carry words of theirs.
-_MAILABLE_PATH = re.compile(r"/(boards/[0-9]{1,9}|challenge|settings)")
+_GOAL = re.compile(
+    r"/(boards/[0-9]{1,9}|settings|challenge(\?opponent=(?P<userid>.+))?|tournaments/(?P<name>.+))"
+)
 
 
 def login_page(visit: Visit, request: Request) -> Response:
@@ -47,7 +49,7 @@ def log_in(visit: Visit, request: Request) -> Response | Refusal:
 def _mail_link(visit: Visit, request: Request, whose: str) -> Response:
     if visit.settings.web_url is None:
         raise Refusal("This club's mail has no links. Sign in with your password.")
-    goal = _next(request) if _MAILABLE_PATH.fullmatch(_next(request)) else ""
+    goal = _goal(visit, _next(request))
     if "@" in whose:
         email = _address_in(whose)
         sign_ins.mail_links_to(visit, email, goal)
@@ -97,6 +99,15 @@ def _next(request: Request) -> str:
     """Where to go once signed in: only ever a page of this site."""
     path = form_in(request).get("next") or request.query_params.get("next") or request.state.back
     return path if _OWN_PATH.fullmatch(path) and not path.startswith("/log") else "/me"
+
+
+def _goal(visit: Visit, path: str) -> str:
+    """Anyone can ask for a link, so it leads on only by names that the club knows."""
+    found = _GOAL.fullmatch(path)
+    if found is None or (found["name"] and not tournaments.public_tournament(visit, found["name"])):
+        return ""
+    rival = found["userid"] and players.find_player(visit, found["userid"])
+    return path if not found["userid"] or (rival and rival.is_active) else "/challenge"
 
 
 def _address_in(text: str) -> str:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from turnpost.games import Game
 from turnpost.games.options import Number, OneOf, Option
+from turnpost.server.club.boards.deadlines import FOR_FIRST_MOVE
 from turnpost.server.club.boards.options import read_terms
 from turnpost.server.outgoing.phrases import counted
 from turnpost.server.store import Board
@@ -27,15 +28,18 @@ def day(time: datetime) -> str:
     return f"{time.day} {time:%b %Y}"
 
 
-def conditions(board: Board, game: Game | None) -> list[str]:
+def conditions(board: Board, game: Game) -> list[str]:
     """What one agrees to by joining: the clocks, and whatever is not as usual."""
     terms = read_terms(board.terms)
     said = [
         f"{counted(terms.forfeit.days, 'day')} a move" if terms.forfeit else "no limit for a move",
+        ""
+        if timedelta() < terms.forfeit <= FOR_FIRST_MOVE
+        else f"{span(FOR_FIRST_MOVE)} for the first",
         f"{counted(terms.total.days, 'day')} in all" if terms.total else "",
         "unrated" if terms.unrated else "",
         "the second player may swap" if terms.swap else "",
-        *(_unless_usual(option, board.options) for option in (game.options if game else ())),
+        *(_unless_usual(option, board.options) for option in game.options),
     ]
     return list(filter(None, said))
 

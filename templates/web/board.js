@@ -19,7 +19,7 @@ class Refused extends Error {}
 let errands = Promise.resolve();
 let watch = new AbortController();
 let isOffline = false;
-// What was sent but never answered: its name, and how to see on the page that it was done.
+// A form that was sent but not answered: our id for it, what to call it, and any chat in it.
 let unsure = null;
 
 function warn(text) {
@@ -31,7 +31,6 @@ function warn(text) {
 
 function setOffline(offline, reason = "") {
   isOffline = offline;
-  if (unsure?.isDone()) unsure = null;
   const what = unsure?.name;
   if (reason) warn(reason);
   else if (offline) warn(`The server does not answer. ${unsure ? `${what} may not have been sent.` : "Trying again…"}`);
@@ -53,7 +52,8 @@ function inTurn(errand) {
 }
 
 async function ask(url, options) {
-  const answer = await fetch(url, { ...options, headers: HEADERS, signal: AbortSignal.timeout(PATIENCE) });
+  const headers = unsure ? { ...HEADERS, "X-Sent-Form": unsure.id } : HEADERS;
+  const answer = await fetch(url, { ...options, headers, signal: AbortSignal.timeout(PATIENCE) });
   if (answer.status >= 500) throw new Error(answer.statusText);
   const page = parse(await answer.text());
   if (one("main.board, .preview", page)) return { page, ok: answer.ok };
@@ -82,14 +82,10 @@ async function replay(link) {
 async function send(form, button) {
   const body = new URLSearchParams(new FormData(form, button));
   const text = body.get("chat")?.replaceAll("\r", "");
-  const timesSaid = () => all(".chat span").filter((line) => line.textContent === text?.trim()).length;
-  const before = timesSaid();
-  unsure = text
-    ? { name: "Your message", isDone: () => timesSaid() > before && clearDraft(text) }
-    : { name: form.id === "move-form" ? "Your move" : "That", isDone: () => !form.isConnected };
+  const name = { "move-form": "Your move", "chat-form": "Your message" }[form.id] ?? "That";
+  unsure = { id: crypto.getRandomValues(new Uint32Array(4)).join("-"), name, text };
   const { page, ok } = await ask(form.action, { method: "POST", body });
-  unsure = null;
-  if (ok && text) clearDraft(text);
+  if (!ok) unsure = null;
   return () => show(page, { hasMoved: ok && form.id === "move-form" });
 }
 
@@ -108,6 +104,7 @@ async function hasChanged(url, signal) {
 }
 
 async function catchUp() {
+  const { viewer } = one("main").dataset;
   try {
     show((await ask(one("main").dataset.here)).page, { isNews: true });
   } catch (error) {
@@ -117,6 +114,9 @@ async function catchUp() {
       for (const part of all("#picture, #action, #steps, #choices, #notices, #send")) part.inert = true;
     }
     throw error;
+  }
+  if (viewer && viewer !== one("main").dataset.viewer && !one("#notices .refusal")) {
+    throw new Refused(`You are no longer signed in as ${viewer}.`);
   }
 }
 
@@ -143,11 +143,11 @@ let newsAt = -Infinity;
 function keepingPlace(change, touched) {
   const anchor = touched ?? one("#say:focus-within") ?? one("#steps");
   const box = (part) => part.getBoundingClientRect();
-  const covered = () => box(one(".state")).bottom - box(one("#confirm") ?? one("footer")).top;
+  const covered = () => box(one(".state")).bottom - box(one(".preview") ? one("#action") : one("footer")).top;
   const [before, wasClear] = [box(anchor).top, covered() <= 0];
   change();
   if (!anchor.hidden) scrollBy(0, box(anchor).top - before);
-  if (wasClear && covered() > 0) scrollBy(0, -covered() - 24); // Confirm and its prompt matter more.
+  if (wasClear && covered() > 0) scrollBy(0, -covered()); // A move that waits for Confirm matters more.
 }
 
 function show(page, { isNews = false, hasMoved = false, isReplay = false } = {}) {
@@ -161,6 +161,11 @@ function show(page, { isNews = false, hasMoved = false, isReplay = false } = {})
   }
   delete main.dataset.wait;
   Object.assign(main.dataset, one("main", page).dataset);
+  if (unsure && main.dataset.wasDone) {
+    if (unsure.text) clearDraft(unsure.text);
+    unsure = null;
+  }
+  Object.assign(one(".account"), { href: one(".account", page).getAttribute("href"), text: one(".account", page).text });
   document.title = page.title;
   history.replaceState(null, "", main.dataset.address);
   prepare();
@@ -231,11 +236,11 @@ function keepDraft() {
 
 // What was typed during a slow save stays. The next message is a new one, even if it says the same.
 function clearDraft(sent) {
-  const { chat, once } = one("#chat-form").elements;
+  const { chat, once } = one("#chat-form")?.elements ?? {};
+  if (!chat) return;
   if (chat.value.startsWith(sent)) chat.value = chat.value.slice(sent.length);
   once.value += "+";
   keepDraft();
-  return true;
 }
 
 function reportRead() {
@@ -287,7 +292,7 @@ document.addEventListener("submit", (event) => {
       });
       showAnswer();
     } catch (error) {
-      if (error instanceof Refused) await catchUp(); // The page may be another player's by now.
+      if (error instanceof Refused) await catchUp().catch(() => {}); // The page may be another player's by now.
       throw error;
     }
   });

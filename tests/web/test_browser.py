@@ -194,10 +194,11 @@ def test_a_phone_on_its_side_shows_the_faces_and_nothing_covers_confirm(server, 
         expect(button(page, name)).to_be_in_viewport(ratio=0.99)
     assert page.evaluate("scrollY") == 0
     button(page, "Face d on position 1").tap()
+    expect(button(page, "Confirm")).to_be_focused()
     server.move("bob", "propose", body="Shall we?")
     expect(page.locator(".new-chat")).to_be_in_viewport()
-    state, confirm = (page.locator(part).bounding_box() for part in (".state", "#confirm"))
-    assert state["y"] + state["height"] <= confirm["y"] <= 340 - confirm["height"]
+    state, action = (page.locator(part).bounding_box() for part in (".state", "#action"))
+    assert state["y"] + state["height"] - 1 <= action["y"] <= 340 - action["height"]
 
 
 def test_a_slow_save_shows_and_a_failed_one_says_that_it_was_not_sent(
@@ -243,11 +244,25 @@ def test_a_message_whose_answer_is_lost_is_said_once_and_can_be_said_again(
     page = open_page(link)
     page.route(f"**{link}", lose_the_answer, times=1)
     for count in (1, 2):
-        page.get_by_label("Your message").fill("ok")
+        page.get_by_label("Your message").fill("It is alice@example.com")  # We edit that.
         button(page, "Send").press("Enter")
         expect(page.locator(".chat li")).to_have_count(count)
         expect(page.get_by_label("Your message")).to_have_value("")
     expect(page.get_by_role("alert")).to_have_count(0)
+    assert all("ERR_FAILED" in console.pop() for _ in list(console))
+
+
+def test_a_lost_offer_is_reported_though_the_board_has_changed(server, link, open_page, console):
+    def lose_it(route):
+        server.play("d3")
+        route.abort()
+
+    server.play("a1")
+    page = open_page(link)
+    page.route(f"**{link}", lose_it, times=1)
+    button(page, "Offer a draw").click()
+    says(page, "Your move")
+    expect(page.get_by_role("alert")).to_contain_text("That was not sent")
     assert all("ERR_FAILED" in console.pop() for _ in list(console))
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.harness import FIGURE
 from turnpost.server.club.computer import jobs
-from turnpost.server.store import Board, Task
+from turnpost.server.store import Board, Job, Task
 
 pytestmark = pytest.mark.usefixtures("relay")
 
@@ -204,7 +204,7 @@ def test_the_page_says_that_the_computer_builds_its_table(server, site, blobs):
     def wait_for_table(visit):
         board = visit.session.get(Board, 1)
         jobs.add(visit, board, Task.MOVE, None)
-        (job,) = (new for new in visit.session.new if hasattr(new, "waits_for_table"))
+        (job,) = (new for new in visit.session.new if isinstance(new, Job))
         job.waits_for_table, job.not_before = True, visit.now.replace(year=2040)
 
     (wait,) = site.get("/boards/1").values("main", "data-wait")
@@ -243,3 +243,32 @@ def test_a_queued_move_is_shown_to_its_player_alone(server, site, blobs, alice, 
 def test_anothers_play_link_says_whose_it_is(link, alice, bob):
     assert "plays as alice, though you are signed in as bob" in bob.get(link).words("#notices")
     assert "plays as" not in alice.get(link).words()
+
+
+def test_the_terms_name_the_time_for_a_first_move_where_it_is_shorter(blobs, bob):
+    assert "Terms: 21 days a move, 14 days for the first." in news(bob)
+
+
+def test_a_page_learns_that_another_tab_has_signed_in_as_the_opponent(blobs, alice, bob):
+    (wait,) = alice.get("/boards/1").values("main", "data-wait")
+    assert bob.get(wait).text == "changed"
+
+
+def test_no_analysis_is_begun_or_left_hanging_for_a_game_that_is_gone(server, blobs, alice):
+    def uninstall(visit):
+        visit.session.get(Board, 1).game = "gone"
+
+    def give_up(visit):
+        board = visit.session.get(Board, 1)
+        job = Job(task=Task.ANALYSIS, board=board, revision=board.revision, failures=1)
+        job.email, job.receipt, job.not_before = "", "", visit.now
+        visit.session.add(job)
+        visit.session.flush()
+        jobs.fail(visit, job, "no such game")
+
+    server.play(FIGURE)
+    key = alice.get("/me").values("[name=key]", "value")[0]
+    server.club.run(uninstall)
+    assert "not installed" in alice.post("/boards/1/analyse", key=key).words()
+    server.club.run(give_up)
+    assert server.club.run(lambda visit: visit.session.query(Job).count()) == 0

@@ -80,7 +80,15 @@ def test_a_mailed_link_outlasts_a_scanner_and_works_once(server, site, whose):
 
 
 def test_a_mailed_link_leads_on_to_the_board_but_carries_no_strangers_words(server, site):
-    for wanted, reached in (("/boards/7", "/boards/7"), ("/call-this-number", "/me")):
+    server.send("blobs tournament create cup bob secret", by="bob")
+    kept = ("/boards/7", "/tournaments/cup", "/challenge?opponent=bob")
+    dropped = {
+        "/call-me": "/me",
+        "/tournaments/call-me": "/me",
+        "/challenge?opponent=call-me": "/challenge",
+    }
+    for wanted, reached in (*zip(kept, kept, strict=True), *dropped.items()):
+        server.skip(hours=1)
         site.post("/login", userid="alice", link="yes", next=wanted)
         link = sign_in_link(server.new_mail().only)
         assert site.post(link).headers["Location"] == reached
@@ -265,6 +273,16 @@ def test_signups_on_the_web_cannot_use_up_those_by_mail(start_server):
     assert [sign_up(site, f"bot{n}", f"{n}@example.com").status for n in "123"] == [200, 200, 422]
     server.new_mail()
     server.sign_up("alice")
+
+
+def test_no_stranger_can_use_up_a_players_first_link(start_server):
+    server = start_server(budgets={"all_stranger_replies_per_hour": 2})
+    server.sign_up("alice", "bob")
+    site = Site(server.running.web_port)
+    for whose in (*["bob", "nobody@example.com", "bob@example.com"] * 3, "alice"):
+        site.post("/login", userid=whose, link="yes")
+    mailed = [mail.to.partition("@")[0] for mail in server.new_mail()]
+    assert sorted(mailed) == ["alice"] + ["bob"] * 4
 
 
 def test_a_closed_club_takes_no_signup(start_server):

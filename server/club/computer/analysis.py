@@ -9,6 +9,7 @@ from turnpost.games.review import Step, losing_move, reconciled
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.events import HintAsked
 from turnpost.server.club.boards.options import read_terms
+from turnpost.server.club.boards.positions import game_of
 from turnpost.server.club.boards.seats import faces_computer, refusal_at, require_turn
 from turnpost.server.club.computer import jobs
 from turnpost.server.club.members.players import member_at_sender
@@ -84,6 +85,7 @@ def ask_hint(visit: Visit, seat: Seat) -> None:
 def ask_analysis(visit: Visit, board: Board) -> None:
     if board.status is not Status.FINISHED or not board.moves:
         raise Refusal("Only a finished board on which moves were played can be analysed.")
+    game_of(board)  # Refuses if it is not installed.
     if board.analysis is None:
         _ask_once(visit, board, Task.ANALYSIS, visit.proven or member_at_sender(visit))
     else:

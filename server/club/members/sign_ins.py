@@ -7,7 +7,7 @@ from sqlalchemy import delete, select, update
 from turnpost.server.addresses import mailbox_of
 from turnpost.server.club.members import accounts, players
 from turnpost.server.club.members.events import AddressClaimed, Admitted, SignInAsked
-from turnpost.server.club.transaction.budgets import DAY, Budget, spend_all
+from turnpost.server.club.transaction.budgets import DAY, Budget
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import AccountState, Address, Player, SignIn, SignInState
@@ -16,6 +16,8 @@ from turnpost.server.tokens import Purpose, Token, find_tokens
 
 SESSION_LASTS = timedelta(days=90)
 _MOST_KEPT = 50
+# Anyone can ask for these, so they share no budget with what is asked by mail.
+_LINKS, _SIGNUPS = "sign-in links", "web signups"
 _WHY_ENDED = {
     SignInState.SPENT: "has been used already",
     SignInState.SIGNED_OUT: "was ended by signing out",
@@ -68,15 +70,16 @@ def require_member(visit: Visit, userid: str) -> Player:
 
 def mail_link(visit: Visit, player: Player, goal: str) -> None:
     """`goal` is the page that the link leads on to, or empty."""
-    _spend_on_link(visit, player.userid, "sign-in links")
+    if not _may_send(visit, is_first=_count_request(visit, _LINKS, player.userid)):
+        raise Refusal("A link has gone out within the last hour. Use it, or try again later.")
     visit.events.append(SignInAsked(player, _new_link(visit, player, DAY), goal))
 
 
 def mail_links_to(visit: Visit, email: str, goal: str) -> None:
     """One for each player there. Whether there is any, the asker does not learn."""
-    _spend_on_link(visit, mailbox_of(email), "sign-in links")
+    is_first = _count_request(visit, _LINKS, mailbox_of(email))
     for address in players.addresses_like(visit, email)[: accounts.MOST_ADDRESSES]:
-        if address.player.is_active:
+        if address.player.is_active and _may_send(visit, is_first=is_first):
             link = _new_link(visit, address.player, DAY)
             visit.events.append(SignInAsked(address.player, link, goal, only_at=address))
 
@@ -96,7 +99,9 @@ def sign_up(visit: Visit, userid: str, password: str, email: str) -> None:
             visit.session.delete(earlier)
             visit.session.flush()
         player = players.new_player(visit, userid, password)
-        _spend_on_link(visit, mailbox_of(email), "web signups")
+        _count_request(visit, _SIGNUPS, mailbox_of(email))
+        if not Budget(visit, "all_stranger_replies_per_hour", _SIGNUPS).spend():
+            raise Refusal("Too many have signed up here this hour. Try again later, or by mail.")
         player.addresses.append(Address(email=email, confirmed=False, bounces=0, leaving=False))
         link = _new_link(visit, player, players.CONFIRM_WITHIN)
         visit.events.append(AddressClaimed(player, email, link))
@@ -119,16 +124,20 @@ def spend_link(visit: Visit, text: str) -> Player:
     return player
 
 
-def _spend_on_link(visit: Visit, whose: str, purpose: str) -> None:
-    """Anyone can ask, so these share no budget with what is asked by mail."""
+def _count_request(visit: Visit, purpose: str, whose: str) -> bool:
+    """Refuses one too many for this userid or mailbox. True for the first of its hour."""
     theirs = Budget(visit, "sign_in_links_per_hour", (purpose, whose))
-    if theirs.left <= 0:
+    if not theirs.spend():
         raise Refusal(
             f"That was asked for {theirs.limit} times within the last hour, which is the most."
             " Look for our mail, also among your spam, or try again later."
         )
-    if not spend_all([theirs, Budget(visit, "all_stranger_replies_per_hour", purpose)]):
-        raise Refusal("We have sent too many such mails this hour. Try again later.")
+    return theirs.left == theirs.limit - 1
+
+
+def _may_send(visit: Visit, *, is_first: bool) -> bool:
+    """A player's first link always goes, so that no stranger can keep them out."""
+    return is_first or Budget(visit, "all_stranger_replies_per_hour", _LINKS).spend()
 
 
 def _new_link(visit: Visit, player: Player, lasts: timedelta) -> Token:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from turnpost.server.club.boards.events import BoardAskedFor, BoardEvent
+from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.computer.analysis import review_of
 from turnpost.server.club.computer.jobs import AnalysisReady, HintFound, JobGivenUp, TableStarted
 from turnpost.server.club.members.events import (
@@ -108,6 +109,8 @@ def _tell_one(visit: Visit, event: Event) -> Told:
             )
         case TableStarted(board):
             return Told([view_for_sender(visit, board).brief().answer("board/preparing")])
+        case JobGivenUp(board) if not is_installed(board.game):
+            return Told()
         case JobGivenUp(board, task):
             return Told([view_for_sender(visit, board).brief().answer("board/given_up", task=task)])
         case AnalysisReady(board):
