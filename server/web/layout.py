@@ -26,6 +26,7 @@ STATIC = {
     "board.css": "text/css",
     "board.js": "text/javascript",
     "picking.js": "text/javascript",
+    "redrawing.js": "text/javascript",
     "me.js": "text/javascript",
     "icon.svg": "image/svg+xml",
 }

@@ -11,8 +11,6 @@ const REACTION = 600;
 const pause = (seconds) => new Promise((done) => setTimeout(done, seconds * 1000));
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
-// Asking the server
-
 // Its answer was some other page than a board's. The message is that page's reason.
 class Refused extends Error {}
 
@@ -58,6 +56,15 @@ async function ask(url, options) {
   const page = parse(await answer.text());
   if (one("main.board, .preview", page)) return { page, ok: answer.ok };
   throw new Refused(one(".refusal, .lead", page)?.textContent ?? "You are not signed in. Load this page again.");
+}
+
+function show(page, how) {
+  redraw(page, how);
+  if (unsure && one("main").dataset.wasDone) {
+    if (unsure.text) clearDraft(unsure.text);
+    unsure = null;
+  }
+  watch.abort();
 }
 
 function askForPreview(spot) {
@@ -131,124 +138,6 @@ async function keepWatch() {
     }
     await (isOffline ? pause(2) : Promise.race([ended, pause(document.hidden ? 20 : 2)]));
   }
-}
-
-// Changing the page
-
-// Each part as the server last sent it.
-const served = new Map(all("[data-part]").map((part) => [part.id, part.innerHTML]));
-let newsAt = -Infinity;
-
-// Scroll so that what is being typed in, or else the row of buttons, stays where it is.
-function keepingPlace(change, touched) {
-  const anchor = touched ?? one("#say:focus-within") ?? one("#steps");
-  const box = (part) => part.getBoundingClientRect();
-  const covered = () => box(one(".state")).bottom - box(one(".preview") ? one("#action") : one("footer")).top;
-  const [before, wasClear] = [box(anchor).top, covered() <= 0];
-  change();
-  if (!anchor.hidden) scrollBy(0, box(anchor).top - before);
-  if (wasClear && covered() > 0) scrollBy(0, -covered()); // A move that waits for Confirm matters more.
-}
-
-function show(page, { isNews = false, hasMoved = false, isReplay = false } = {}) {
-  const [main, state, focused] = [one("main"), one(".state"), document.activeElement];
-  const [offered, wasEnded] = [one(".offer")?.textContent, !one("#choices form")];
-  // At the top of the page, scrolling cannot make up for words that go away.
-  state.style.minHeight = isNews ? `${state.offsetHeight}px` : "";
-  keepingPlace(() => replaceParts(page), isReplay ? focused.closest("[data-part]") : null);
-  if (isNews && (offered !== one(".offer")?.textContent || wasEnded !== !one("#choices form"))) {
-    newsAt = performance.now();
-  }
-  delete main.dataset.wait;
-  Object.assign(main.dataset, one("main", page).dataset);
-  if (unsure && main.dataset.wasDone) {
-    if (unsure.text) clearDraft(unsure.text);
-    unsure = null;
-  }
-  Object.assign(one(".account"), { href: one(".account", page).getAttribute("href"), text: one(".account", page).text });
-  document.title = page.title;
-  history.replaceState(null, "", main.dataset.address);
-  prepare();
-  if (hasMoved || !focused.isConnected || focused.id === "picture") moveFocusOn(focused, { hasMoved, isReplay });
-  const [headline, ...news] = all(".headline, .news, .offer p, .new-chat").map((part) => part.innerText);
-  const words = [`${headline}.`, ...news].join(" ");
-  if (one("#announcer").textContent !== words) one("#announcer").textContent = words;
-  watch.abort();
-}
-
-function replaceParts(page) {
-  const isSamePicture = served.get("picture") === one("#picture", page).innerHTML;
-  for (const part of all("[data-part]", page)) {
-    const old = document.getElementById(part.id);
-    if (served.get(part.id) === part.innerHTML) continue;
-    served.set(part.id, part.innerHTML);
-    // A move half picked and a message half written outlast an update that leaves them valid.
-    const kept = isSamePicture ? "#move-form, #chat-form" : "#chat-form";
-    const [form, twin] = [one(kept, old), one(kept, part)];
-    if (form && twin && form.dataset.draft === twin.dataset.draft) {
-      for (const field of all("[name=key], [name=revision]", form)) field.remove();
-      form.prepend(...all("[name=key], [name=revision]", twin));
-      continue;
-    }
-    for (const { id } of all("#as-text[open], #values[open]", old)) one(`#${id}`, part)?.setAttribute("open", "");
-    old.replaceChildren(...part.childNodes);
-    old.hidden = part.hidden;
-    if (part.id === "said") showLastWords();
-  }
-}
-
-// To the lost element's twin, or to what comes next. Never to a field, which opens a phone's keyboard.
-function moveFocusOn(lost, { hasMoved, isReplay }) {
-  const spot = !isReplay && one('#picture [tabindex="0"]'); // On a spot, the arrows would not replay.
-  const twin = lost.matches(".moves a") ? one(".moves [aria-current]") : document.getElementById(lost.id);
-  const wanted = hasMoved ? [one("[data-follows-move]"), spot] : [twin?.id !== "picture" && twin, spot];
-  [...wanted, one("#picture")].find((each) => each && !each.disabled).focus({ preventScroll: true });
-}
-
-function prepare() {
-  one("#picture").tabIndex = -1;
-  preparePicking();
-  const [list, links] = [one(".moves"), all(".moves a")];
-  const current = one(".moves [aria-current]") ?? links[0];
-  for (const link of links) link.tabIndex = link === current ? 0 : -1;
-  if (current) list.scrollTop = current.offsetTop - list.clientHeight / 2;
-  const draft = drafts()?.getItem(one("#chat-form")?.dataset.draft);
-  if (draft && !one("#chat").value) one("#chat").value = draft;
-  reportRead();
-}
-
-function showLastWords() {
-  one(".chat")?.scrollTo(0, one(".chat").scrollHeight);
-}
-
-// A browser may be set to keep nothing, and then even asking throws.
-function drafts() {
-  try {
-    return sessionStorage;
-  } catch {
-    return null;
-  }
-}
-
-function keepDraft() {
-  drafts()?.setItem(one("#chat-form").dataset.draft, one("#chat").value);
-}
-
-// What was typed during a slow save stays. The next message is a new one, even if it says the same.
-function clearDraft(sent) {
-  const { chat, once } = one("#chat-form")?.elements ?? {};
-  if (!chat) return;
-  if (chat.value.startsWith(sent)) chat.value = chat.value.slice(sent.length);
-  once.value += "+";
-  keepDraft();
-}
-
-function reportRead() {
-  const line = one("[data-read]");
-  if (!line || document.hidden) return;
-  const { read, key, to } = line.dataset;
-  delete line.dataset.read;
-  fetch(read, { method: "POST", body: new URLSearchParams({ key, to }) }).catch(() => {});
 }
 
 // Events
