@@ -59,19 +59,19 @@ def board_page(
 def _own_facts(visit: Visit, view: BoardView, seat: Seat) -> dict[str, object]:
     board, player = view.board, seat.player
 
-    def undo_by(side: int | None) -> tuple[str, ...]:
-        can_tell = side is not None and board.to_move and view.drawing
-        kept = offers.last_move_by(board.seats[side or 0]) if can_tell else None
+    def undone_for(asker: Seat) -> tuple[str, ...]:
+        kept = offers.last_move_by(asker) if board.to_move and view.drawing else None
         return () if kept is None else board.moves[kept:]
 
+    offerer = None if board.offered_by is None else board.seats[board.offered_by]
     is_challenged = board.asker_id != player.id and moves.may_decline(seat)
     return {
         "chat": log.recent_chat(visit, board, player, _CHAT_LINES),
         "new_chat": log.new_chat(visit, [board], player).get(board),
         "longest_chat": visit.settings.limits.chat_characters,
         "waiting": waiting_after(visit, board, player),
-        "undoable": undo_by(seat.side),
-        "asked_back": undo_by(board.offered_by if board.offer is Offer.UNDO else None),
+        "undoable": undone_for(seat),
+        "asked_back": undone_for(offerer) if offerer and board.offer is Offer.UNDO else (),
         "may_decline": is_challenged and moves.is_word(board, "decline"),
         "rematch": challenges.running_rematch(visit, seat),
     }
