@@ -32,8 +32,12 @@ def effect_text(game: Game, position: Position) -> str:
     return " ".join(_optional(game, "effect.txt", view=game.view(position)).split())
 
 
+def has_template(game: Game, name: str) -> bool:
+    return name in _template_names(game)
+
+
 def has_picture(game: Game) -> bool:
-    return "picture.svg" in _template_names(game)
+    return has_template(game, "picture.svg")
 
 
 def picture_svg(
@@ -90,7 +94,7 @@ def help_text(game: Game) -> str:
 
 
 def _optional(game: Game, name: str, **facts: object) -> str:
-    return _render(game, name, **facts) if name in _template_names(game) else ""
+    return _render(game, name, **facts) if has_template(game, name) else ""
 
 
 def _render(game: Game, name: str, **facts: object) -> str:

@@ -85,6 +85,12 @@ def find_tokens(text: str) -> list[Token]:
     return found
 
 
+def whole_token(text: str, purpose: Purpose) -> Token | None:
+    """The token that `text` is, with nothing before or after it. It is not verified yet."""
+    found = (token for token in find_tokens(text) if token.purpose is purpose)
+    return next((token for token in found if str(token) == text.lower()), None)
+
+
 def without_tokens(text: str) -> str:
     """`text` with signatures removed, also where a client has wrapped a link over two lines."""
     wrapped = rf"(-[0-9a-f]{{1,8}}\s*-)(?:\s*[a-z2-7]){{{_SIGNATURE}}}(?![a-z0-9])"

@@ -20,8 +20,12 @@ def format_in_words(tournament: Tournament) -> str:
     return f"Each pair {meeting}, {pace}."
 
 
+def day(time: datetime) -> str:
+    return f"{time.day} {time:%b %Y}"
+
+
 def moment(time: datetime) -> str:
-    return f"{time.day} {time:%b %Y, %H:%M} UTC"
+    return f"{day(time)}, {time:%H:%M} UTC"
 
 
 def headline(board: Board) -> str:
@@ -42,5 +46,5 @@ def headline(board: Board) -> str:
 
 #: For templates.
 FILTERS: dict[str, Callable[..., str]] = {
-    f.__name__: f for f in (counted, listed, format_in_words, moment, headline)
+    f.__name__: f for f in (counted, listed, format_in_words, day, moment, headline)
 }

@@ -17,7 +17,7 @@ from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.seen import first_time, has_seen
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import Board, Seat
-from turnpost.server.tokens import Purpose, find_tokens
+from turnpost.server.tokens import Purpose, whole_token
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
 LONG_PAGE = 50
@@ -43,9 +43,7 @@ def is_play_link(request: Request) -> bool:
 
 
 def seat_in(visit: Visit, request: Request) -> Seat:
-    text = request.path_params["token"].lower()
-    token = next((t for t in find_tokens(text) if t.purpose is Purpose.PLAY), None)
-    if token and str(token) == text:
+    if token := whole_token(request.path_params["token"], Purpose.PLAY):
         if seat := seat_tokens.seat_for(visit, token):
             return seat
         if seat_tokens.is_of_another_game(visit, token):

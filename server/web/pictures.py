@@ -36,11 +36,17 @@ def lessons(game: Game) -> Markup:
 
 
 def goal(game: Game, options: Words, moves: Words, side: int | None) -> Markup:
-    return _or_nothing(game, lambda: escape(ask(game, questions.goal_text, options, moves, side)))
+    return _remark(game, "goal.txt", questions.goal_text, options, moves, side)
 
 
 def effect(game: Game, options: Words, moves: Words) -> Markup:
-    return _or_nothing(game, lambda: escape(ask(game, questions.effect_text, options, moves)))
+    return _remark(game, "effect.txt", questions.effect_text, options, moves)
+
+
+def _remark(game: Game, template: str, question: Callable[..., str], *about: object) -> Markup:
+    if not drawing.has_template(game, template):  # Spares a plugin's process the question.
+        return Markup()
+    return _or_nothing(game, lambda: escape(ask(game, question, *about)))
 
 
 _svg = lru_cache(maxsize=256)(Position.svg)

@@ -1,7 +1,7 @@
 """Small pieces of wording that only pages need."""
 
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from turnpost.games import Game
 from turnpost.games.options import Number, OneOf, Option
@@ -22,10 +22,6 @@ def span(time: timedelta) -> str:
 
 def left(time: timedelta) -> str:
     return f"{span(time)} left" if time > timedelta() else "overdue"
-
-
-def day(time: datetime) -> str:
-    return f"{time.day} {time:%b %Y}"
 
 
 def conditions(board: Board, game: Game) -> list[str]:
@@ -67,5 +63,5 @@ def _unless_usual(option: Option, words: tuple[str, ...]) -> str:
 
 #: For templates.
 FILTERS: dict[str, Callable[..., object]] = {
-    f.__name__: f for f in (span, left, day, conditions, label, choices)
+    f.__name__: f for f in (span, left, conditions, label, choices)
 }

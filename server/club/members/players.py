@@ -129,14 +129,16 @@ def count_wrong_password(visit: Visit, player: Player, *, at_home: bool) -> None
         visit.events.append(LockedOut(player, at_home, tries.limit))
 
 
+def has_tries_left(visit: Visit, player: Player) -> bool:
+    return wrong_passwords(visit, player, at_home=visit.sender.is_at_home(player)).left > 0
+
+
 def try_password(visit: Visit, player: Player, password: str) -> bool:
-    """Within the budget of wrong ones. A wrong one is counted, so do not roll that back."""
-    at_home = visit.sender.is_at_home(player)
-    if player.password_hash is None or wrong_passwords(visit, player, at_home=at_home).left <= 0:
-        return False
+    """Ask `has_tries_left` first. A wrong one is counted, so do not roll that back."""
+    assert player.password_hash is not None
     is_right = visit.hashing.matches(player.password_hash, password)
     if not is_right:
-        count_wrong_password(visit, player, at_home=at_home)
+        count_wrong_password(visit, player, at_home=visit.sender.is_at_home(player))
     return is_right
 
 
@@ -145,7 +147,7 @@ def authenticate(visit: Visit, userid: str, password: str) -> Player:
     player, reset = able_player(visit, userid), f"reset {userid}"
     if player.password_hash is None:
         raise Refusal("The computer makes its own moves. Give your own userid and password.")
-    if wrong_passwords(visit, player, at_home=visit.sender.is_at_home(player)).left <= 0:
+    if not has_tries_left(visit, player):
         raise Refusal(
             f"There have been too many wrong passwords for {userid}, so none is tried for up to an"
             " hour. You can still move by replying to a board's mail, or set a new password.",

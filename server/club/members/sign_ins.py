@@ -12,7 +12,7 @@ from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import AccountState, Address, Player, SignIn, SignInState
 from turnpost.server.store.columns import random_id
-from turnpost.server.tokens import Purpose, Token, find_tokens
+from turnpost.server.tokens import Purpose, Token, whole_token
 
 SESSION_LASTS = timedelta(days=90)
 _MOST_KEPT = 50
@@ -92,8 +92,12 @@ def sign_up(visit: Visit, userid: str, password: str, email: str) -> None:
     accounts.require_open_club(visit)
     accounts.require_usable(visit, [email])
     earlier = players.find_player(visit, userid) if players.USERID.fullmatch(userid) else None
-    is_waiting = earlier and earlier.state is AccountState.PENDING
-    is_own = earlier and is_waiting and players.try_password(visit, earlier, password)
+    is_own = (
+        earlier is not None
+        and earlier.state is AccountState.PENDING
+        and players.has_tries_left(visit, earlier)
+        and players.try_password(visit, earlier, password)
+    )
     with visit.all_or_nothing():
         if is_own:
             visit.session.delete(earlier)
@@ -170,8 +174,8 @@ def _standing(visit: Visit, text: str, purpose: Purpose, what: str, if_unknown: 
 
 
 def _named(visit: Visit, text: str, purpose: Purpose) -> SignIn | None:
-    token = next((t for t in find_tokens(text) if str(t) == text.lower()), None)
-    row = token and token.purpose is purpose and visit.session.get(SignIn, token.numbers[0])
+    token = whole_token(text, purpose)
+    row = token and visit.session.get(SignIn, token.numbers[0])
     return row if token and row and visit.signer.signed(token, _tie(row)) else None
 
 
