@@ -33,9 +33,9 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/run.done: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[chess]'
 	@touch $@
 
 .venv/dev.done: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,imap,metrics,oauth,postgres]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[chess,dev,imap,metrics,oauth,postgres]'
 	@touch $@ .venv/run.done

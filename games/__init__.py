@@ -5,7 +5,7 @@ The names below are public; docs/writing-a-game.md describes them.
 
 from turnpost.games.errors import BadOption, GameError, IllegalMove, UnknownGame, UnreadableMove
 from turnpost.games.interface import Game, Outcome, Position
-from turnpost.games.notation import fold, read_number
+from turnpost.games.notation import fold, read_number, tidy
 from turnpost.games.options import Number, OneOf, Options, Switch
 from turnpost.games.registry import find, installed
 from turnpost.games.verdicts import Level, Verdict
@@ -29,4 +29,5 @@ __all__ = [
     "fold",
     "installed",
     "read_number",
+    "tidy",
 ]

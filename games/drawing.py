@@ -1,35 +1,52 @@
 """Renders a game's own templates."""
 
 from functools import cache
+from typing import Final, Literal
 
 from jinja2 import select_autoescape
 
-from turnpost.games.interface import Game, Position
+from turnpost.games.interface import Game, Position, overrides
 from turnpost.templates.loading import BUILT_IN, Templates
 
 #: The built-in games' template folders, and the macros that any game may import.
 BUILT_IN_TEMPLATES = BUILT_IN / "games"
 _UNCHANGED = (1, 0, 0, 0, 1, 0)  # The identity, as an affine transform.
 
+#: Whom a drawing is for: a side, None for the public, or one who may see the secrets too.
+Sight = int | Literal["everything"] | None
+EVERYTHING: Final = "everything"
+
+
+def seen(game: Game, position: Position, sight: Sight) -> object:
+    """The view for a template."""
+    if not isinstance(sight, str):
+        return game.view_for(position, sight)
+    # Without a `view` of its own, the game's templates know only what `view_for` gives.
+    return game.view(position) if overrides(game, "view") else game.view_for(position, None)
+
 
 def board_text(
-    game: Game, position: Position, *, teaching: bool = True, choosing: bool = True
+    game: Game,
+    position: Position,
+    *,
+    teaching: bool = True,
+    choosing: bool = True,
+    sight: Sight = None,
 ) -> str:
     """The ASCII board. It may leave out the rules, and what a player needs to choose a move."""
-    return _render(
-        game, "board.txt", view=game.view(position), teaching=teaching, choosing=choosing
-    )
+    view = seen(game, position, sight)
+    return _render(game, "board.txt", view=view, teaching=teaching, choosing=choosing)
 
 
 def goal_text(game: Game, position: Position, side: int | None) -> str:
     """How that side wins on this board, or how anyone does; empty if the game does not say."""
     name = None if side is None else game.sides[side]
-    return " ".join(_optional(game, "goal.txt", view=game.view(position), side=name).split())
+    return " ".join(_optional(game, "goal.txt", view=seen(game, position, side), side=name).split())
 
 
-def effect_text(game: Game, position: Position) -> str:
+def effect_text(game: Game, position: Position, sight: Sight = None) -> str:
     """What the last move did besides the obvious, as a phrase that can follow it; often empty."""
-    return " ".join(_optional(game, "effect.txt", view=game.view(position)).split())
+    return " ".join(_optional(game, "effect.txt", view=seen(game, position, sight)).split())
 
 
 def has_template(game: Game, name: str) -> bool:
@@ -47,18 +64,20 @@ def picture_svg(
     picking: bool = False,
     bare: bool = False,
     before: Position | None = None,
+    sight: Sight = None,
+    draft: str = "",
 ) -> str:
     """The picture. docs/writing-a-game.md says what each of its variants is for."""
-    earlier = None if before is None else game.view(before)
-    view = game.view(position)
+    earlier = None if before is None else seen(game, before, sight)
+    view = game.view_of_draft(position, draft) if draft else seen(game, position, sight)
     return _render(game, "picture.svg", view=view, picking=picking, bare=bare, before=earlier)
 
 
-def picture_png(game: Game, position: Position) -> bytes:
+def picture_png(game: Game, position: Position, sight: Sight = None) -> bytes:
     """Raises ValueError if it cannot be painted. It holds the interpreter lock meanwhile."""
     import resvg  # Only a process that paints pays for it.
 
-    svg = picture_svg(game, position)
+    svg = picture_svg(game, position, sight=sight)
     try:
         tree = resvg.usvg.Tree.from_str(svg, resvg.usvg.Options.default())  # It loads no fonts.
         return resvg.render(tree, _UNCHANGED)
@@ -78,17 +97,18 @@ def badge_svg(game: Game, side: int) -> str:
 def lessons_html(game: Game) -> str:
     """The rules in pictures; empty if the game has none."""
 
-    def picture(moves: str = "", options: str = "") -> str:
-        return picture_svg(game, game.replay(options.split(), moves.split()), bare=True)
+    def picture(moves: str = "", options: str = "", side: int | None = None) -> str:
+        return picture_svg(game, game.replay(options.split(), moves.split()), bare=True, sight=side)
 
-    return _optional(game, "lessons.html", picture=picture, start=game.view(game.replay((), ())))
+    start = seen(game, game.replay((), ()), None)
+    return _optional(game, "lessons.html", picture=picture, start=start)
 
 
 def help_text(game: Game) -> str:
     """The game's rules, options and notation, in the markup of docs/writing-a-game.md."""
 
-    def board(moves: str = "", options: str = "") -> str:
-        return board_text(game, game.replay(options.split(), moves.split()))
+    def board(moves: str = "", options: str = "", side: int | None = None) -> str:
+        return board_text(game, game.replay(options.split(), moves.split()), sight=side)
 
     return _render(game, "help.txt", board=board)
 

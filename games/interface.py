@@ -1,30 +1,36 @@
 """What a game is: positions that never change, and a class that starts and describes them."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, Protocol, Self
 
 from typing_extensions import TypeVar
 
+from turnpost.games import playouts
+from turnpost.games.errors import IllegalMove
 from turnpost.games.levels import pick
-from turnpost.games.options import Option, Options, read_options
-from turnpost.games.search import Search
+from turnpost.games.options import Number, Option, Options, read_options
+from turnpost.games.search import Search, require_unfinished
 from turnpost.games.verdicts import Level, Verdict
 
 MoveT = TypeVar("MoveT", default=Any)
+_LEAVING = re.compile(r"out:([1-9][0-9]?)")
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """How a game ended. `winner` is 0, 1, or None for a draw.
+    """How a game ended. `winner` is a side, or None for a draw.
 
     `reason` is a clause that names sides, not players: "Blue has three in the top row".
     """
 
     winner: int | None
     reason: str
+    #: For more than two: each side's place, from 1. Without it, the winner is ahead of the rest.
+    places: Sequence[int] = field(default=(), repr=False)
 
 
 class Position(Protocol[MoveT]):
@@ -32,7 +38,7 @@ class Position(Protocol[MoveT]):
 
     @property
     def turn(self) -> int:
-        """0 if the first player is to move, 1 if the second is."""
+        """The side to move, from 0. While chance is to move, the side that it rolls for."""
 
     @property
     def outcome(self) -> Outcome | None:
@@ -59,22 +65,57 @@ class Game(ABC, Generic[PositionT]):
     title: str
     #: One line for the list of games.
     summary: str
-    #: What the first and the second player are called on the board.
-    sides: tuple[str, str]
+    #: What the players are called on the board. More than two need the option `players`.
+    sides: tuple[str, ...]
     #: The folder with `board.txt` and `help.txt`.
     templates: Path
     aliases: tuple[str, ...] = ()
     options: tuple[Option, ...] = ()
     #: True if the same text names another move once the opponent has moved.
     renumbers_moves: bool = False
+    #: True if letter case can tell two moves apart, so that commands must keep it.
+    case_matters: bool = False
+    #: True if the server is to make a turn that has only one move.
+    plays_forced_moves: bool = False
 
     @abstractmethod
     def start(self, options: Options) -> PositionT:
         """The position before the first move."""
 
     def view(self, position: PositionT) -> object:
-        """Plain data for the templates, which know it as `view`."""
+        """Plain data for the templates, which know it as `view`. It hides nothing."""
         return position
+
+    def view_for(self, position: PositionT, side: int | None) -> object:
+        """What that side may see; None is the public."""
+        return self.view(position)
+
+    def view_of_draft(self, position: PositionT, draft: str) -> object:
+        """What the mover sees after tapping part of a move. IllegalMove if none starts so."""
+        raise IllegalMove("A move of this game is not made in parts.")
+
+    def move_for(self, position: PositionT, move: Any, side: int | None) -> str:
+        """How that side sees a move that is made in this position; None is the public."""
+        return str(move)
+
+    def chances(self, position: PositionT) -> Sequence[tuple[Any, float]] | None:
+        """While chance is to move: each move that it can make, with its weight."""
+        return None
+
+    def sides_out(self, position: PositionT) -> Collection[int]:
+        """For more than two: the sides that have no more part in the game."""
+        return ()
+
+    def drop_out(self, position: PositionT, side: int) -> PositionT:
+        """For more than two: the position once that side has left, on anyone's turn.
+
+        If the side still gets turns, the server makes them.
+        """
+        return position
+
+    def record_file(self, record: Mapping[str, Any]) -> tuple[str, str] | None:
+        """A board's record in the game's own format: a file suffix, and the text."""
+        return None
 
     def variant(self, options: Options) -> str:
         """A short label for options that make another game of it, with ratings of its own."""
@@ -87,22 +128,31 @@ class Game(ABC, Generic[PositionT]):
         """The position that options and moves, both as text, lead to."""
         position = self.start(self.parse_options(options))
         for text in moves:
-            position = position.play(position.parse(text))
+            position = advance(self, position, text)
         return position
 
     def choose(self, position: PositionT, seconds: float = 1.0, level: Level = Level.STRONG) -> Any:
         """The computer's move, within `seconds`. IllegalMove if the game is over."""
-        if level is Level.STRONG:
+        if level is Level.STRONG and is_plain(self):
             return self.search(position, seconds).best_move()
         return position.parse(pick(self.analyse(position, seconds), level).move)
 
     def analyse(self, position: PositionT, seconds: float = 1.0) -> list[Verdict]:
         """A verdict on every legal move, the best first. IllegalMove if the game is over."""
-        return self.search(position, seconds).verdicts()
+        if is_plain(self):
+            return self.search(position, seconds).verdicts()
+        require_unfinished(position)
+        if has_secrets(self):  # To look ahead would be to look at them.
+            return [Verdict(str(move), None, 0, 0.0) for move in position.moves()]
+        return playouts.verdicts(self, position, seconds)
 
     def search(self, position: PositionT, seconds: float) -> Search[Any]:
         """The search behind `choose` and `analyse`. Override it to add an evaluation or a key."""
         return Search(position, seconds)
+
+    def with_engine(self, command: str) -> "Game[PositionT]":
+        """This game, thinking with the program that the admin has named for it."""
+        return self
 
     def needs_preparing(self, options: Options) -> bool:
         """True if the computer cannot play with these options until `prepare` has run."""
@@ -111,3 +161,53 @@ class Game(ABC, Generic[PositionT]):
     def prepare(self, options: Options, progress: Callable[[float], None] | None = None) -> None:
         """Do slow work once, such as building a table. `progress` is told the share done."""
         return
+
+
+def overrides(game: Game, method: str) -> bool:
+    return getattr(type(game), method) is not getattr(Game, method)
+
+
+def has_chance(game: Game) -> bool:
+    return overrides(game, "chances")
+
+
+def has_secrets(game: Game) -> bool:
+    """A position follows from its moves, so a game that hides no move hides nothing."""
+    return overrides(game, "move_for")
+
+
+def is_plain(game: Game) -> bool:
+    """Whether it is for two, with no chance and no secrets."""
+    return len(game.sides) == 2 and not (has_chance(game) or has_secrets(game))
+
+
+def players_option(game: Game) -> Number | None:
+    """None in a game for two, even if it has an option of that name."""
+    named = (o for o in game.options if o.name == "players" and isinstance(o, Number))
+    return next(named, None) if len(game.sides) > 2 else None
+
+
+def table_sizes(game: Game) -> range:
+    option = players_option(game)
+    return range(option.low, option.high + 1) if option else range(2, 3)
+
+
+def table_size(game: Game, options: Options) -> int:
+    return options.number("players") if players_option(game) else 2
+
+
+def leaving(side: int) -> str:
+    """What is stored among the moves when a side drops out."""
+    return f"out:{side + 1}"
+
+
+def side_leaving(game: Game, text: str) -> int | None:
+    found = _LEAVING.fullmatch(text) if len(game.sides) > 2 else None
+    return int(found[1]) - 1 if found else None
+
+
+def advance(game: Game[PositionT], position: PositionT, text: str) -> PositionT:
+    """The position after a stored move: a player's, chance's, or a side's leaving."""
+    if (side := side_leaving(game, text)) is not None:
+        return game.drop_out(position, side)
+    return position.play(position.parse(text))

@@ -14,9 +14,14 @@ _MOST_DIGITS = 9
 
 def fold(text: str) -> str:
     """A typed move in lower case, with plain digits, spaces, `-` and `->`, and no full stop."""
+    return tidy(text).lower()
+
+
+def tidy(text: str) -> str:
+    """Like `fold`, but it keeps the letter case."""
     text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
     text = _ARROWS.sub("->", text.translate(DASHES))
-    return " ".join(text.lower().split()).rstrip(".\u3002 ")
+    return " ".join(text.split()).rstrip(".\u3002 ")
 
 
 def read_number(digits: str) -> int:

@@ -58,7 +58,7 @@ def review(game: Game, start: Position, moves: Sequence[str], seconds: float) ->
         before = positions[index]
         after = before.play(before.parse(move))
         if outcome := after.outcome:
-            return _final(move, outcome.winner, before.turn)
+            return Verdict.final(move, outcome.winner, before.turn)
         return _a_ply_earlier(move, _worth(game.analyse(after, within)), after.turn == before.turn)
 
     ending = seen_from_after(len(moves) - 1, moves[-1], each)
@@ -180,9 +180,3 @@ def _a_ply_earlier(move: str, worth: Verdict, moves_again: bool) -> Verdict:
     if moves_again:
         return Verdict(move, worth.result, plies, worth.estimate)
     return Verdict(move, _OPPOSITE[worth.result], plies, -worth.estimate)
-
-
-def _final(move: str, winner: int | None, side: int) -> Verdict:
-    if winner is None:
-        return Verdict(move, "draw", 0, 0.0)
-    return Verdict(move, "win", 1, 1.0) if winner == side else Verdict(move, "loss", 1, -1.0)

@@ -25,6 +25,13 @@ class Verdict:
     #: From -1, lost, to 1, won.
     estimate: float
 
+    @classmethod
+    def final(cls, move: str, winner: int | None, side: int) -> "Verdict":
+        """On a move of that side which ends the game."""
+        if winner is None:
+            return cls(move, "draw", 0, 0.0)
+        return cls(move, "win", 1, 1.0) if winner == side else cls(move, "loss", 1, -1.0)
+
     @property
     def rank(self) -> tuple[float, float]:
         """Higher for a better move: the shorter win, the better estimate, the longer loss."""
