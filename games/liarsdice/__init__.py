@@ -1,0 +1,64 @@
+"""Liar's Dice for two to six, with wild ones. help.txt has our house rules."""
+
+from collections.abc import Sequence
+
+from turnpost.games.drawing import BUILT_IN_TEMPLATES
+from turnpost.games.errors import IllegalMove
+from turnpost.games.interface import Game
+from turnpost.games.liarsdice import player
+from turnpost.games.liarsdice.notation import Move, Roll
+from turnpost.games.liarsdice.position import LiarsDicePosition
+from turnpost.games.liarsdice.rules import MOST_DICE, SIDES, rolls
+from turnpost.games.liarsdice.view import LiarsDiceView, view_of
+from turnpost.games.options import Number, Options
+from turnpost.games.search import require_unfinished
+from turnpost.games.verdicts import Level, Verdict
+
+
+class LiarsDice(Game[LiarsDicePosition]):
+    name = "liarsdice"
+    aliases = ("liars-dice", "liars_dice", "liardice", "liar-dice")
+    title = "Liar's Dice"
+    summary = "Bid on everyone's dice while you see only your own, and catch the others bluffing."
+    sides = SIDES
+    templates = BUILT_IN_TEMPLATES / "liarsdice"
+    options = (
+        Number("players", default=2, low=2, high=len(SIDES), label="Players"),
+        Number("dice", default=MOST_DICE, low=1, high=MOST_DICE, label="Dice for each player"),
+    )
+
+    def start(self, options: Options) -> LiarsDicePosition:
+        return LiarsDicePosition.start(options.number("players"), options.number("dice"))
+
+    def view(self, position: LiarsDicePosition) -> LiarsDiceView:
+        return view_of(position, reader=None, reveals_all=True)
+
+    def view_for(self, position: LiarsDicePosition, side: int | None) -> LiarsDiceView:
+        return view_of(position, reader=side)
+
+    def move_for(self, position: LiarsDicePosition, move: Move, side: int | None) -> str:
+        return move.masked if isinstance(move, Roll) and side != position.turn else str(move)
+
+    def chances(self, position: LiarsDicePosition) -> Sequence[tuple[Roll, int]] | None:
+        return rolls(position.counts[position.turn]) if position.is_rolling else None
+
+    def sides_out(self, position: LiarsDicePosition) -> tuple[int, ...]:
+        return position.out
+
+    def drop_out(self, position: LiarsDicePosition, side: int) -> LiarsDicePosition:
+        return position.without(side)
+
+    def choose(
+        self, position: LiarsDicePosition, seconds: float = 1.0, level: Level = Level.STRONG
+    ) -> Move:
+        return player.choose(self._movers_view(position), level)
+
+    def analyse(self, position: LiarsDicePosition, seconds: float = 1.0) -> list[Verdict]:
+        return player.verdicts(self._movers_view(position))
+
+    def _movers_view(self, position: LiarsDicePosition) -> LiarsDiceView:
+        """All that the computer is given."""
+        require_unfinished(position)
+        if position.is_rolling:
+            raise IllegalMove("There is no move to choose until the dice have been rolled.")
+        return self.view_for(position, position.turn)
