@@ -178,13 +178,14 @@ def has_secrets(game: Game) -> bool:
 
 def is_plain(game: Game) -> bool:
     """Whether it is for two, with no chance and no secrets."""
-    return len(game.sides) == 2 and not (has_chance(game) or has_secrets(game))
+    return not players_option(game) and not (has_chance(game) or has_secrets(game))
 
 
 def players_option(game: Game) -> Number | None:
     """None in a game for two, even if it has an option of that name."""
     named = (o for o in game.options if o.name == "players" and isinstance(o, Number))
-    return next(named, None) if len(game.sides) > 2 else None
+    option = next(named, None)
+    return option if option and len(game.sides) > 2 else None
 
 
 def table_sizes(game: Game) -> range:

@@ -153,7 +153,7 @@ def test_a_broken_board_is_caught(tmp_path: Path, board: str, cause: str) -> Non
 def test_missing_help_is_caught(tmp_path: Path) -> None:
     game = Walking(tmp_path)
     (tmp_path / "help.txt").unlink()
-    with pytest.raises(ConformanceError, match=r"TemplateNotFound: .*help\.txt"):
+    with pytest.raises(ConformanceError, match=r"must include help\.txt"):
         check(game)
 
 

@@ -97,7 +97,7 @@ def test_the_painter_outlives_a_bad_picture_and_the_death_of_its_process():
 
 
 def test_bad_svg_is_a_value_error(monkeypatch):
-    monkeypatch.setattr(drawing, "picture_svg", lambda *_: "<svg")
+    monkeypatch.setattr(drawing, "picture_svg", lambda *_, **__: "<svg")
 
     with pytest.raises(ValueError):
         drawing.picture_png(games.find("blobs"), after("blobs"))

@@ -1,0 +1,99 @@
+"""Checks a game's templates."""
+
+import random
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from turnpost.games import drawing
+from turnpost.games.conformance.promises import refusal_of, require
+from turnpost.games.drawing import Sight, board_text, picture_svg
+from turnpost.games.errors import UnreadableMove
+from turnpost.games.interface import Game, Position
+
+_MOST_TAPS = 50
+
+
+def check_pages(game: Game, start: Position) -> None:
+    """Those that belong to no position."""
+    require(help_page := drawing.help_text(game), "help.txt must not be empty")
+    _check_lines("help.txt", help_page, game, start)
+    for side in range(len(game.sides)):
+        if badge := drawing.badge_svg(game, side):
+            _read_svg("badge.svg", badge)
+    drawing.lessons_html(game)
+
+
+def check_board(game: Game, position: Position, before: Position | None, sight: Sight) -> None:
+    board = board_text(game, position, sight=sight)
+    require(board and board.isascii(), "board.txt must render as ASCII text")
+    _check_lines("board.txt", board, game, position)
+    brief = board_text(game, position, teaching=False, choosing=False, sight=sight)
+    require(brief, "board.txt must draw the board even without teaching and choosing")
+    for side in {None, sight if isinstance(sight, int) else None}:
+        drawing.goal_text(game, position, side)
+    if before:
+        drawing.effect_text(game, position, sight)
+    if drawing.has_picture(game):
+        _read_svg("picture.svg", picture_svg(game, position, bare=True, sight=sight))
+        _read_svg("picture.svg", picture_svg(game, position, before=before, sight=sight))
+
+
+def check_picking(game: Game, position: Position, choices: random.Random) -> None:
+    """With drafts there are too many ways to try, so it follows one at random."""
+    draft, legal = "", {str(move) for move in position.moves()}
+    for _ in range(_MOST_TAPS):
+        svg = picture_svg(game, position, picking=True, sight=position.turn, draft=draft)
+        moves, drafts = _within_reach(_read_svg("picture.svg", svg))
+        if not (moves or drafts or draft):
+            return
+        is_whole = not (draft or drafts)
+        require(
+            moves == legal if is_whole else not any(refusal_of(position, m) for m in moves),
+            "clicks on picture.svg must lead to all the legal moves, and to no others",
+        )
+        require(moves or drafts, f"the draft {draft!r} must lead on to a move")
+        if not drafts:
+            return
+        draft = choices.choice(sorted(drafts))
+    require(False, f"drafts must lead to a move within {_MOST_TAPS} taps")
+
+
+def _within_reach(svg: Element) -> tuple[set[str], set[str]]:
+    """The moves and the drafts, but for those in a group that no pick brings out."""
+    picks = {spot.get("data-pick") for spot in svg.iterfind(".//*[@data-pick]")}
+    groups = [g for g in svg.iterfind(".//*[@data-after]") if g.get("data-after") not in picks]
+    out_of_reach = {spot for group in groups for spot in group.iter()}
+    found: dict[str, set[str]] = {"data-move": set(), "data-draft": set(), "data-pick": set()}
+    for spot in svg.iter():
+        for kind in found.keys() & spot.keys():
+            require(spot.get("aria-label"), "what can be clicked must have an aria-label")
+            if spot not in out_of_reach:
+                found[kind].add(spot.attrib[kind])
+    moves, drafts = found["data-move"], found["data-draft"]
+    require(
+        moves or drafts or not out_of_reach,
+        "clicks on picture.svg must lead to all the legal moves, and to no others",
+    )
+    return moves, drafts
+
+
+def _read_svg(template: str, text: str) -> Element:
+    svg = ElementTree.fromstring(text)
+    for element in svg.iter():
+        tag = element.tag.rpartition("}")[2]
+        require(tag != "text", f"{template} must draw its letters as paths: mail has no fonts")
+        require(
+            tag not in ("style", "script") and element.get("style") is None,
+            f"{template} must hold no style or script: the web board's policy blocks them",
+        )
+    return svg
+
+
+def _check_lines(template: str, text: str, game: Game, position: Position) -> None:
+    """A reply may quote our mail without quote marks, and then none of its lines may run."""
+    for line in filter(None, map(str.strip, text.splitlines())):
+        require(
+            line.split()[0].lower() not in (game.name, *game.aliases)
+            and isinstance(refusal_of(position, line), UnreadableMove),
+            f"the line {line!r} of {template} reads as a move or a command: give it a label",
+        )
