@@ -209,6 +209,8 @@ def side_leaving(game: Game, text: str) -> int | None:
 
 def advance(game: Game[PositionT], position: PositionT, text: str) -> PositionT:
     """The position after a stored move: a player's, chance's, or a side's leaving."""
-    if (side := side_leaving(game, text)) is not None:
-        return game.drop_out(position, side)
-    return position.play(position.parse(text))
+    if (side := side_leaving(game, text)) is None:
+        return position.play(position.parse(text))
+    if position.outcome or side >= len(game.sides) or side in game.sides_out(position):
+        raise IllegalMove("That side is not in the game, so it cannot drop out.")
+    return game.drop_out(position, side)

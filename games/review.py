@@ -7,7 +7,7 @@ from itertools import pairwise
 from time import perf_counter
 from typing import Literal, TypeVar
 
-from turnpost.games.interface import Game, Position
+from turnpost.games.interface import Game, Position, advance, side_leaving
 from turnpost.games.verdicts import Verdict
 
 #: A smaller difference between two estimates is noise.
@@ -87,6 +87,25 @@ def review(game: Game, start: Position, moves: Sequence[str], seconds: float) ->
         choices[index].check(seen_from_after(index, move, min(each * _CHECKS[done], left)))
 
 
+def review_each_choice(
+    game: Game, start: Position, moves: Sequence[str], seconds: float
+) -> dict[int, Step]:
+    """By move number. With dice or secrets, what came after a move says little about it."""
+    choices, position = {}, start
+    for number, move in enumerate(moves, start=1):
+        is_players = side_leaving(game, move) is None and not game.chances(position)
+        if is_players and len(position.moves()) > 1:
+            choices[number] = position
+        position = advance(game, position, move)
+    deadline, steps = perf_counter() + seconds, dict[int, Step]()
+    for number, position in choices.items():
+        share = max(deadline - perf_counter(), 0) / (len(choices) - len(steps))
+        verdicts = game.analyse(position, min(share, seconds / len(choices)))
+        played = next(verdict for verdict in verdicts if verdict.move == moves[number - 1])
+        steps[number] = Step(position.turn, played, verdicts[0])
+    return steps
+
+
 def reconciled(steps: Sequence[Step]) -> list[Step]:
     """Make steps agree that were judged one by one. Those of `review` stay as they are."""
     choices = []
@@ -107,7 +126,11 @@ def losing_move(steps: Sequence[StepT], loser: int) -> StepT | None:
     last = steps[-1]
     if last.played.estimate * (1 if last.side == loser else -1) > -_MISTAKE:
         return None
-    mistakes = (step for step in reversed(steps) if step.side == loser and step.better)
+    return costliest([step for step in steps if step.side == loser])
+
+
+def costliest(steps: Sequence[StepT]) -> StepT | None:
+    mistakes = (step for step in reversed(steps) if step.better)
     return max(mistakes, key=lambda step: step.cost, default=None)
 
 

@@ -212,6 +212,8 @@ class Web(Section):
 
 class Computer(Section):
     seconds: Annotated[float, Field(gt=0, le=60)] = 1.0
+    #: By a game's name, the program with which it thinks.
+    engines: dict[str, str] = {}
 
 
 class Limits(Section):

@@ -18,7 +18,7 @@ _COMMANDS = {
     "login": ("login", "login", "Log in to the mail host by OAuth."),
     "serve": ("serve", "serve", "Migrate the database, and run the server."),
     "send": ("send", "send", "Mail the running server, and print its replies."),
-    "demo": ("demo", "demo", "Play a whole game of each kind on a throw-away server."),
+    "demo": ("demo", "demo", "Play each short game on a throw-away server."),
     "games": ("boards", "app", "Inspect and mend boards."),
     "players": ("players", "app", "Inspect and manage players."),
     "tournaments": ("tournaments", "app", "Inspect and mend tournaments."),
@@ -28,6 +28,7 @@ _COMMANDS = {
     "restore": ("backups", "restore", "Fill an empty database from a backup."),
     "doctor": ("doctor", "doctor", "Check the settings, database, logins and DNS."),
     "dkim-key": ("dkim_key", "dkim_key", "Make the key that signs mail."),
+    "verify": ("verify", "verify", "Check the dice of a finished board's record."),
     "solve": ("computer", "solve", "Build the table of a game's perfect player."),
     "analyse": ("computer", "analyse", "Value each legal move after the given ones."),
 }

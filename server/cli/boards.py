@@ -1,6 +1,7 @@
 """turnpost games: the boards."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,9 +9,11 @@ from typing import Annotated, Any
 import typer
 
 from turnpost import games
+from turnpost.games.drawing import EVERYTHING, Sight
 from turnpost.server.cli.options import (
     Config,
     Json,
+    bytes_of,
     existing_club,
     print_done,
     print_json,
@@ -18,10 +21,11 @@ from turnpost.server.cli.options import (
 )
 from turnpost.server.club import admin
 from turnpost.server.club.boards import listings, log, records
+from turnpost.server.club.boards.importing import import_board
 from turnpost.server.club.boards.listings import Which
+from turnpost.server.club.boards.positions import moves_seen
 from turnpost.server.club.boards.seats import known_board
 from turnpost.server.club.telling.views import view_of
-from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.outgoing.markup import as_text
 from turnpost.server.outgoing.phrases import headline
@@ -32,6 +36,11 @@ Number = Annotated[
     int,
     typer.Argument(metavar="N", help="The board's number.", parser=lambda n: int(n.lstrip("#"))),
 ]
+Reveal = Annotated[bool, typer.Option("--reveal", help="With the secrets of a running game.")]
+
+
+def _sight(reveal: bool) -> Sight:
+    return EVERYTHING if reveal else None
 
 
 @app.command("list")
@@ -58,7 +67,7 @@ def _row(board: Board) -> dict[str, Any]:
     return {
         "board": board.id,
         "game": board.game,
-        "players": [board.userid_of(0), board.userid_of(1)],
+        "players": board.userids,
         "moves": len(board.moves),
         "state": headline(board),
     }
@@ -69,18 +78,20 @@ def show(
     number: Number,
     move: Annotated[int | None, typer.Option(min=0, help="As it was after this move.")] = None,
     chat: Annotated[bool, typer.Option("--chat", help="With all of its chat.")] = False,
+    reveal: Reveal = False,
     as_json: Json = False,
     config: Config = None,
 ) -> None:
-    """A board as its players see it."""
+    """A board as anyone may see it."""
     with existing_club(config).looking() as visit:
-        view = view_of(visit, known_board(visit, number)).after(move)
+        view = replace(view_of(visit, known_board(visit, number)).after(move), reveals=reveal)
         rows = [
             {"time": at, "player": said.player.userid, "text": said.text}
             for at, said in (log.whole_chat(visit, view.board) if chat else ())
         ]
         if as_json:
-            return print_json(records.summary(view.board, move) | ({"chat": rows} if chat else {}))
+            summary = records.summary(view.board, move, _sight(reveal))
+            return print_json(summary | ({"chat": rows} if chat else {}))
         notice = view.notice()
         print(f"{notice.subject}\n\n{as_text(notice.blocks)}", end="\n" if chat else "")
     if chat:
@@ -89,19 +100,22 @@ def show(
 
 
 @app.command()
-def moves(number: Number, as_json: Json = False, config: Config = None) -> None:
+def moves(
+    number: Number, reveal: Reveal = False, as_json: Json = False, config: Config = None
+) -> None:
     """A board's moves, with their times in UTC."""
     with existing_club(config).looking() as visit:
         board = known_board(visit, number)
-        movers = log.movers(visit, board)
+        texts = moves_seen(board, _sight(reveal))
+        plies = zip(log.movers(visit, board), texts, board.move_times, strict=True)
         rows = [
             {
-                "number": count + 1,
-                "player": movers[count].userid,
+                "number": count,
+                "player": mover and mover.userid,
                 "move": move,
                 "time": datetime.fromtimestamp(seconds, UTC),
             }
-            for count, (move, seconds) in enumerate(zip(board.moves, board.move_times, strict=True))
+            for count, (mover, move, seconds) in enumerate(plies, start=1)
         ]
     print_rows(rows, as_json=as_json, if_none="No move has been played.")
 
@@ -134,20 +148,17 @@ def _change(
 
 
 @app.command()
-def export(number: Number, as_json: Json = False, config: Config = None) -> None:
+def export(
+    number: Number, reveal: Reveal = False, as_json: Json = False, config: Config = None
+) -> None:
     """Print a board's record, which is JSON with or without --json."""
     with existing_club(config).looking() as visit:
-        print(records.export(known_board(visit, number)), end="")
+        print(records.export(known_board(visit, number), _sight(reveal)), end="")
 
 
 @app.command("import")
 def import_(file: Path, as_json: Json = False, config: Config = None) -> None:
     """Make a new, unrated board from a record. Its players must exist, and are told."""
-    try:
-        raw = file.read_bytes()
-    except OSError as error:
-        raise Refusal(f"Cannot read {file}: {error.strerror}.") from None
-    board = existing_club(config).run(
-        lambda visit: records.summary(records.import_board(visit, raw))
-    )
+    raw = bytes_of(file)
+    board = existing_club(config).run(lambda visit: records.summary(import_board(visit, raw)))
     print_done(f"Imported as board {board['board']}.", board, as_json=as_json)

@@ -31,6 +31,7 @@ def analyse(
     name: GameName,
     words: Annotated[list[str] | None, typer.Argument(metavar="[-options] [MOVE...]")] = None,
     seconds: Annotated[float, typer.Option(min=0.001, help="How long to search.")] = 2,
+    engine: Annotated[str | None, typer.Option(help="A program to think with.")] = None,
     as_json: Json = False,
 ) -> None:
     """Value each legal move after the given ones, the best first."""
@@ -42,8 +43,10 @@ def analyse(
     )
     if position.outcome:
         raise IllegalMove(f"The game is over: {position.outcome.reason}.")
+    if chances := game.chances(position):
+        raise IllegalMove(f"A roll comes next. Give it too, as in {chances[0][0]}.")
     _prepare(game, options)
-    verdicts = game.analyse(position, seconds)
+    verdicts = (game.with_engine(engine) if engine else game).analyse(position, seconds)
     if as_json:
         print_json([asdict(verdict) for verdict in verdicts])
     else:

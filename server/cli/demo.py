@@ -1,4 +1,4 @@
-"""turnpost demo: a throw-away server, and a whole game of each kind through its SMTP port."""
+"""turnpost demo: a throw-away server, and each short game played through its SMTP port."""
 
 import asyncio
 import random
@@ -7,16 +7,18 @@ from pathlib import Path
 
 from turnpost import games
 from turnpost.games import Game, Position
+from turnpost.games.interface import is_plain
 from turnpost.server.cli.send import Reply, exchange
 from turnpost.server.cli.serve import serving
 from turnpost.server.club.opening import open_club
 from turnpost.server.settings import Settings, SetupError, Smtp, Web
 
 _PLAYERS = ("alice", "bob")
+_MOST_MOVES = 60
 
 
 def demo() -> None:
-    """Play a whole game of each kind on a throw-away server, and show the mail."""
+    """Play each short game on a throw-away server, and show the mail."""
     with tempfile.TemporaryDirectory() as folder:
         # Built without reading the environment, which may point at a real club.
         doors = {"smtp": Smtp(port=0), "web": Web(enabled=False)}
@@ -42,21 +44,21 @@ class _Table:
     def play_everything(self) -> None:
         for userid in _PLAYERS:
             self._mail(userid, f"signup {userid} secret", show=userid == "alice")
-        for number, game in enumerate(games.installed(), start=1):
+        # Dice and secrets would need a player who reads the mail.
+        plain = {game: _casual_game(game) for game in games.installed() if is_plain(game)}
+        short = [(game, moves) for game, moves in plain.items() if moves]
+        for number, (game, moves) in enumerate(short, start=1):
             print(f"\n{f' {game.title} ':=^72}")
-            self._play(game, number)
+            self._play(game, number, moves)
 
-    def _play(self, game: Game, board: int) -> None:
+    def _play(self, game: Game, board: int, moves: list[tuple[int, str]]) -> None:
         self._mail("alice", f"{game.name} challenge alice bob", show=False)
-        position, chance, count = game.replay((), ()), random.Random(1), 0
-        while not position.outcome:
-            move = _casual_move(position, chance)
-            mover, position, count = position.turn, position.play(move), count + 1
-            show = count == 2 or position.outcome is not None
+        for count, (mover, move) in enumerate(moves, start=1):
+            show = count in (2, len(moves))
             if mover == 0:
                 self._mail("alice", f"{game.name} move {board} alice secret {move}", show=show)
             else:
-                self._mail("bob", str(move), show=show, is_reply=True)
+                self._mail("bob", move, show=show, is_reply=True)
 
     def _mail(self, userid: str, line: str, *, show: bool, is_reply: bool = False) -> None:
         """Send a line, and print the mail to alice: in full with `show`, or else its Subject."""
@@ -72,6 +74,16 @@ class _Table:
             is_bobs = reply.to.startswith("bob@")
             self._last_to_bob = reply if is_bobs else self._last_to_bob
             print(reply if show and not is_bobs else f"  to {reply.to}: {reply.subject}")
+
+
+def _casual_game(game: Game) -> list[tuple[int, str]]:
+    """Each move with its side; none if the game is too long to watch."""
+    position, chance, moves = game.replay((), ()), random.Random(1), []
+    while not position.outcome and len(moves) < _MOST_MOVES:
+        move = _casual_move(position, chance)
+        moves.append((position.turn, str(move)))
+        position = position.play(move)
+    return moves if position.outcome else []
 
 
 def _casual_move(position: Position, chance: random.Random) -> object:

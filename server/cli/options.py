@@ -107,3 +107,12 @@ def _cell(value: object) -> str:
         case dict():
             return " ".join(f"{key}={_cell(item)}" for key, item in value.items())
     return str(value)
+
+
+def bytes_of(file: Path) -> bytes:
+    from turnpost.server.settings import SetupError
+
+    try:
+        return file.read_bytes()
+    except OSError as error:
+        raise SetupError(f"Cannot read {file}: {error.strerror}.") from None

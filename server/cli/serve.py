@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from turnpost import games
+from turnpost.games.registry import for_examples
 from turnpost.server import oauth, processors
 from turnpost.server.cli.logs import start_logging
 from turnpost.server.cli.options import Config
@@ -237,7 +238,7 @@ def _way_in(settings: Settings, running: Running) -> str:
 
 def _first_steps(club: Club, port: int) -> list[str]:
     """Lines that work as they stand, in any folder and with no virtual environment active."""
-    game, usual = games.installed()[0], Settings.model_construct()
+    game, usual = for_examples(), Settings.model_construct()
     with club.looking() as visit:
         board = seats.last_board_number(visit) + 1
     move = game.replay((), ()).moves()[0]

@@ -4,31 +4,29 @@ import os
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import timedelta
-from itertools import islice
 from pathlib import Path
 
 from cryptography import x509
 
 from turnpost.server.cli.findings import Check, Finding
+from turnpost.server.cli.game_checks import check_boards, check_games
 from turnpost.server.cli.host_checks import check_hosts
 from turnpost.server.cli.sending_checks import check_sending
 from turnpost.server.cli.template_checks import check_templates
-from turnpost.server.club import inspection
 from turnpost.server.club.opening import open_club
-from turnpost.server.club.transaction.visit import Club, utc_now
+from turnpost.server.club.transaction.visit import utc_now
 from turnpost.server.intake import postmaster
 from turnpost.server.intake.smtp.listener import tls_context
 from turnpost.server.settings import Settings, SetupError, is_this_machine
-from turnpost.server.store import Board, NoClub
+from turnpost.server.store import NoClub
 
-# Each that fails may take its whole time to say so.
-_MOST_NAMED = 10
 _RENEW_WITHIN = timedelta(days=14)
 
 
 def check_setup(settings: Settings) -> Iterator[Finding]:
     yield from list(_settings(settings)) or [Check("settings").ok("They suit a public club.")]
     yield _data_dir(settings.data_dir)
+    yield from check_games(settings)
     yield from _database(settings)
     yield from check_templates(settings)
     yield from check_hosts(settings)
@@ -98,24 +96,9 @@ def _database(settings: Settings) -> Iterator[Finding]:
         return
     yield check.ok(f"{club.database.name} is up to date, and the secret is its own.")
     with closing(club.database):
-        yield _boards(club)
+        yield check_boards(club)
         with club.looking() as visit:
             yield from check_sending(visit)
-
-
-def _boards(club: Club) -> Finding:
-    in_play = Board.set_aside_at.is_(None)
-    failing = filter(inspection.fails, inspection.positions(club, in_play))
-    broken = [*inspection.positions(club, ~in_play), *islice(failing, _MOST_NAMED)]
-    named = [f"{position.board} ({position.game.name})" for position in broken]
-    named += [f"{n} ({game}, not loaded)" for n, game in inspection.of_missing_games(club)]
-    if not named:
-        return Check("boards").ok("Each unfinished board replays.")
-    names = ", ".join(named[:_MOST_NAMED])
-    return Check("boards").failed(
-        f"The game's code fails on these boards: {names}.",
-        "`turnpost faults` says where. Mend the game and restart, or cancel the boards.",
-    )
 
 
 def _certificate(settings: Settings) -> Finding:

@@ -6,8 +6,7 @@ from turnpost.server.addresses import read_address
 from turnpost.server.club.boards import endings, listings, offers
 from turnpost.server.club.boards.events import BoardAskedFor
 from turnpost.server.club.boards.listings import Which
-from turnpost.server.club.boards.positions import installed_only, position_of
-from turnpost.server.club.boards.seats import own_seat
+from turnpost.server.club.boards.positions import installed_only
 from turnpost.server.club.competition import tournaments
 from turnpost.server.club.members import accounts, bans, players, sign_ins
 from turnpost.server.club.members.events import AddressesSetByAdmin, Admitted
@@ -29,11 +28,10 @@ def undo(visit: Visit, board: Board) -> None:
         raise Refusal(f"Board {board.id} is {board.status}. Only an active board can be undone.")
     if board.set_aside_at:
         raise Refusal(f"Board {board.id} is set aside. It can be cancelled, or left to resume.")
-    seat = board.seats[position_of(board, -1).turn]
-    if seat.player.is_computer:
-        seat = own_seat(board, seat.opponents[0])
-    if offers.last_move_by(seat) is None:
-        raise Refusal(f"Board {board.id} has no move to take back.")
+    movers = (seat for _, seat in offers.open_moves(board) if not seat.player.is_computer)
+    if (seat := next(movers, None)) is None:
+        why = offers.why_final(board)
+        raise Refusal(f"Board {board.id} has no move to take back. {why}".rstrip())
     offers.take_back(visit, seat, by=None)
 
 

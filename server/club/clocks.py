@@ -9,7 +9,7 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import InstrumentedAttribute
 
 from turnpost.server.club import clock_jumps, pruning
-from turnpost.server.club.boards import deadlines, endings
+from turnpost.server.club.boards import deadlines, leaving
 from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.boards.setting_aside import is_playable
 from turnpost.server.club.members.deliverability import let_bounces_fade
@@ -86,4 +86,4 @@ def _attend_to_board(visit: Visit, number: int) -> None:
     if not is_installed(board.game):  # No one can move, so no one is late.
         board.due_at = visit.now + deadlines.RECHECK
     elif is_playable(visit, board) and (missed := deadlines.attend_to(visit, board)):
-        endings.time_out(visit, missed)
+        leaving.time_out(visit, missed)

@@ -4,7 +4,7 @@ from sqlalchemy import delete, or_, select, update
 
 from turnpost.server.addresses import mailbox_of
 from turnpost.server.club import scrubbing
-from turnpost.server.club.boards import endings, listings, log
+from turnpost.server.club.boards import leaving, listings, log
 from turnpost.server.club.boards.events import SignedOff
 from turnpost.server.club.boards.seats import own_seat
 from turnpost.server.club.competition import withdrawals
@@ -46,8 +46,8 @@ def sign_off(visit: Visit, player: Player) -> None:
         log.record(visit, SignedOff(board, player))
     withdrawals.leave_all(visit, player)
     for board in boards:
-        if not board.ended_at:
-            endings.resign(visit, own_seat(board, player))
+        if not (board.ended_at or (seat := own_seat(board, player)).is_out):
+            leaving.resign(visit, seat)
     _erase_addresses(visit, player)  # Only now: they decide whether those boards are rated.
     log.erase_chat_of(visit, player)
     for owner in _OWNERS:

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from turnpost.games import Game, fold
+from turnpost.games import Game, fold, tidy
 from turnpost.server.club.members.speech import Speech
 from turnpost.server.club.telling.post import Answer
 from turnpost.server.club.transaction.refusal import Refusal
@@ -35,6 +35,7 @@ class Words:
     """The words after a command's name, as the slots use them up."""
 
     left: list[str]
+    game: Game | None = None
     takes_options: bool = False
     options: list[str] = field(default_factory=list)
     passwords: list[str] = field(default_factory=list)
@@ -54,6 +55,12 @@ class Words:
         if not self.more():
             raise Misfit(f"The {what} is missing.")
         return fold(self.left.pop(0))
+
+    def take_move(self) -> str:
+        """Like `take`, but in its own letter case if the game needs that."""
+        typed = self.left[0] if self.more() else ""
+        folded = self.take("move")
+        return tidy(typed) if self.game and self.game.case_matters else folded
 
     def take_password(self, what: str) -> str:
         """The next word as it stands, even if it starts with a dash."""
@@ -112,7 +119,7 @@ class Command:
 
     def read(self, game: Game | None, words: Sequence[str]) -> "Call":
         """Raises Misfit unless all of the words fit."""
-        rest = Words(list(words), takes_options="options" in self.parameters)
+        rest = Words(list(words), game, takes_options="options" in self.parameters)
         values = {slot.name: slot.read(rest) for slot in self.slots}
         if rest.more():
             hint = " An option is one word, as in -name=30." if rest.options else ""

@@ -8,6 +8,7 @@ from functools import cache
 
 from turnpost import games
 from turnpost.games import Game, fold
+from turnpost.games.registry import for_examples, how_to_get
 from turnpost.server.commands.grammar import COMMANDS, GAME, Call, Command, Misfit
 
 _LONGEST_NAME = 3
@@ -104,7 +105,7 @@ def _unknown_start(head: list[str], words: Sequence[str]) -> Reading:
 
 def _game_left_out(verb: str, number: str, words: Sequence[str]) -> NearMiss | None:
     if verb in _verbs() and _is_number(number) and len(words) >= _BOARD_COMMAND:
-        usages = _usages(f"{GAME} {verb}", games.installed()[0].name)
+        usages = _usages(f"{GAME} {verb}", for_examples().name)
         return NearMiss("The game's name must come first.", usages, tuple(words[1:]))
     return None
 
@@ -112,6 +113,8 @@ def _game_left_out(verb: str, number: str, words: Sequence[str]) -> NearMiss | N
 def _unknown_game(name: str, verb: str, number: str, words: Sequence[str]) -> NearMiss | None:
     if verb not in _verbs():
         return None
+    if advice := how_to_get(name):
+        return NearMiss(advice, ("list",), tuple(words[2:]))
     slip = _slip_of(name, tuple(_games()))
     is_board_command = _is_number(number) and len(words) > _BOARD_COMMAND
     is_challenge = verb == "challenge" and len(words[2:]) == 2
@@ -119,7 +122,9 @@ def _unknown_game(name: str, verb: str, number: str, words: Sequence[str]) -> Ne
         return None
     names = [game.name for game in games.installed()]
     reason = f"The first word is not a game. The games here are: {', '.join(names)}."
-    return NearMiss(reason, _usages(f"{GAME} {verb}", slip or names[0]), (words[0], *words[2:]))
+    return NearMiss(
+        reason, _usages(f"{GAME} {verb}", slip or for_examples().name), (words[0], *words[2:])
+    )
 
 
 def _misspelt_name(first: str, second: str, words: Sequence[str]) -> NearMiss | None:

@@ -86,6 +86,8 @@ def _not_run(steps: Sequence[Step], cause: str) -> list[Result]:
 
 def _refusing(visit: Visit, step: Step, refusal: Refusal, *, with_board: bool) -> Answer:
     board, reason, usages = refusal.board, str(refusal), refusal.send
+    if not (refusal.player and visit.sender.is_at_home(refusal.player)):
+        reason = refusal.in_public
     if board and with_board and is_installed(board.game):
         view = view_for_sender(visit, board, prefer=refusal.player)
         return view.brief().answer("board/refused", reason=reason, usages=usages)
@@ -98,7 +100,7 @@ def _fitted(visit: Visit, result: Result, room: int) -> Result:
     answers, size, was_cut = [], 0, False
     for each in result.told.answers:
         notice = each.notice
-        size += len(notice.attachment[1]) if notice.attachment else 0
+        size += sum(map(len, notice.attachment or ()))
         for count, block in enumerate(notice.blocks):
             size += size_in_mail(block, visit.settings.address)
             was_cut |= size > room

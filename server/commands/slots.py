@@ -16,10 +16,10 @@ from turnpost.server.club.transaction.passwords import normalised
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.commands.grammar import Call, Misfit, Slot, Words
+from turnpost.server.outgoing.phrases import ordinal
 from turnpost.server.store import Board, Player, Seat, Tournament
 
 MOST_IN_A_LIST = 20
-_ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _BOARD = re.compile(r"#?([0-9]+)(?:#([0-9]+))?")
 
 
@@ -35,9 +35,7 @@ def nth_userid(index: int, of: int, what: str = "userid") -> str:
     """How a refusal names a userid that it must not repeat."""
     if of == 1:
         return what
-    return (
-        f"{_ORDINALS[index]} {what}" if index < len(_ORDINALS) else f"{what} in place {index + 1}"
-    )
+    return f"{ordinal(index + 1)} {what}" if index < 6 else f"{what} in place {index + 1}"
 
 
 def many(
@@ -107,8 +105,8 @@ def _look_up_seat(visit: Visit, call: Call, value: tuple[int, tuple[str, str]]) 
 
 
 def _read_rest(words: Words) -> str:
-    first = words.take("move")
-    return " ".join([first, *(words.take("move") for _ in list(words.left))])
+    first = words.take_move()
+    return " ".join([first, *(words.take_move() for _ in list(words.left))])
 
 
 def some_players(usage: str, *, least: int, what: str = "userid") -> Slot:

@@ -4,6 +4,7 @@ The email package's generator would be a tenth of a move's whole cost, for these
 """
 
 import base64
+import mimetypes
 from email.header import Header
 from email.utils import formataddr
 from functools import lru_cache
@@ -25,9 +26,8 @@ def compose(mail: Outgoing, settings: Settings, png: bytes | None) -> bytes:
             html = _multipart("related", html, _picture(png), root="text/html")
         body = _multipart("alternative", body, html)
     if mail.attachment:
-        name, text = mail.attachment
-        attached = _field("Content-Disposition", f'attachment; filename="{name}"')
-        body = _multipart("mixed", body, attached + _binary("application/json", text.encode()))
+        files = map(_attached, mail.attachment[::2], mail.attachment[1::2])
+        body = _multipart("mixed", body, *files)
     fields = {"Subject": mail.subject, **mail.headers, "MIME-Version": "1.0"}
     # An address cannot be encoded, so one that is not ASCII stands in UTF-8 (RFC 6532).
     head = f"From: {_named(settings.name, settings.address)}\nTo: {mail.recipient}\n"
@@ -53,6 +53,12 @@ def _text(text: str, subtype: str) -> str:
         return _binary(f'text/{subtype}; charset="utf-8"', text.encode())
     kind = f'text/{subtype}; charset="us-ascii"'
     return f"Content-Type: {kind}\nContent-Transfer-Encoding: 7bit\n\n{text}"
+
+
+def _attached(name: str, text: str) -> str:
+    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    disposition = _field("Content-Disposition", f'attachment; filename="{name}"')
+    return disposition + _binary(kind, text.encode())
 
 
 @lru_cache(maxsize=16)  # A board's readers get the same one.

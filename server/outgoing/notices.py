@@ -9,6 +9,8 @@ from jinja2 import TemplateError, select_autoescape
 from markupsafe import Markup
 
 from turnpost import games
+from turnpost.games.drawing import Sight
+from turnpost.games.registry import for_examples
 from turnpost.server.outgoing.markup import Block, Kind, as_text, read_blocks
 from turnpost.server.outgoing.phrases import FILTERS
 from turnpost.server.settings import Face
@@ -29,6 +31,7 @@ class Picture:
     options: Sequence[str]
     moves: Sequence[str]
     alt: str
+    sight: Sight = None
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,8 @@ class Notice:
     subject: str
     blocks: tuple[Block, ...]
     picture: Picture | None = None
-    #: A file name and its text.
-    attachment: tuple[str, str] | None = None
+    #: For each file in turn, its name and its text.
+    attachment: tuple[str, ...] | None = None
     #: The number of the board whose thread it joins.
     thread: int | None = None
     #: What a reply to it may do without a password.
@@ -132,4 +135,4 @@ templates = Templates(
         "quoted": partial(quote, safe="@"),
     },
 )
-templates.set_globals(installed_games=games.installed, club=Face())
+templates.set_globals(installed_games=games.installed, example_game=for_examples, club=Face())

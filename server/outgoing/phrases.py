@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
+from turnpost.games import Game
 from turnpost.server.store import Board, Status, Tournament
 
 
@@ -12,6 +13,15 @@ def counted(count: int, noun: str) -> str:
 
 def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def ordinal(place: int) -> str:
+    return ("first", "second", "third", "fourth", "fifth", "sixth")[place - 1]
+
+
+def seat_headings(game: Game) -> list[str]:
+    """For a table's two columns of players."""
+    return list(game.sides) if len(game.sides) == 2 else [game.sides[0], "Others"]
 
 
 def format_in_words(tournament: Tournament) -> str:
@@ -45,6 +55,7 @@ def headline(board: Board) -> str:
 
 
 #: For templates.
-FILTERS: dict[str, Callable[..., str]] = {
-    f.__name__: f for f in (counted, listed, format_in_words, day, moment, headline)
+FILTERS: dict[str, Callable[..., object]] = {
+    f.__name__: f
+    for f in (counted, listed, ordinal, seat_headings, format_in_words, day, moment, headline)
 }

@@ -16,4 +16,5 @@ async def picture_of(picture: Picture) -> bytes | None:
         game = games.find(picture.game)
     except UnknownGame:
         return None
-    return await _PAINTER.png(Position(game, tuple(picture.options), tuple(picture.moves)))
+    options, moves = tuple(picture.options), tuple(picture.moves)
+    return await _PAINTER.png(Position(game, options, moves, sight=picture.sight))

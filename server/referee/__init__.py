@@ -1,6 +1,14 @@
 """Every call of the server into a game's code, made so that the game cannot stop the server."""
 
 from turnpost.server.referee.calls import GameFault, ask, forget_faults, take_suspects
-from turnpost.server.referee.position import Position, canonical_options
+from turnpost.server.referee.position import Position, canonical_options, record_file
 
-__all__ = ["GameFault", "Position", "ask", "canonical_options", "forget_faults", "take_suspects"]
+__all__ = [
+    "GameFault",
+    "Position",
+    "ask",
+    "canonical_options",
+    "forget_faults",
+    "record_file",
+    "take_suspects",
+]

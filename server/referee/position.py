@@ -2,9 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeVar
 
-from turnpost.games import BadOption, Game, IllegalMove, Outcome, UnreadableMove
+from turnpost.games import BadOption, Game, GameError, IllegalMove, Outcome, UnreadableMove
+from turnpost.games.dice import Chances
+from turnpost.games.drawing import Sight
+from turnpost.games.interface import has_secrets, overrides
 from turnpost.server.referee import questions
 from turnpost.server.referee.calls import ask
 from turnpost.server.referee.questions import Refused, Words
@@ -21,32 +25,68 @@ class Position:
     moves: Words
     #: The board that a fault is laid to.
     board: int | None = None
+    #: Whom it is drawn for.
+    sight: Sight = None
 
     @property
-    def turn(self) -> int:
-        return self._ask(questions.state).turn
+    def turn(self) -> int | None:
+        """None while chance is to move, and after the end."""
+        return self._state.turn
+
+    @property
+    def chances(self) -> Chances:
+        return self._state.chances
+
+    @property
+    def rolls_for(self) -> int | None:
+        return self._state.rolls_for
+
+    @property
+    def forced_move(self) -> str | None:
+        """What the server plays: the only move, or one for a side that has left."""
+        return self._state.forced_move
+
+    @property
+    def out(self) -> frozenset[int]:
+        return self._state.out
 
     @property
     def outcome(self) -> Outcome | None:
-        return self._ask(questions.state).outcome
+        return self._state.outcome
 
     @property
     def example_move(self) -> str:
-        return self._ask(questions.state).example
+        return self._state.example
 
     @property
     def drawing(self) -> str:
         return self.drawn(teaching=True, choosing=True)
 
     def drawn(self, *, teaching: bool, choosing: bool) -> str:
-        return self._ask(questions.board_text, teaching, choosing)
+        return self._ask(questions.board_text, self.sight, teaching, choosing)
 
     @property
     def variant(self) -> str:
         return ask(self.game, questions.variant, self.options, board=self.board)
 
     def svg(self, *, picking: bool = False, bare: bool = False, preview: bool = False) -> str:
-        return self._ask(questions.picture_svg, picking, bare, preview)
+        return self._ask(questions.picture_svg, self.sight, picking, bare, preview)
+
+    def draft_svg(self, draft: str) -> str:
+        """The mover's picture after part of a move. Raises IllegalMove."""
+        svg: str | Refused = self._ask(questions.draft_svg, draft)
+        if isinstance(svg, Refused):
+            raise IllegalMove(svg.reason)
+        return svg
+
+    def verify(self, seed: str) -> None:
+        """Raises GameError unless its rolls follow from the seed."""
+        if refused := self._ask(questions.verify, seed):
+            raise GameError(refused.reason)
+
+    def seen_as(self, move: str) -> Words:
+        """For the public, and then for each side. Empty in a game with no secrets."""
+        return self._ask(questions.seen_as, move) if has_secrets(self.game) else ()
 
     def parse(self, text: str) -> str:
         """The canonical text of a legal move. Raises UnreadableMove or IllegalMove."""
@@ -66,6 +106,10 @@ class Position:
         """Raises GameFault unless the game can judge, draw and rate this position."""
         _ = self.outcome, self.drawn(teaching=False, choosing=True), self.variant
 
+    @cached_property
+    def _state(self) -> questions.State:
+        return self._ask(questions.state)
+
     def _ask(self, question: Callable[..., AnswerT], *more: object) -> AnswerT:
         where = (self.options, self.moves)
         return ask(self.game, question, *where, *more, board=self.board, moves=self.moves)
@@ -77,3 +121,8 @@ def canonical_options(game: Game, words: Words) -> Words:
     if isinstance(options, Refused):
         raise BadOption(options.reason)
     return options
+
+
+def record_file(game: Game, record: str) -> tuple[str, str] | None:
+    """A suffix and a text, if the game has a format of its own."""
+    return ask(game, questions.record_file, record) if overrides(game, "record_file") else None

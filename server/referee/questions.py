@@ -1,5 +1,7 @@
 """What can be asked of a game. Arguments and answers are plain data, to pass between processes."""
 
+import json
+import re
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
@@ -14,8 +16,11 @@ from turnpost.games import (
     Outcome,
     Position,
     UnreadableMove,
+    dice,
     drawing,
 )
+from turnpost.games.drawing import Sight
+from turnpost.games.interface import advance, side_leaving, table_size
 from turnpost.server.traces import trace_of
 
 Words = tuple[str, ...]
@@ -29,10 +34,16 @@ _lock = threading.Lock()
 
 @dataclass(frozen=True)
 class State:
-    turn: int
-    outcome: Outcome | None
-    #: A legal move, while the game goes on.
-    example: str
+    #: The sides that are out, by the rules or by leaving.
+    out: frozenset[int]
+    outcome: Outcome | None = None
+    #: While a side is to move: which, a legal move, and the move that the server makes for it.
+    turn: int | None = None
+    example: str = ""
+    forced_move: str | None = None
+    #: While chance is to move.
+    chances: dice.Chances = ()
+    rolls_for: int | None = None
 
 
 @dataclass(frozen=True)
@@ -56,12 +67,31 @@ def answer(game: Game, question: Callable[..., object], *arguments: Any) -> obje
 
 
 def state(game: Game, options: Words, moves: Words) -> State:
-    position = _position(game, options, moves)
+    position, sides = _position(game, options, moves), _sides(game, options)
+    left = {side_leaving(game, move) for move in moves} if len(sides) > 2 else set()
+    out = frozenset(side for side in sides if side in left or side in game.sides_out(position))
     if outcome := position.outcome:
-        if outcome.winner not in (None, *range(len(game.sides))):
+        places = tuple(map(int, outcome.places or ()))
+        if outcome.winner not in (None, *sides) or len(places) not in (0, len(sides)):
             raise IndexError
-        return State(position.turn, Outcome(outcome.winner, str(outcome.reason)), "")
-    return State(range(len(game.sides)).index(position.turn), None, str(position.moves()[0]))
+        return State(out, Outcome(outcome.winner, str(outcome.reason), places))
+    if chances := dice.in_order(game.chances(position)):
+        return State(
+            out, chances=chances, rolls_for=position.turn if position.turn in sides else None
+        )
+    turn, legal = sides.index(position.turn), position.moves()
+    first, forced = str(legal[0]), None
+    if turn in left:
+        forced = "pass" if "pass" in map(str, legal) else first
+    elif game.plays_forced_moves and len(legal) == 1:
+        forced = first
+    return State(out, turn=turn, example=first, forced_move=forced)
+
+
+def seen_as(game: Game, options: Words, moves: Words, text: str) -> Words:
+    position = _position(game, options, moves)
+    move, readers = position.parse(text), (None, *_sides(game, options))
+    return tuple(str(game.move_for(position, move, side)) for side in readers)
 
 
 def parse(game: Game, options: Words, moves: Words, text: str) -> str | Refused:
@@ -85,29 +115,54 @@ def legal_among(game: Game, options: Words, moves: Words, texts: Words) -> dict[
     return found
 
 
-def board_text(game: Game, options: Words, moves: Words, teaching: bool, choosing: bool) -> str:
+def board_text(
+    game: Game, options: Words, moves: Words, sight: Sight, teaching: bool, choosing: bool
+) -> str:
     position = _position(game, options, moves)
-    return drawing.board_text(game, position, teaching=teaching, choosing=choosing)
+    return drawing.board_text(game, position, teaching=teaching, choosing=choosing, sight=sight)
 
 
 def goal_text(game: Game, options: Words, moves: Words, side: int | None) -> str:
     return drawing.goal_text(game, _position(game, options, moves), side)
 
 
-def effect_text(game: Game, options: Words, moves: Words) -> str:
-    return drawing.effect_text(game, _position(game, options, moves))
+def effect_text(game: Game, options: Words, moves: Words, sight: Sight) -> str:
+    return drawing.effect_text(game, _position(game, options, moves), sight)
 
 
 def picture_svg(
-    game: Game, options: Words, moves: Words, picking: bool, bare: bool, preview: bool
+    game: Game, options: Words, moves: Words, sight: Sight, picking: bool, bare: bool, preview: bool
 ) -> str:
     before = _position(game, options, moves[:-1]) if preview else None
     position = _position(game, options, moves)
-    return drawing.picture_svg(game, position, picking=picking, bare=bare, before=before)
+    return drawing.picture_svg(
+        game, position, picking=picking, bare=bare, before=before, sight=sight
+    )
 
 
-def picture_png(game: Game, options: Words, moves: Words) -> bytes:
-    return drawing.picture_png(game, _position(game, options, moves))
+def draft_svg(game: Game, options: Words, moves: Words, draft: str) -> str | Refused:
+    position = _position(game, options, moves)
+    try:
+        return drawing.picture_svg(game, position, picking=True, sight=position.turn, draft=draft)
+    except GameError as error:
+        return Refused(str(error))
+
+
+def picture_png(game: Game, options: Words, moves: Words, sight: Sight) -> bytes:
+    return drawing.picture_png(game, _position(game, options, moves), sight)
+
+
+def verify(game: Game, options: Words, moves: Words, seed: str) -> Refused | None:
+    try:
+        dice.verify(game, options, moves, seed)
+    except GameError as error:
+        return Refused(str(error))
+    return None
+
+
+def record_file(game: Game, record: str) -> tuple[str, str] | None:
+    found = game.record_file(json.loads(record))
+    return (re.sub(r"\W", "", found[0], flags=re.ASCII), str(found[1])) if found else None
 
 
 def canonical_options(game: Game, words: Words) -> Words | Refused:
@@ -121,6 +176,10 @@ def variant(game: Game, options: Words) -> str:
     return str(game.variant(game.parse_options(options)))
 
 
+def _sides(game: Game, options: Words) -> range:
+    return range(table_size(game, game.parse_options(options)) if len(game.sides) > 2 else 2)
+
+
 def _position(game: Game, options: Words, moves: Words) -> Position:
     """Replayed from the nearest that is kept. The key is the whole text, so none goes stale."""
     total = len(moves)
@@ -132,7 +191,7 @@ def _position(game: Game, options: Words, moves: Words) -> Position:
     else:
         position, count = game.replay(options, ()), 0
     for played, move in enumerate(moves[count:], start=count + 1):
-        position = position.play(position.parse(move))
+        position = advance(game, position, move)
         if played % _STRIDE == 0:
             _keep((game, options, moves[:played]), position)
     _keep((game, options, moves), position)

@@ -1,6 +1,7 @@
 """The models, the engine and the transaction."""
 
 from turnpost.server.store.boards import (
+    PUBLIC,
     Board,
     Entrant,
     Job,
@@ -47,6 +48,7 @@ from turnpost.server.store.players import (
 from turnpost.server.store.secret import signer_for
 
 __all__ = [
+    "PUBLIC",
     "AccountState",
     "Address",
     "Ban",

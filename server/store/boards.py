@@ -10,6 +10,9 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from turnpost.server.store.columns import Model
 from turnpost.server.store.players import Player
 
+#: In a mask, the key for all who have none of their own.
+PUBLIC = ""
+
 
 class Status(StrEnum):
     OPEN = auto()
@@ -42,7 +45,16 @@ class Board(Model):
     options: Mapped[tuple[str, ...]]
     #: The club's options: clocks, -swap and -unrated.
     terms: Mapped[tuple[str, ...]]
+    #: How many play.
+    size: Mapped[int] = mapped_column(default=2)
+    #: With rolls, and with their secrets. What is shown comes from `moves_for`.
     moves: Mapped[tuple[str, ...]] = mapped_column(default=())
+    #: By a move's number, and then by side: its text for those who do not see it as it is.
+    #: Stored, so that it stays secret while the game's code is missing, and emptied at the end.
+    masks: Mapped[dict[str, dict[str, str]]] = mapped_column(JSON, default=dict)
+    #: For a game with chance: what its rolls follow from, secret until the end, and their count.
+    seed: Mapped[str | None]
+    rolls: Mapped[int] = mapped_column(default=0)
     #: When each move was played, in seconds since 1970.
     move_times: Mapped[list[int]] = mapped_column(JSON, default=list)
     #: Changes with every move, undo and offer. A reply token is good for one revision.
@@ -114,14 +126,48 @@ class Board(Model):
         """Each once."""
         return list(dict.fromkeys(seat.player for seat in self.seats if not seat.is_unaware))
 
+    @property
+    def poster(self) -> "Seat":
+        """Of an open challenge."""
+        return next((s for s in self.seats if s.player.id == self.asker_id), self.seats[0])
+
+    @property
+    def remaining(self) -> list["Seat"]:
+        """While the board runs: those who are not out."""
+        return [seat for seat in self.seats if seat.place is None]
+
+    @property
+    def answerers(self) -> list[Player]:
+        """The people who have yet to answer the standing offer."""
+        seats = (s for s in self.remaining if s.side != self.offered_by and not s.agrees)
+        return [s.player for s in seats if not s.player.is_computer] if self.offer else []
+
+    @property
+    def places(self) -> list[int]:
+        """Of a finished board, by side."""
+        return [s.place or (1 if self.winner in (None, s.side) else 2) for s in self.seats]
+
+    @property
+    def userids(self) -> list[str]:
+        """By side, with the open seats."""
+        return [self.userid_of(side) for side in range(self.size)]
+
     def userid_of(self, side: int) -> str:
         return next((seat.player.userid for seat in self.seats if seat.side == side), "anyone")
+
+    def moves_for(self, side: int | None) -> tuple[str, ...]:
+        """As that side may see them; None is the public."""
+        if not self.masks:
+            return self.moves
+        masks = (self.masks.get(str(ply), {}) for ply in range(1, len(self.moves) + 1))
+        pairs = zip(self.moves, masks, strict=True)
+        return tuple(mask.get(str(side)) or mask.get(PUBLIC, move) for move, mask in pairs)
 
 
 class Seat(Model):
     """One side of a board, which changes hands in a swap.
 
-    An open challenge has only its poster's seat, which may be either side.
+    An open challenge has only the seats that are taken, which may be any sides.
     """
 
     __tablename__ = "seats"
@@ -132,7 +178,11 @@ class Seat(Model):
     #: Signed into the player's tokens. Empty on a seat from schema 0001, whose tokens have none.
     token_salt: Mapped[str] = mapped_column(default="")
     has_moved: Mapped[bool] = mapped_column(default=False)
-    #: The board was cancelled because this side made no first move, or is out of its tournament.
+    #: On a board of more than two: from 1, once this side is out or the board is finished.
+    place: Mapped[int | None]
+    #: It has accepted the standing offer, which waits for others.
+    agrees: Mapped[bool] = mapped_column(default=False)
+    #: This side made no first move, or is out of its tournament.
     defaulted: Mapped[bool] = mapped_column(default=False)
     #: Its player has muted the challenger, and hears nothing of the board unless they move on it.
     is_unaware: Mapped[bool] = mapped_column(default=False)
@@ -155,8 +205,13 @@ class Seat(Model):
 
     @property
     def opponents(self) -> list[Player]:
-        """Those at the other seats: no one while the challenge is open."""
+        """Those at the other seats that are taken."""
         return [seat.player for seat in self.board.seats if seat is not self]
+
+    @property
+    def is_out(self) -> bool:
+        """While the others play on."""
+        return self.place is not None and self.board.ended_at is None
 
 
 class Watcher(Model):

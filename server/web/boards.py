@@ -6,7 +6,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from turnpost.server.club.boards import challenges, log, moves, offers, records
 from turnpost.server.club.boards.overview import waiting_after
 from turnpost.server.club.boards.seat_tokens import play_token
-from turnpost.server.club.boards.seats import seat_of
+from turnpost.server.club.boards.seats import faces_computer, seat_of
 from turnpost.server.club.boards.stamps import stamps_of
 from turnpost.server.club.computer import analysis
 from turnpost.server.club.telling.views import BoardView, view_of
@@ -61,7 +61,7 @@ def _own_facts(visit: Visit, view: BoardView, seat: Seat) -> dict[str, object]:
 
     def undone_for(asker: Seat) -> tuple[str, ...]:
         kept = offers.last_move_by(asker) if board.to_move and view.drawing else None
-        return () if kept is None else board.moves[kept:]
+        return () if kept is None else view.record[kept:]
 
     offerer = None if board.offered_by is None else board.seats[board.offered_by]
     is_challenged = board.asker_id != player.id and moves.may_decline(seat)
@@ -72,7 +72,9 @@ def _own_facts(visit: Visit, view: BoardView, seat: Seat) -> dict[str, object]:
         "waiting": waiting_after(visit, board, player),
         "undoable": undone_for(seat),
         "asked_back": undone_for(offerer) if offerer and board.offer is Offer.UNDO else (),
-        "may_decline": is_challenged and moves.is_word(board, "decline"),
+        "may_decline": is_challenged and moves.is_word(seat, "decline"),
+        "may_draw": offers.may_draw(board),
+        "faces_computer": faces_computer(seat),
         "rematch": challenges.running_rematch(visit, seat),
     }
 
@@ -97,7 +99,7 @@ def as_text(visit: Visit, request: Request) -> Response:
 
 def as_svg(visit: Visit, request: Request) -> Response:
     position = position_in(visit, request)
-    if svg := pictures.inline(position.game, position.options, position.moves):
+    if svg := pictures.inline(position.game, position.options, position.moves, position.sight):
         return Response(svg, media_type="image/svg+xml")
     raise _no_picture(position)
 

@@ -2,9 +2,11 @@
 
 from datetime import timedelta
 
+from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import Response
 
+from turnpost.games import IllegalMove
 from turnpost.server.club.boards import moves, talk
 from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.boards.seats import own_seat, require_turn
@@ -52,18 +54,22 @@ def show(visit: Visit, request: Request) -> Response:
 
 
 def preview(visit: Visit, request: Request) -> Response:
-    """The board as a move would leave it, as a piece of the page."""
+    """The board as a move, or a draft of part of one, would leave it, as a piece of the page."""
     seat, asked = own_seat_in(visit, request), request.query_params
+    board, position = seat.board, position_of(seat.board)
     try:
         _require_fresh(seat, asked.get("revision"))
         require_turn(seat)
-        move = moves.legal_move(seat, position_of(seat.board), asked.get("move", ""))
-    except Refusal as refusal:
-        request.state.refusal = refusal
-        reader = _reader(visit, request, seat.board, seat.player)
-        return board_page(visit, request, seat.board, reader)
-    view = view_of(visit, seat.board).previewing((*seat.board.moves, move))
-    return page(visit, request, "preview", view=view, seat=seat)
+        if draft := asked.get("draft"):
+            return page(visit, request, "draft", svg=Markup(position.draft_svg(draft[:200])))
+        move = moves.legal_move(seat, position, asked.get("move", ""))
+    except (Refusal, IllegalMove) as error:
+        request.state.refusal = error if isinstance(error, Refusal) else Refusal(str(error))
+        return board_page(visit, request, board, _reader(visit, request, board, seat.player))
+    view = view_of(visit, board, seat.player)
+    if not view.keeps_secrets:
+        view = view.previewing((*board.moves, move))
+    return page(visit, request, "preview", view=view, seat=seat, move=move)
 
 
 def submit(visit: Visit, request: Request) -> Response:

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from turnpost.server.club.boards import events, log
-from turnpost.server.club.boards.events import BoardEvent, Moved, Offered, Undone
+from turnpost.server.club.boards.events import Moved, Offered, Ply, Undone
 from turnpost.server.club.telling.views import BoardView
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.web import pictures
 
 #: Standing offers, chat and the result have places of their own.
 _NEWS = (
+    events.KnockedOut,
     events.NotSaid,
     events.QueueDropped,
     events.Rejected,
@@ -20,6 +21,9 @@ _NEWS = (
     events.Undone,
     events.Withdrew,
 )
+#: More would push the board off a phone's screen.
+_MOST_CHAPTERS = 4
+_MOST_READ = 12
 _ANSWERS = (events.DrawAccepted, events.Rejected, events.Undone)
 
 
@@ -29,31 +33,49 @@ class Chapter:
 
     number: int
     #: None before the first move.
-    moved: Moved | None
+    ply: Ply | None
+    #: As the reader sees it.
+    text: str
     effect: str
     news: list[str]
     #: The reader's own offer here, if the next move was its only answer.
     lapsed: Offered | None
+    is_undone: bool
+
+    @property
+    def is_played(self) -> bool:
+        return isinstance(self.ply, Moved)
 
 
 def story_of(visit: Visit, view: BoardView) -> list[Chapter]:
-    """The move shown. A player who did not see it played also gets the one that it answers."""
-    count, reader = len(view.moves), view.reader
-    last = log.at_move(visit, view.board, count)
-    chapters = [_chapter(view, count, last)]
-    moved, is_undone = chapters[0].moved, any(isinstance(event, Undone) for event in last)
-    is_unseen = moved and (moved.player is not reader or moved.was_queued)
-    if reader and view.is_current and is_unseen and not is_undone:
-        before = _chapter(view, count - 1, log.at_move(visit, view.board, count - 1))
-        if before.moved or before.news or before.lapsed:
-            chapters.insert(0, before)
-    return chapters
+    """The move shown. Of the latest position, also what led to it from the reader's last move."""
+    chapters = [_chapter(visit, view, len(view.moves))]
+    while view.is_current and _needs_more(view, chapters):
+        chapters.insert(0, _chapter(visit, view, chapters[0].number - 1))
+
+    def has_news(chapter: Chapter) -> bool:
+        is_told = chapter.ply and (chapter.is_played or view.sees(chapter.ply))
+        return bool(is_told or chapter.news or chapter.lapsed)
+
+    return list(filter(has_news, chapters))[-_MOST_CHAPTERS:] or chapters[-1:]
 
 
-def _chapter(view: BoardView, number: int, happened: list[BoardEvent]) -> Chapter:
-    moved = next((event for event in happened if isinstance(event, Moved)), None)
-    is_told = moved and view.drawing
-    effect = pictures.effect(view.game, view.board.options, view.moves[:number]) if is_told else ""
+def _needs_more(view: BoardView, chapters: list[Chapter]) -> bool:
+    first, ply = chapters[0], chapters[0].ply
+    if ply is None or first.is_undone or len(chapters) == _MOST_READ:
+        return False
+    if not isinstance(ply, Moved):
+        return True
+    is_unseen = view.reader is not None and (ply.player is not view.reader or ply.was_queued)
+    return is_unseen and sum(chapter.is_played for chapter in chapters) < 2
+
+
+def _chapter(visit: Visit, view: BoardView, number: int) -> Chapter:
+    happened = log.at_move(visit, view.board, number)
+    ply = next((event for event in happened if isinstance(event, Ply)), None)
+    effect = ""
+    if ply and view.drawing:
+        effect = pictures.effect(view.game, view.board.options, view.moves[:number], view.sight)
     # What came before an undo is stale, though it was in this position. Only a swap is final.
     undos = [place for place, event in enumerate(happened) if isinstance(event, Undone)]
     start = max(undos, default=0)
@@ -65,4 +87,5 @@ def _chapter(view: BoardView, number: int, happened: list[BoardEvent]) -> Chapte
             lapsed = event
         elif isinstance(event, _ANSWERS):
             lapsed = None
-    return Chapter(number, moved, effect, news, lapsed)
+    text = view.record[number - 1] if ply else ""
+    return Chapter(number, ply, text, effect, news, lapsed, is_undone=bool(undos))

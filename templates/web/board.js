@@ -54,7 +54,7 @@ async function ask(url, options) {
   const answer = await fetch(url, { ...options, headers, signal: AbortSignal.timeout(PATIENCE) });
   if (answer.status >= 500) throw new Error(answer.statusText);
   const page = parse(await answer.text());
-  if (one("main.board, .preview", page)) return { page, ok: answer.ok };
+  if (one("main.board, .preview, .draft", page)) return { page, ok: answer.ok };
   throw new Refused(one(".refusal, .lead", page)?.textContent ?? "You are not signed in. Load this page again.");
 }
 
@@ -67,15 +67,17 @@ function show(page, how) {
   watch.abort();
 }
 
-function askForPreview(spot) {
+function askForPreview(spot, byKey) {
   one("#picture").setAttribute("aria-busy", true);
   inTurn(async () => {
     if (!spot.isConnected || one(".preview")) return;
     const form = one("#move-form");
-    const asked = { move: spot.dataset.move, revision: form.elements.revision.value };
+    const { move, draft } = spot.dataset;
+    const asked = { ...(move ? { move } : { draft }), revision: form.elements.revision.value };
     const { page, ok } = await ask(`${form.action}/preview?${new URLSearchParams(asked)}`);
-    if (ok) showPreview(page, asked.move);
-    else show(page);
+    if (!ok) show(page);
+    else if (move) showPreview(page, move);
+    else showDraft(page, byKey);
   }).then(() => one("#picture").removeAttribute("aria-busy"));
 }
 

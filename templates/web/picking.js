@@ -2,15 +2,17 @@
 // It knows no game: docs/writing-a-game.md lists the attributes that a picture gives it.
 "use strict";
 
-const SPOTS = "[data-pick], [data-move]";
+const SPOTS = "[data-pick], [data-move], [data-draft]";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const picked = () => one('[data-pick][aria-pressed="true"]');
-const followers = () => all('[data-after][display="inline"] [data-move]');
+const followers = () => all('[data-after][display="inline"] :is([data-move], [data-draft])');
 const firstSpots = () => all(SPOTS).filter((spot) => !spot.closest("[data-after]"));
-const isChoosing = () => Boolean(picked() || one(".preview"));
+const isChoosing = () => Boolean(picked() || one(".preview") || earlierPictures.length);
+// While a move is made in parts: the picture before each draft.
+const earlierPictures = [];
 
 function preparePicking() {
   const fresh = all(SPOTS).filter((spot) => !spot.hasAttribute("role"));
@@ -41,16 +43,35 @@ function pick(spot) {
   makeTabStop(followers()[0] ?? spot ?? firstSpots()[0]);
   form.dataset.label ??= one("#confirm").textContent;
   one("#confirm").textContent = form.dataset.label;
-  one("#confirm").disabled = Boolean(spot);
-  one("#cancel").hidden = !spot;
+  one("#confirm").disabled = isChoosing();
+  one("#cancel").hidden = !isChoosing();
   if (prompt) one("#prompt").textContent = prompt;
 }
 
 function choose(spot, byKey) {
-  if (spot.dataset.move) return askForPreview(spot);
+  if (spot.dataset.move || spot.dataset.draft) return askForPreview(spot, byKey);
   one("#move").value = "";
   pick(spot);
   if (byKey) followers()[0]?.focus({ preventScroll: true });
+}
+
+function showPicture(picture, byKey) {
+  one("#picture > svg").replaceWith(picture);
+  one("#move").value = "";
+  preparePicking();
+  pick(null);
+  if (byKey) firstSpots()[0].focus({ preventScroll: true });
+}
+
+function showDraft(page, byKey) {
+  earlierPictures.push(one("#picture > svg"));
+  showPicture(one(".draft > svg", page), byKey);
+  one("#announcer").textContent = one("#prompt").textContent;
+}
+
+function dropDrafts() {
+  const [first] = earlierPictures.splice(0);
+  if (first) one("#picture > svg").replaceWith(first);
 }
 
 function showPreview(page, move) {
@@ -62,10 +83,11 @@ function showPreview(page, move) {
   one("#confirm").focus();
 }
 
-// From a preview to the pick that led to it, and from a pick to none.
-function stepBack(byKey) {
+// From a preview to the pick that led to it, from a pick to none, and from a draft to the one before.
+function stepBack(byKey, mayLeaveDraft = true) {
   if (!isChoosing()) return;
   const spot = picked();
+  if (!spot && !one(".preview")) return mayLeaveDraft && showPicture(earlierPictures.pop(), byKey);
   if (one(".preview") && spot) return choose(spot, byKey);
   one("#move").value = "";
   pick(null);
@@ -98,7 +120,7 @@ function tryOut(spot) {
 document.addEventListener("click", ({ target, detail }) => {
   const spot = target.closest(SPOTS);
   if (spot) choose(spot, detail === 0);
-  else if (target.closest("#cancel, #picture > svg")) stepBack(detail === 0);
+  else if (target.closest("#cancel, #picture > svg")) stepBack(detail === 0, Boolean(target.closest("#cancel")));
 });
 
 document.addEventListener("keydown", (event) => {
@@ -116,13 +138,17 @@ document.addEventListener("keydown", (event) => {
 
 // Only a mouse or the keyboard tries a move out. After a tap it would look chosen.
 document.addEventListener("pointermove", ({ target, pointerType }) => {
-  if (pointerType === "mouse") tryOut(target.closest("[data-move]"));
+  if (pointerType === "mouse") tryOut(target.closest("[data-move], [data-draft]"));
 });
 
 document.addEventListener("focusin", ({ target }) => {
   if (!target.matches(SPOTS)) return;
   makeTabStop(target);
-  if (target.matches("[data-move]:focus-visible")) tryOut(target);
+  if (target.matches(":not([data-pick]):focus-visible")) tryOut(target);
 });
 
-document.addEventListener("input", ({ target }) => target.id === "move" && pick(null));
+document.addEventListener("input", ({ target }) => {
+  if (target.id !== "move") return;
+  dropDrafts();
+  pick(null);
+});

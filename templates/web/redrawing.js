@@ -39,6 +39,7 @@ function redraw(page, { isNews = false, hasMoved = false, isReplay = false } = {
 
 function replaceParts(page) {
   const isSamePicture = served.get("picture") === one("#picture", page).innerHTML;
+  if (!isSamePicture) earlierPictures.length = 0;
   for (const part of all("[data-part]", page)) {
     const old = document.getElementById(part.id);
     if (served.get(part.id) === part.innerHTML) continue;
@@ -46,7 +47,7 @@ function replaceParts(page) {
     // A move half picked and a message half written outlast an update that leaves them valid.
     const kept = isSamePicture ? "#move-form, #chat-form" : "#chat-form";
     const [form, twin] = [one(kept, old), one(kept, part)];
-    if (form && twin && form.dataset.draft === twin.dataset.draft) {
+    if (form && twin && form.dataset.writer === twin.dataset.writer) {
       for (const field of all("[name=key], [name=revision]", form)) field.remove();
       form.prepend(...all("[name=key], [name=revision]", twin));
       continue;
@@ -73,7 +74,7 @@ function prepare() {
   const current = one(".moves [aria-current]") ?? links[0];
   for (const link of links) link.tabIndex = link === current ? 0 : -1;
   if (current) list.scrollTop = current.offsetTop - list.clientHeight / 2;
-  const draft = drafts()?.getItem(one("#chat-form")?.dataset.draft);
+  const draft = drafts()?.getItem(one("#chat-form")?.dataset.writer);
   if (draft && !one("#chat").value) one("#chat").value = draft;
   reportRead();
 }
@@ -92,7 +93,7 @@ function drafts() {
 }
 
 function keepDraft() {
-  drafts()?.setItem(one("#chat-form").dataset.draft, one("#chat").value);
+  drafts()?.setItem(one("#chat-form").dataset.writer, one("#chat").value);
 }
 
 // What was typed during a slow save stays. The next message is a new one, even if it says the same.

@@ -24,7 +24,7 @@ from tests.benchmarks.seeding import BLOBS, seed_club, userid
 from tests.games.playing import long_game
 from tests.mails import ADDRESS, compose
 from tests.program import turnpost_serve
-from turnpost.server.club.boards import records
+from turnpost.server.club.boards import importing
 from turnpost.server.club.opening import open_club
 from turnpost.server.settings import Settings
 from turnpost.server.store import Outgoing, Player
@@ -95,7 +95,7 @@ def prepare(folder):
         theirs = update(Player).where(Player.userid.in_(PAIR))
         visit.session.execute(theirs.values(broadcasts="off"))
         for board in boards:
-            records.import_board(visit, json.dumps(board).encode())
+            importing.import_board(visit, json.dumps(board).encode())
 
     club.run(fill)
     club.run(lambda visit: visit.session.query(Outgoing).delete())

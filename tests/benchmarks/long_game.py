@@ -15,14 +15,14 @@ from pathlib import Path
 from tests.games.playing import long_game
 from tests.harness import direct_server
 from tests.mails import compose
-from turnpost.server.club.boards import records
+from turnpost.server.club.boards import importing
 
 
 def milliseconds(server, board, played):
     moves, players, times = long_game(played + 22), ["alice", "bob"], []
     record = {"game": "gobblet", "options": ["-size=4"], "players": players}
     raw = json.dumps(record | {"moves": moves[:played]}).encode()
-    server.club.run(partial(records.import_board, raw=raw))
+    server.club.run(partial(importing.import_board, raw=raw))
     for count, move in enumerate(moves[played:]):
         who = players[count % 2]
         mail, start = compose(f"gobblet move {board} {who} secret {move}", by=who), time.time()

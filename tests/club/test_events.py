@@ -9,7 +9,7 @@ from tests.harness import FIGURE
 from tests.mails import compose
 from tests.web.pages import Site, play_link
 from turnpost.server.club import admin
-from turnpost.server.club.boards import log, records, seats
+from turnpost.server.club.boards import importing, log, records, seats
 from turnpost.server.club.boards.events import KINDS
 from turnpost.server.store import Offer
 
@@ -26,9 +26,12 @@ def test_the_stored_format_of_the_events():
     assert stored == {
         **dict.fromkeys("challenged joined imported draw_accepted swapped".split(), ""),
         **dict.fromkeys("resigned signed_off hint_asked reminded set_aside resumed".split(), ""),
-        **dict.fromkeys("declined withdrew called_off restored".split(), ""),
+        **dict.fromkeys("declined withdrew called_off restored left".split(), ""),
         "paired": "tournament round rounds",
-        "moved": "move was_queued",
+        **dict.fromkeys("ply rolled forced dropped_out".split(), "move side is_secret seen"),
+        "moved": "move side is_secret seen was_queued",
+        "knocked_out": "side",
+        "agreed": "offer",
         "undone": "moves",
         "offered": "offer",
         "rejected": "offer",
@@ -37,7 +40,7 @@ def test_the_stored_format_of_the_events():
         "said": "text muted_by",
         "secrets_removed": "secrets",
         "not_said": "reason",
-        "queue_dropped": "reason",
+        "queue_dropped": "reason was_rolled",
         "warned": "limit is_overdue",
     }
 
@@ -69,7 +72,7 @@ def test_after_a_swap_the_first_move_is_still_its_makers(relay, server):
     server.play(FIGURE[3:])
     with server.club.looking() as visit:
         record = records.export(seats.known_board(visit, 1))
-    server.club.run(lambda visit: records.import_board(visit, record.encode()))
+    server.club.run(lambda visit: importing.import_board(visit, record.encode()))
 
     for number in (1, 2):
         assert site.get(f"/boards/{number}?move=1").words(".news") == (

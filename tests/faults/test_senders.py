@@ -11,7 +11,7 @@ from tests.faults.serving import carol_is_served
 from tests.games.playing import long_game
 from tests.harness import FIGURE
 from tests.mails import compose
-from turnpost.server.club.boards import records
+from turnpost.server.club.boards import importing
 from turnpost.server.commands import answering, running
 from turnpost.server.store import Job, Player, Seen, Spending
 
@@ -101,7 +101,7 @@ def test_the_mail_of_a_long_game_does_not_grow(club):
         *moves, last = long_game(length)
         record = {"game": "gobblet", "options": ["-size=4"], "players": ["alice", "bob"]}
         raw = json.dumps(record | {"moves": moves}).encode()
-        server.club.run(lambda visit, raw=raw: records.import_board(visit, raw))
+        server.club.run(lambda visit, raw=raw: importing.import_board(visit, raw))
         server.new_mail()
         sizes.append(len(server.play(last, board=number).to("alice").raw))
 

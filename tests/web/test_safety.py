@@ -10,7 +10,7 @@ from sqlalchemy import select
 from tests.harness import FIGURE
 from tests.loopback import in_a_thread
 from tests.web.pages import Site, sign_in_link
-from turnpost.server.club.boards import listings, records
+from turnpost.server.club.boards import importing, listings, records
 from turnpost.server.store import Model, Unavailable
 from turnpost.server.tokens import find_tokens
 from turnpost.server.web import listener, routes
@@ -96,7 +96,7 @@ def test_html_in_a_name_a_reason_chat_or_a_move_shows_as_text(server, site, link
     record = b'{"game": "blobs", "players": ["alice", "bob"], "moves": [], "status": "finished"}'
 
     def plant(visit):
-        board = records.import_board(visit, record)
+        board = importing.import_board(visit, record)
         # Signup allows no such userid, but the pages do not rely on that.
         board.reason = board.players[1].userid = html
 

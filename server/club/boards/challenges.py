@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import ColumnElement, func, select
 
-from turnpost.games import Game
-from turnpost.server.club.boards import deadlines, log
+from turnpost.games import Game, dice
+from turnpost.games.interface import has_chance
+from turnpost.server.club.boards import deadlines, log, plies
 from turnpost.server.club.boards.events import BoardAskedFor, Challenged, Joined
 from turnpost.server.club.boards.listings import unfinished_boards
 from turnpost.server.club.boards.options import split_options
-from turnpost.server.club.boards.positions import game_of, installed_game, is_installed, position_of
+from turnpost.server.club.boards.positions import game_of, installed_game, is_installed
 from turnpost.server.club.boards.seat_tokens import new_salt
 from turnpost.server.club.boards.seats import own_seat, refusal_at, set_aside_reason
-from turnpost.server.club.boards.turns import pass_turn
 from turnpost.server.club.members.mutes import who_mute
 from turnpost.server.club.members.players import (
     find_player,
@@ -35,10 +35,11 @@ def challenge(
     players: Sequence[Player | None],
     asker: Player | None = None,
 ) -> Board:
-    """Start a board at once. With None for one player, post it for anyone to join."""
+    """Start a board at once. With None for a player, post it for anyone to join."""
     humans = [player for player in players if player and not player.is_computer]
     if not humans:
-        raise Refusal("One of the two players must be a person, named by userid.")
+        whose = "the two players" if len(players) == 2 else "the players"
+        raise Refusal(f"One of {whose} must be a person, named by userid.")
     asker = asker or _asker(visit, humans)
     if None in players and asker not in humans:
         raise Refusal(f"An open challenge for {humans[0].userid} must come from their own address.")
@@ -57,13 +58,18 @@ def challenge(
         if seat.player is not asker and any(who_mute(visit, p, [seat.player]) for p in others):
             seat.is_unaware = True
     log.record(visit, Challenged(board, asker))
+    begin(visit, board)
     return board
 
 
 def new_board(
     visit: Visit, game: Game, options: Iterable[str], players: Sequence[Player | None]
 ) -> Board:
-    own, club = split_options(game, options)
+    """Once its first event is in the log, `begin` it."""
+    own, club = split_options(game, options, len(players))
+    people = [player for player in players if player and not player.is_computer]
+    if len(players) > 2 and len(set(people)) < len(people):
+        raise Refusal("On a board of more than two, only the computer can take several seats.")
     Position(game, own, ()).check()
     salt = new_salt()
     players = [player and _stored(visit, player) for player in players]
@@ -71,6 +77,8 @@ def new_board(
         game=game.name,
         options=own,
         terms=club,
+        size=len(players),
+        seed=dice.new_seed() if has_chance(game) else None,
         status=Status.OPEN,
         started_at=visit.now,
         moved_at=visit.now,
@@ -84,38 +92,48 @@ def new_board(
     )
     visit.session.add(board)
     visit.session.flush()
-    if None in players:
-        deadlines.start_clock(visit, board)
-    else:
-        _begin(visit, board)
     return board
 
 
+def begin(visit: Visit, board: Board) -> None:
+    """Start the game, or the wait for its other players."""
+    if len(board.seats) < board.size:
+        deadlines.start_clock(visit, board)
+    else:
+        board.status, board.started_at = Status.ACTIVE, visit.now
+        plies.carry_out(visit, board, plies.plan(board))
+
+
 def join(visit: Visit, board: Board, player: Player) -> None:
-    poster = board.seats[0]
-    is_hidden = not poster.player.is_active or who_mute(visit, player, [poster.player])
+    poster = board.poster
+    is_hidden = not poster.player.is_active or who_mute(visit, player, board.players)
     if board.status is not Status.OPEN or is_hidden:
         raise Refusal(f"Board {board.id} is not an open challenge.", send=f"{board.game} open")
     if board.set_aside_at:
         raise Refusal(set_aside_reason(board))
-    if poster.player is player:
+    if player in board.players:
         raise Refusal(
-            "That is your own challenge. To withdraw it, resign.",
+            "That is your own challenge. To withdraw it, resign."
+            if poster.player is player
+            else "You have a seat there already. To give it up, resign.",
             send=f"{board.game} resign {board.id} {player.userid} <password>",
         )
-    poster.token_salt += f" {new_salt()}"
-    side = 1 - poster.side
+    side = min(set(range(board.size)) - {seat.side for seat in board.seats})
+    is_full = len(board.seats) + 1 == board.size
+    for seat in board.seats if is_full else ():
+        seat.token_salt += f" {new_salt()}"
     board.seats.insert(side, Seat(side=side, player=player, token_salt=new_salt()))
     board.watchers[:] = [watcher for watcher in board.watchers if watcher.player is not player]
     visit.session.flush()
-    _begin(visit, board)
     log.record(visit, Joined(board, player))
+    if is_full:
+        begin(visit, board)
 
 
 def rematch(visit: Visit, seat: Seat) -> Board:
     """Start a board like this one, with the sides changed. Look for `running_rematch` first."""
     board = seat.board
-    if board.ended_at is None or not seat.opponents:
+    if board.ended_at is None or len(board.seats) < board.size:
         raise refusal_at(seat, "A rematch can follow only a game that has ended.")
     players = [require_able(player) for player in _with_sides_changed(board)]
     return challenge(visit, game_of(board), board.options + board.terms, players, asker=seat.player)
@@ -124,7 +142,7 @@ def rematch(visit: Visit, seat: Seat) -> Board:
 def running_rematch(visit: Visit, seat: Seat) -> Board | None:
     """Often both players ask for it."""
     board = seat.board
-    if board.ended_at is None or not seat.opponents:
+    if board.ended_at is None or len(board.seats) < board.size:
         return None
     wanted = (board.game, board.options, board.terms, _with_sides_changed(board))
     for other in unfinished_boards(visit, seat.player):
@@ -167,12 +185,6 @@ def _stored(visit: Visit, player: Player) -> Player:
     visit.session.add(player)
     visit.session.flush()
     return player
-
-
-def _begin(visit: Visit, board: Board) -> None:
-    board.status = Status.ACTIVE
-    board.started_at = visit.now
-    pass_turn(visit, board, position_of(board).turn)
 
 
 def _asker(visit: Visit, humans: Sequence[Player]) -> Player | None:

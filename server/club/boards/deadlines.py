@@ -210,7 +210,7 @@ def _days_not_begun(player: Player, now: datetime) -> int:
 
 def _on_the_clock(board: Board) -> Seat | None:
     """Whose time runs: the person to move, or the poster of an open challenge."""
-    seat = board.seats[0] if board.status is Status.OPEN else board.to_move
+    seat = board.poster if board.status is Status.OPEN else board.to_move
     return None if seat is None or seat.player.is_computer or board.set_aside_at else seat
 
 

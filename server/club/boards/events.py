@@ -5,7 +5,7 @@ templates/mail/events.txt. A new field needs a default, and a new name a migrati
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import ClassVar
 
@@ -82,10 +82,48 @@ class Imported(BoardEvent):
 
 
 @dataclass(frozen=True)
-class Moved(BoardEvent):
-    player: Player
+class Left(BoardEvent):
+    """An open challenge, whose seat is then open again."""
+
+
+@dataclass(frozen=True)
+class Ply(BoardEvent):
+    """One of the board's moves. Only its kinds below are stored."""
+
+    #: As the public sees it.
     move: str
+    #: That of its player, which a board of more than two names too. It has no swap.
+    side: int | None = None
+    is_secret: bool = False
+    #: By side, for those who see it otherwise.
+    seen: dict[str, str] = field(default_factory=dict, compare=False)
+
+
+@dataclass(frozen=True)
+class Moved(Ply):
     was_queued: bool = False
+
+
+@dataclass(frozen=True)
+class Rolled(Ply):
+    """For its player, if the game rolls for someone."""
+
+
+@dataclass(frozen=True)
+class Forced(Ply):
+    """By the server, for a player who had no choice or has left."""
+
+
+@dataclass(frozen=True)
+class DroppedOut(Ply):
+    """The others play on."""
+
+
+@dataclass(frozen=True)
+class KnockedOut(BoardEvent):
+    """By the game's rules, on a board of more than two."""
+
+    side: int
 
 
 @dataclass(frozen=True)
@@ -99,12 +137,20 @@ class Rejected(BoardEvent):
 
 
 @dataclass(frozen=True)
+class Agreed(BoardEvent):
+    """To an offer that still waits for others."""
+
+    offer: Offer
+
+
+@dataclass(frozen=True)
 class DrawAccepted(BoardEvent):
     pass
 
 
 @dataclass(frozen=True)
 class Undone(BoardEvent):
+    #: As the public saw them.
     moves: tuple[str, ...]
 
 
@@ -203,6 +249,8 @@ class QueueDropped(BoardEvent):
     audience = Audience.ITS_PLAYER
     #: Why the game refuses the move; None if it was meant for another position.
     reason: str | None
+    #: Dice were rolled before its turn.
+    was_rolled: bool = False
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,12 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, delete, exists, insert, select
 from sqlalchemy.orm import aliased
 
-from turnpost.server.club.boards.events import KINDS, BoardEvent, Moved, Said
+from turnpost.server.club.boards.events import KINDS, BoardEvent, Moved, Ply, Rolled, Said
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import Board, LogEntry, Player, Seat
 
 _INSERT = insert(LogEntry)
+_IS_PLY = LogEntry.kind.in_([kind.kind for kind in Ply.__subclasses__()])
 
 
 def record(visit: Visit, event: BoardEvent) -> None:
@@ -95,7 +96,7 @@ def at_move(visit: Visit, board: Board, count: int) -> list[BoardEvent]:
     """The move that stands as number `count`, and what then happened in that position."""
     here = LogEntry.ply == count
     # An undo leaves earlier moves of the same number in the log.
-    move = _entries(visit, board, here, LogEntry.kind == Moved.kind, most=1)
+    move = _entries(visit, board, here, _IS_PLY, most=1)
     is_later = LogEntry.number > (move[0].number if move else 0)
     later = _entries(visit, board, here, is_later, LogEntry.kind != Said.kind, most=10)
     return _events(visit, board, move + later)
@@ -106,16 +107,16 @@ def was_taken_back(visit: Visit, board: Board, count: int) -> bool:
     return count > len(board.moves) and bool(_entries(visit, board, LogEntry.ply == count, most=1))
 
 
-def movers(visit: Visit, board: Board) -> list[Player]:
-    """Who played each of the board's moves."""
-    entries = _entries(visit, board, LogEntry.kind == Moved.kind)
-    by_number = {entry.ply: entry.player_id for entry in entries}
-    numbers = range(1, len(board.moves) + 1)
-    return [visit.session.get_one(Player, by_number[number]) for number in numbers]
+def movers(visit: Visit, board: Board) -> list[Player | None]:
+    """Who played each of the board's moves; None for a roll."""
+    entries = _entries(visit, board, _IS_PLY)
+    by_number = {e.ply: None if e.kind == Rolled.kind else e.player_id for e in entries}
+    ids = (by_number[number] for number in range(1, len(board.moves) + 1))
+    return [visit.session.get_one(Player, id_) if id_ else None for id_ in ids]
 
 
-def erase_chat_of(visit: Visit, player: Player) -> None:
-    boards = select(Seat.board_id).where(Seat.player_id == player.id)
+def erase_chat_of(visit: Visit, player: Player, board: Board | None = None) -> None:
+    boards = [board.id] if board else select(Seat.board_id).where(Seat.player_id == player.id)
     theirs = delete(LogEntry).filter_by(kind=Said.kind, player_id=player.id)
     visit.session.execute(theirs.where(LogEntry.board_id.in_(boards)))
 

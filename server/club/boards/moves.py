@@ -1,14 +1,14 @@
 """Playing. A mail, a click, a queued move and the computer all come through `play`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from turnpost.games import GameError, IllegalMove, UnreadableMove
-from turnpost.server.club.boards import endings, log, offers, setting_aside, talk
-from turnpost.server.club.boards.events import Declined, Moved, QueueDropped
-from turnpost.server.club.boards.positions import position_of
-from turnpost.server.club.boards.seats import own_seat, refusal_at, require_active, require_turn
-from turnpost.server.club.boards.turns import pass_turn
+from turnpost.server.club.boards import leaving, log, offers, plies, setting_aside, talk
+from turnpost.server.club.boards.events import QueueDropped, Rolled
+from turnpost.server.club.boards.positions import keeps_secrets, position_of
+from turnpost.server.club.boards.seats import refusal_at, require_active, require_turn, seat_of
 from turnpost.server.club.members.speech import SILENCE, Speech
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.referee import GameFault, Position
@@ -18,23 +18,29 @@ from turnpost.server.store import Board, Seat, Status
 def _resign(visit: Visit, seat: Seat) -> None:
     if seat.board.status is not Status.OPEN:
         require_active(seat)
-    endings.resign(visit, seat)
+    leaving.resign(visit, seat)
 
 
 def decline(visit: Visit, seat: Seat) -> None:
     board = seat.board
-    if board.offer and board.offered_by != seat.side:
+    if seat.player in board.answerers and board.offered_by != seat.side:
         return offers.reject(visit, seat)
+    if board.status is Status.OPEN and seat is not board.poster:
+        return leaving.resign(visit, seat)
     require_active(seat)
     if not may_decline(seat):
         cause = "It is a tournament's" if board.tournament else "You have moved on it"
         raise refusal_at(seat, f"Board {board.id} cannot be declined. {cause}, so resign instead.")
-    log.record(visit, Declined(board, seat.player))
-    return endings.cancel(visit, board, f"{seat.player.userid} declined it")
+    return leaving.decline(visit, seat)
 
 
 def may_decline(seat: Seat) -> bool:
-    return seat.board.status is Status.ACTIVE and not (seat.has_moved or seat.board.tournament_id)
+    board = seat.board
+    if board.status is Status.OPEN:
+        return seat is not board.poster
+    return board.status is Status.ACTIVE and not (
+        seat.has_moved or seat.is_out or board.tournament_id
+    )
 
 
 #: What a player may send in place of a move, in any game.
@@ -62,10 +68,17 @@ def reads_as_move(board: Board, text: str) -> bool:
     return True
 
 
-def is_word(board: Board, text: str) -> bool:
-    """`decline` came after the plugin interface, so a game may have it as a move."""
-    word = text.lower()
-    return word in WORDS and not (word == "decline" and reads_as_move(board, text))
+def is_word(seat: Seat, text: str) -> bool:
+    """Whether it is the server's. A legal move wins over any word but `resign` and an answer."""
+    board, word = seat.board, text.lower()
+    if word not in WORDS or word == "resign":
+        return word in WORDS
+    if word == "decline":  # It came after the plugin interface, so a game may know it.
+        return not reads_as_move(board, text)
+    if seat is board.to_move and seat.player not in board.answerers and not board.set_aside_at:
+        with suppress(GameFault):
+            return not position_of(board).legal_among((text,)).get(text)
+    return True
 
 
 def play(visit: Visit, seat: Seat, text: str, chat: Speech = SILENCE) -> None:
@@ -74,18 +87,20 @@ def play(visit: Visit, seat: Seat, text: str, chat: Speech = SILENCE) -> None:
     text = bare(seat, text)
     if seat.is_unaware:
         seat.is_unaware = False
-    if act := WORDS.get(text.lower()) if is_word(board, text) else None:
+    if act := WORDS.get(text.lower()) if is_word(seat, text) else None:
         if board.to_move and not board.set_aside_at:
             position_of(board).check()
         act(visit, seat)
     else:
         require_turn(seat)
-        _make(visit, seat, legal_move(seat, position_of(board), text))
+        planned = plies.plan(board, legal_move(seat, position_of(board), text))
+        _make(visit, seat, planned)
     for address in player.addresses:  # Wherever they moved from, they are still there.
         address.forget_bounces()
-    talk.say_with_move(visit, own_seat(board, player), chat)
+    if own := seat_of(board, player):
+        talk.say_with_move(visit, own, chat)
     if act is None:
-        _play_queued_answers(visit, board)
+        _play_queued_answers(visit, board, planned)
 
 
 def bare(seat: Seat, text: str) -> str:
@@ -106,7 +121,10 @@ def legal_move(seat: Seat, position: Position, text: str) -> str:
     except GameError as error:
         is_pass = isinstance(error, UnreadableMove) and text.lower() == _PASS
         reason = "This game has no passing: you must make a move." if is_pass else str(error)
-        raise refusal_at(seat, reason) from None
+        refusal = refusal_at(seat, reason)
+        if keeps_secrets(seat.board):
+            refusal.in_public = "That is not a legal move. Only your own address is told why."
+        raise refusal from None
 
 
 def _without_number(text: str) -> tuple[str, str | None]:
@@ -115,35 +133,26 @@ def _without_number(text: str) -> tuple[str, str | None]:
     return (numbered[1], numbered[2]) if numbered else (text, None)
 
 
-def _make(visit: Visit, seat: Seat, move: str, *, was_queued: bool = False) -> None:
-    board, position = seat.board, position_of(seat.board).play(move)
-    position.check()
-    board.moves, board.moved_at = position.moves, visit.now
-    board.move_times = [*board.move_times, int(visit.now.timestamp())]
-    if not seat.has_moved:  # Even the same value would put the seat through the flush.
-        seat.has_moved = True
+def _make(
+    visit: Visit, seat: Seat, planned: Sequence[plies.Planned], *, was_queued: bool = False
+) -> None:
     offers.lapse_after_move(seat)
-    log.record(visit, Moved(board, seat.player, move, was_queued))
-    if position.outcome:
-        endings.finish(visit, board, position.outcome.winner, position.outcome.reason)
-    else:
-        pass_turn(visit, board, position.turn)
+    plies.carry_out(visit, seat.board, planned, was_queued=was_queued)
 
 
-def _play_queued_answers(visit: Visit, board: Board) -> None:
+def _play_queued_answers(visit: Visit, board: Board, last: Sequence[plies.Planned]) -> None:
     while (seat := board.to_move) and seat.queued:
         queued, seat.queued = seat.queued, {}
         text = queued.get(board.moves[-1], queued.get(""))
-        if text is None:
-            log.record(visit, QueueDropped(board, seat.player, None))
+        if text is None or any(ply.kind is Rolled for ply in last):
+            log.record(visit, QueueDropped(board, seat.player, None, was_rolled=text is not None))
             return
         try:
-            move = position_of(board).parse(text)
-            position_of(board).play(move).check()
+            last = plies.plan(board, position_of(board).parse(text))
         except GameError as error:
             log.record(visit, QueueDropped(board, seat.player, str(error)))
             return
         except GameFault as fault:  # The move before it stands.
             setting_aside.set_aside(visit, board, fault.trace, fault.moves[len(board.moves) :])
             return
-        _make(visit, seat, move, was_queued=True)
+        _make(visit, seat, last, was_queued=True)

@@ -1,7 +1,12 @@
 """What players agree on: a draw, taking a move back, and swapping sides."""
 
-from turnpost.server.club.boards import endings, log
+from collections.abc import Iterator
+
+from turnpost.games import Outcome
+from turnpost.games.interface import side_leaving
+from turnpost.server.club.boards import endings, log, plies
 from turnpost.server.club.boards.events import (
+    Agreed,
     DrawAccepted,
     Offered,
     QueueDropped,
@@ -10,9 +15,8 @@ from turnpost.server.club.boards.events import (
     Undone,
 )
 from turnpost.server.club.boards.options import may_swap, read_terms
-from turnpost.server.club.boards.positions import position_of
+from turnpost.server.club.boards.positions import game_of, position_of
 from turnpost.server.club.boards.seats import (
-    faces_computer,
     refusal_at,
     require_active,
     require_turn,
@@ -24,59 +28,87 @@ from turnpost.server.store import Board, Offer, Player, Seat
 
 def propose_draw(visit: Visit, seat: Seat) -> None:
     _require_no_offer(seat)
-    if faces_computer(seat):
+    if not may_draw(seat.board):
         raise refusal_at(seat, "The computer takes no draw offers. Play on, or resign.")
     _offer(visit, seat, Offer.DRAW)
+
+
+def may_draw(board: Board) -> bool:
+    return not any(seat.player.is_computer for seat in board.remaining)
 
 
 def ask_undo(visit: Visit, seat: Seat) -> None:
     _require_no_offer(seat)
     if last_move_by(seat) is None:
-        raise refusal_at(seat, "You have no move to take back.")
-    if faces_computer(seat):
+        raise refusal_at(seat, why_final(seat.board) or "You have no move to take back.")
+    if all(other is seat or other.player.is_computer for other in seat.board.remaining):
         take_back(visit, seat, by=seat.player)
     else:
         _offer(visit, seat, Offer.UNDO)
 
 
 def accept(visit: Visit, seat: Seat) -> None:
-    offer, offerer = _answer(seat)
-    if offer is Offer.UNDO:
+    board, (offer, offerer) = seat.board, _offer_for(seat)
+    if any(player is not seat.player for player in board.answerers):
+        # With no new revision, so that the others can answer the mail that they have.
+        seat.agrees = True
+        log.record(visit, Agreed(board, seat.player, offer))
+    elif offer is Offer.UNDO:
         take_back(visit, offerer, by=seat.player)
     else:
-        log.record(visit, DrawAccepted(seat.board, seat.player))
-        endings.finish(visit, seat.board, None, "both players agreed")
+        log.record(visit, DrawAccepted(board, seat.player))
+        who = "both players" if board.size == 2 else "all who remained"
+        endings.finish(visit, board, Outcome(None, f"{who} agreed"))
 
 
 def reject(visit: Visit, seat: Seat) -> None:
-    offer, _ = _answer(seat)
+    offer, _ = _offer_for(seat)
+    seat.board.offer = seat.board.offered_by = None
     revise(seat.board)
     log.record(visit, Rejected(seat.board, seat.player, offer))
 
 
 def lapse_after_move(mover: Seat) -> None:
-    """Only a draw offer outlives its maker's own move: an undo would now mean another move."""
+    """A draw offer outlives the moves of those who want it. An undo would mean another move."""
     board = mover.board
-    if not (board.offer is Offer.DRAW and board.offered_by == mover.side):
+    if not (board.offer is Offer.DRAW and (board.offered_by == mover.side or mover.agrees)):
         board.offer = board.offered_by = None
 
 
 def last_move_by(seat: Seat) -> int | None:
-    """How many moves came before this side's last one."""
-    board = seat.board
+    """How many moves came before this side's last one, if that can be taken back."""
+    return next((count for count, mover in open_moves(seat.board) if mover is seat), None)
+
+
+def open_moves(board: Board) -> Iterator[tuple[int, Seat]]:
+    """The players' moves that are not final, from the last: how many came before, and whose."""
     first = 1 if board.swapped else 0  # A swap makes the first move final.
-    counts = reversed(range(first, len(board.moves)))
-    return next((count for count in counts if position_of(board, count).turn == seat.side), None)
+    for count in reversed(range(first, len(board.moves))):
+        position = position_of(board, count)
+        if position.turn is None or side_leaving(game_of(board), board.moves[count]) is not None:
+            return
+        if not position.forced_move:
+            yield count, board.seats[position.turn]
+
+
+def why_final(board: Board) -> str:
+    """Empty if nothing has made a move final."""
+    if not any(seat.has_moved for seat in board.seats):
+        return ""
+    if board.rolls:
+        return "A move cannot be taken back once dice have been rolled after it."
+    is_one_out = len(board.remaining) < board.size
+    return "A move cannot be taken back once a player has dropped out after it." * is_one_out
 
 
 def take_back(visit: Visit, seat: Seat, *, by: Player | None) -> None:
-    """Take back this side's last move, and the answer to it."""
+    """Take back this side's last move, and the answers to it."""
     board, kept = seat.board, last_move_by(seat)
     assert kept is not None
-    undone = board.moves[kept:]
-    board.moves, board.move_times = board.moves[:kept], board.move_times[:kept]
+    undone = board.moves_for(None)[kept:]
+    plies.cut_back(board, kept)
     log.record(visit, Undone(board, by, undone))
-    _forget_pending(visit, board)
+    forget_pending(visit, board)
     pass_turn(visit, board, seat.side)
 
 
@@ -90,7 +122,7 @@ def swap(visit: Visit, seat: Seat) -> None:
         raise refusal_at(seat, "A swap can only be the second player's first move.")
     pass_turn(visit, board, None)  # The time so far is the swapper's.
     log.record(visit, Swapped(board, swapper))
-    _forget_pending(visit, board)
+    forget_pending(visit, board)
     first, second = board.seats
     first.player, second.player = second.player, first.player
     first.token_salt, second.token_salt = second.token_salt, first.token_salt
@@ -102,7 +134,7 @@ def swap(visit: Visit, seat: Seat) -> None:
     pass_turn(visit, board, second.side)
 
 
-def _forget_pending(visit: Visit, board: Board) -> None:
+def forget_pending(visit: Visit, board: Board) -> None:
     board.offer = board.offered_by = None
     for seat in board.seats:
         if seat.queued:
@@ -118,18 +150,21 @@ def _require_no_offer(seat: Seat) -> None:
 
 def _offer(visit: Visit, seat: Seat, offer: Offer) -> None:
     seat.board.offer, seat.board.offered_by = offer, seat.side
+    for each in seat.board.seats:
+        each.agrees = False
     revise(seat.board)
     log.record(visit, Offered(seat.board, seat.player, offer))
 
 
-def _answer(seat: Seat) -> tuple[Offer, Seat]:
-    """Take the standing offer off the board, with the seat that made it."""
+def _offer_for(seat: Seat) -> tuple[Offer, Seat]:
+    """The standing offer that this player may answer, with the seat that made it."""
     require_active(seat)
     board, offer = seat.board, seat.board.offer
     if offer is None or board.offered_by is None:
         raise refusal_at(seat, "There is no offer to answer.")
-    offerer = board.seats[board.offered_by]
-    if seat.player not in offerer.opponents:
-        raise refusal_at(seat, "That offer is your own. Your opponent answers it.")
-    board.offer = board.offered_by = None
-    return offer, offerer
+    if seat.agrees:
+        raise refusal_at(seat, "You have accepted that offer already. It waits for the others.")
+    if seat.player not in board.answerers:
+        who = "Your opponent answers" if board.size == 2 else "The others answer"
+        raise refusal_at(seat, f"That offer is your own. {who} it.")
+    return offer, board.seats[board.offered_by]

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import lru_cache
 
 from turnpost.games import BadOption, Game, Number, Switch
-from turnpost.games.options import read_options
+from turnpost.games.interface import is_plain, players_option, table_sizes
+from turnpost.games.options import Option, read_options
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee import canonical_options
 from turnpost.server.store import Board
@@ -42,18 +43,41 @@ def _refusing_bad_options(game: Game) -> Iterator[None]:
         raise Refusal(str(error), send=f"{game.name} help") from None
 
 
-def split_options(game: Game, words: Iterable[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def who_plays(game: Game) -> str:
+    least, most = table_sizes(game)[0], table_sizes(game)[-1]
+    return f"{game.title} is for {least}{f' to {most}' if most > least else ''} players."
+
+
+def _options_for(game: Game, players: int) -> list[Option]:
+    """The game's own, with `players` set by the number of userids."""
+    if players not in table_sizes(game):
+        raise Refusal(f"{who_plays(game)} This would be for {players}.", send=f"{game.name} help")
+    option = players_option(game)
+    return [replace(option, default=players) if option and o is option else o for o in game.options]
+
+
+def split_options(
+    game: Game, words: Iterable[str], players: int = 2
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """A challenge's options as canonical words: the game's own, and the club's."""
+    own = _options_for(game, players)
     with _refusing_bad_options(game):
-        options = read_options((*game.options, *TERMS), words)
-        return canonical_options(game, options.only(game.options).words), options.only(TERMS).words
+        options = read_options((*own, *TERMS), words)
+        if players_option(game) and (named := options.number("players")) != players:
+            raise BadOption(
+                f"-players={named} does not fit, since this would be for {players}. A challenge"
+                " has a userid for each player, and tournaments and invitations are for two."
+            )
+        if options.is_on("swap") and not is_plain(game):
+            raise BadOption("-swap is only for games of two players with no dice and no secrets.")
+        return canonical_options(game, options.only(own).words), options.only(TERMS).words
 
 
 def read_more_options(
     game: Game, words: Iterable[str], more: Sequence[Switch]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The words for `more`, and the others. An option of the game's own keeps its name."""
-    usual = (*game.options, *TERMS)
+    usual = (*_options_for(game, 2), *TERMS)
     more = [switch for switch in more if switch.name not in [own.name for own in game.options]]
     with _refusing_bad_options(game):
         options = read_options((*usual, *more), words)

@@ -26,7 +26,7 @@ class OwnBoard:
     @property
     def has_offer(self) -> bool:
         """One for this player to answer."""
-        return self.board.offer is not None and self.board.offered_by != self.seat.side
+        return self.seat.player in self.board.answerers
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from turnpost.games import GameError, IllegalMove, UnreadableMove
 from turnpost.server.club.boards import moves
-from turnpost.server.club.boards.positions import game_of, position_of
+from turnpost.server.club.boards.positions import game_of, keeps_secrets, position_of
 from turnpost.server.club.boards.seats import (
     refusal_at,
     require_active,
@@ -15,16 +15,20 @@ from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Board, Seat
 
 
-def preview(board: Board, texts: Sequence[str], source: str = "preview") -> tuple[str, ...]:
+def preview(board: Board, texts: Sequence[str]) -> tuple[str, ...]:
     """The board's moves, with these after them."""
     if board.set_aside_at:
         raise Refusal(set_aside_reason(board))
+    if keeps_secrets(board):
+        raise Refusal("This game has secrets, which a preview could give away.", board=board)
     position = position_of(board)
     for count, text in enumerate(texts, start=1):
+        which = f"Move {count} of the preview: " if len(texts) > 1 else ""
+        if position.chances:
+            raise Refusal(f"{which}Dice are rolled first, and a preview stops there.", board=board)
         try:
             position = position.play(position.parse(text))
         except GameError as error:
-            which = f"Move {count} of the {source}: " if len(texts) > 1 else ""
             raise Refusal(f"{which}{error}", board=board) from None
     position.check()
     return position.moves
@@ -54,9 +58,17 @@ def queue(seat: Seat, text: str, after: str | None) -> None:
     if seat is board.to_move:
         raise refusal_at(seat, "It is your turn now, so there is nothing to wait for: just move.")
     _require_no_word(seat, text)
+    if keeps_secrets(board):
+        raise refusal_at(
+            seat, "This game has secrets, which checking a queued move could give away."
+        )
     position = position_of(board)
     if after is not None:
         after = moves.legal_move(seat, position, after)
+        if position.play(after).chances:
+            raise refusal_at(seat, "Dice are rolled after that move, so no answer can be queued.")
+        if position.play(after).turn not in (None, seat.side) and board.size > 2:
+            raise refusal_at(seat, "After that move, it would not be your turn yet.")
         text = moves.legal_move(seat, position.play(after), text)
     elif game_of(board).renumbers_moves:
         raise Refusal(
@@ -83,7 +95,7 @@ def unqueue(seat: Seat) -> None:
 
 def _require_no_word(seat: Seat, text: str) -> None:
     word = text.lower()
-    if moves.is_word(seat.board, word):
+    if moves.is_word(seat, word):
         raise refusal_at(
             seat, f'Only a move can be submitted or queued. Send "{word}" when it is to happen.'
         )

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
-from turnpost import games
 from turnpost.games import Game
+from turnpost.games.drawing import Sight
+from turnpost.games.interface import has_secrets
+from turnpost.games.registry import shelf
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee import Position
 from turnpost.server.store import Board
@@ -11,13 +13,12 @@ from turnpost.server.store import Board
 
 def is_installed(name: str) -> bool:
     """The admin may have removed a game whose boards are still stored."""
-    return any(game.name == name for game in games.installed())
+    return name in shelf().games
 
 
 def installed_game(name: str) -> Game:
-    for game in games.installed():
-        if game.name == name:
-            return game
+    if game := shelf().games.get(name):
+        return game
     raise Refusal(f"That is a game of {name}, which is not installed here just now.")
 
 
@@ -27,6 +28,14 @@ def installed_only(boards: Iterable[Board]) -> list[Board]:
 
 def game_of(board: Board) -> Game:
     return installed_game(board.game)
+
+
+def keeps_secrets(board: Board) -> bool:
+    return board.ended_at is None and has_secrets(game_of(board))
+
+
+def moves_seen(board: Board, sight: Sight) -> tuple[str, ...]:
+    return board.moves if isinstance(sight, str) else board.moves_for(sight)
 
 
 def position_of(board: Board, after: int | None = None) -> Position:

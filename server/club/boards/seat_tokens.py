@@ -1,8 +1,8 @@
 """Reply tokens and play links, which let one player act in one game without a password.
 
 A restore gives out board and player numbers again. So a token is also signed with a random salt,
-which its player got on sitting down at that game. The poster of an open challenge gets a second
-word of salt when someone joins, since after a restore someone else may.
+which its player got on sitting down at that game. Those who wait at an open challenge get a second
+word of salt when the last player joins, since after a restore someone else may.
 """
 
 import secrets

@@ -41,12 +41,13 @@ def seat_of(board: Board, player: Player | None) -> Seat | None:
     return next((seat for seat in seats if seat.side == board.turn), seats[0] if seats else None)
 
 
-def all_have_moved(board: Board) -> bool:
-    return len(board.seats) > 1 and all(seat.has_moved for seat in board.seats)
+def two_have_moved(board: Board) -> bool:
+    return sum(seat.has_moved for seat in board.seats) > 1
 
 
 def faces_computer(seat: Seat) -> bool:
-    return any(opponent.is_computer for opponent in seat.opponents)
+    """And no person."""
+    return bool(seat.opponents) and all(opponent.is_computer for opponent in seat.opponents)
 
 
 def own_seat(board: Board, player: Player) -> Seat:
@@ -75,9 +76,13 @@ def require_active(seat: Seat) -> None:
     if board.set_aside_at:
         raise refusal_at(seat, set_aside_reason(board))
     if board.status is Status.OPEN:
+        if board.size > 2:
+            raise refusal_at(seat, f"Board {board.id} starts once all of its seats are taken.")
         raise refusal_at(seat, f"No one has joined board {board.id} yet.")
     if board.status is not Status.ACTIVE:
         raise refusal_at(seat, f"Board {board.id} is {board.status}, so it takes no more moves.")
+    if seat.is_out:
+        raise refusal_at(seat, f"You are out of the game on board {board.id}. The others play on.")
 
 
 def require_turn(seat: Seat) -> None:

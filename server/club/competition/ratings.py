@@ -16,25 +16,31 @@ from turnpost.server.store import Board, Player, Rating, Seat
 _TOP = 50
 
 
-def score(seat: Seat) -> float:
-    return 0.5 if seat.board.winner is None else float(seat.board.winner == seat.side)
+def score(seat: Seat, against: Seat | None = None) -> float:
+    """Against that seat, or against the best of the others."""
+    places = seat.board.places
+    own = places.pop(seat.side)
+    other = seat.board.places[against.side] if against else min(places)
+    return 0.5 if own == other else float(own < other)
 
 
 def record(visit: Visit, board: Board, *, is_rated: bool) -> None:
-    """Count a finished board between two people in the standings, and perhaps rate it."""
-    first, second = board.players
-    if first is second or first.is_computer or second.is_computer:
+    """Count a finished board between people in the standings, and perhaps rate each pair."""
+    if len(set(board.players)) < board.size or any(p.is_computer for p in board.players):
         return
     game, variant = game_of(board), position_of(board).variant
-    rows = [_row(visit, player, game, variant) for player in board.players]
-    before = [Strength(row.rating, row.deviation, row.volatility) for row in rows]
-    for seat, row in zip(board.seats, rows, strict=True):
+    # Anyone can be seated without being asked, so one who never moved loses nothing.
+    seats = [seat for seat in board.seats if seat.has_moved or board.size == 2]
+    rows = {seat: _row(visit, seat.player, game, variant) for seat in seats}
+    before = {s: Strength(row.rating, row.deviation, row.volatility) for s, row in rows.items()}
+    for seat, row in rows.items():
         points = score(seat)
         row.wins += points == 1
         row.draws += points == 0.5
         row.losses += points == 0
         if is_rated:
-            new = glicko.after(before[seat.side], [(before[1 - seat.side], points)])
+            pairs = [(before[other], score(seat, other)) for other in seats if other is not seat]
+            new = glicko.after(before[seat], pairs)
             seat.rating_before, seat.rating_after = row.rating, new.rating
             row.rating, row.deviation, row.volatility = new.rating, new.deviation, new.volatility
             row.rated_boards += 1

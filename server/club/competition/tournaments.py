@@ -9,7 +9,7 @@ from sqlalchemy import select
 from turnpost import games
 from turnpost.games import Game, Switch
 from turnpost.server.club.boards import log
-from turnpost.server.club.boards.challenges import new_board
+from turnpost.server.club.boards.challenges import begin, new_board
 from turnpost.server.club.boards.events import Paired
 from turnpost.server.club.boards.listings import PAGE, Page, count_of
 from turnpost.server.club.boards.options import read_more_options, read_terms, split_options
@@ -169,5 +169,6 @@ def move_on(visit: Visit, tournament: Tournament) -> None:
                 board = new_board(visit, games.find(tournament.game), tournament.options, pair)
                 tournament.boards.append(board)
                 log.record(visit, Paired(board, None, tournament.name, ended + 1, len(schedule)))
+                begin(visit, board)
     if ended:
         visit.events.append(RoundEnded(tournament, ended))

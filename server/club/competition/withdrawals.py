@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum, auto
 
-from turnpost.server.club.boards import endings, log
+from turnpost.server.club.boards import endings, leaving, log
 from turnpost.server.club.boards.events import CalledOff, Withdrew
 from turnpost.server.club.boards.seats import own_seat
 from turnpost.server.club.boards.setting_aside import is_playable
@@ -90,7 +90,7 @@ def _withdraw(visit: Visit, tournament: Tournament, player: Player, cause: Cause
         if player in board.players and not board.ended_at:
             log.record(visit, Withdrew(board, player))
             if cause is Cause.LEFT and is_playable(visit, board):
-                endings.resign(visit, own_seat(board, player))
+                leaving.resign(visit, own_seat(board, player))
             else:  # It is not rated, or a creator could win rating by removing an opponent.
                 own_seat(board, player).defaulted = True
                 endings.cancel(visit, board, f"{player.userid} is out of its tournament")

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from turnpost.games import Verdict
-from turnpost.games.review import Step, losing_move, reconciled
+from turnpost.games.review import Step, costliest, losing_move, reconciled
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.events import HintAsked
 from turnpost.server.club.boards.options import read_terms
-from turnpost.server.club.boards.positions import game_of
+from turnpost.server.club.boards.positions import game_of, keeps_secrets
 from turnpost.server.club.boards.seats import faces_computer, refusal_at, require_turn
 from turnpost.server.club.computer import jobs
 from turnpost.server.club.members.players import member_at_sender
@@ -23,7 +23,7 @@ from turnpost.server.store import Board, Job, Player, Seat, Status, Task
 @dataclass(frozen=True)
 class Reviewed(Step):
     number: int
-    player: Player
+    player: Player | None
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,10 @@ class Review:
     moves: list[Reviewed]
     #: The loser's move that gave most away, if one stands out.
     losing_move: Reviewed | None
+
+    def at(self, number: int) -> Reviewed | None:
+        """None for a roll, and for a move that was no choice."""
+        return next((move for move in self.moves if move.number == number), None)
 
     @property
     def is_exact(self) -> bool:
@@ -42,7 +46,7 @@ class Review:
         lost = self.losing_move
         if lost is None or lost.played.result != "loss" or not lost.best.result:
             return False
-        later = (move for move in self.moves[lost.number :] if move.side == lost.side)
+        later = (m for m in self.moves if m.number > lost.number and m.side == lost.side)
         return all(move.best.result == "loss" for move in later)
 
     @property
@@ -59,16 +63,22 @@ def review_of(visit: Visit, board: Board) -> Review | None:
     """The board's analysis, if one has been worked out."""
     if board.analysis is None:
         return None
-    # An older version stored each move as it was judged on its own.
-    steps = reconciled(
-        [Step(s["side"], Verdict(**s["played"]), Verdict(**s["best"])) for s in board.analysis]
-    )
+    steps = [Step(s["side"], Verdict(**s["played"]), Verdict(**s["best"])) for s in board.analysis]
+    # Only a game that was judged choice by choice has numbers, since it leaves moves out.
+    numbers = [stored["number"] for stored in board.analysis if "number" in stored]
+    is_whole = len(numbers) < len(steps)
+    if is_whole:  # An older version stored each move as it was judged on its own.
+        steps, numbers = reconciled(steps), list(range(1, len(steps) + 1))
     movers = log.movers(visit, board)
     moves = [
         Reviewed(step.side, step.played, step.best, number, movers[number - 1])
-        for number, step in enumerate(steps, start=1)
+        for number, step in zip(numbers, steps, strict=True)
     ]
-    return Review(moves, None if board.winner is None else losing_move(moves, 1 - board.winner))
+    if board.winner is None:
+        return Review(moves, None)
+    if is_whole:
+        return Review(moves, losing_move(moves, 1 - board.winner))
+    return Review(moves, costliest([move for move in moves if move.side != board.winner]))
 
 
 def ask_hint(visit: Visit, seat: Seat) -> None:
@@ -76,6 +86,8 @@ def ask_hint(visit: Visit, seat: Seat) -> None:
     board = seat.board
     if not (faces_computer(seat) or read_terms(board.terms).unrated):
         raise refusal_at(seat, "Hints are only for boards against the computer, or with -unrated.")
+    if keeps_secrets(board) and not visit.sender.is_at_home(seat.player):
+        raise refusal_at(seat, "A hint could give your secrets away, so ask from your own address.")
     _ask_once(visit, board, Task.HINT, seat.player)
     budgets.spend_on_asking(visit, seat.player.userid, 1)
     if first_time(visit, "hint", board.id, board.revision, remember=budgets.DAY):

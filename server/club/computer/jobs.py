@@ -47,14 +47,16 @@ def follow(visit: Visit) -> None:
     for board in dict.fromkeys(changed):
         if is_to_move(board) and not board.set_aside_at:
             person = next((player for player in board.players if not player.is_computer), None)
-            add(visit, board, Task.MOVE, person)
+            job = add(visit, board, Task.MOVE, person)
+            if all(seat.player.is_computer for seat in board.remaining):
+                job.email = ""  # The sender is out, and waits for no answer.
 
 
 def is_to_move(board: Board) -> bool:
     return board.to_move is not None and board.to_move.player.is_computer
 
 
-def add(visit: Visit, board: Board, task: Task, for_player: Player | None) -> None:
+def add(visit: Visit, board: Board, task: Task, for_player: Player | None) -> Job:
     job = Job(
         task=task,
         board=board,
@@ -66,6 +68,7 @@ def add(visit: Visit, board: Board, task: Task, for_player: Player | None) -> No
     )
     visit.session.add(job)
     visit.promised += 1
+    return job
 
 
 def finish(visit: Visit, job: Job, result: Any) -> None:
@@ -81,7 +84,7 @@ def finish(visit: Visit, job: Job, result: Any) -> None:
         visit.events.append(HintFound(board, result))
     else:
         assert board.to_move
-        if board.moves and job.player_id:  # It answers that player's move.
+        if len(board.moves) > board.rolls and job.player_id:  # It answers that player's move.
             visit.proven = visit.session.get(Player, job.player_id)
         setting_aside.resume(visit, board)
         moves.play(visit, board.to_move, result)

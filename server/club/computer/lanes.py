@@ -109,12 +109,13 @@ class Computer:
             job = visit.session.get_one(Job, number)
             board = job.board
             mover = board.to_move.player.userid if board.to_move else ""
+            engine = visit.settings.computer.engines.get(board.game)
             return _Order(
                 job.id,
                 job.player_id,
                 job.task,
                 job.email,
-                Question(board.game, board.options, board.moves),
+                Question(board.game, board.options, board.moves, engine),
                 _LEVELS.get(mover, Level.STRONG),
                 job.waits_for_table,
                 needs_no_thought=job.revision != board.revision or board.analysis is not None,

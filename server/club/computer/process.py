@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 
 from turnpost import games
 from turnpost.games import Game, Level, Position, Verdict
-from turnpost.games.review import review
+from turnpost.games.interface import is_plain
+from turnpost.games.review import review, review_each_choice
 from turnpost.server import processors
 from turnpost.server.traces import trace_of
 
@@ -39,6 +40,8 @@ class Question:
     game: str
     options: tuple[str, ...]
     moves: tuple[str, ...]
+    #: The program that the settings name for this game.
+    engine: str | None = None
 
     def prepare(self) -> None:
         game = games.find(self.game)
@@ -55,13 +58,18 @@ class Question:
     def review(self, seconds: float) -> list[dict[str, Any]]:
         """For each move: its side, its verdict, and that of the best move, ready to store."""
         game, start = self._prepared(())
-        return [asdict(step) for step in review(game, start, self.moves, seconds)]
+        if is_plain(game):
+            return [asdict(step) for step in review(game, start, self.moves, seconds)]
+        steps = review_each_choice(game, start, self.moves, seconds)
+        return [asdict(step) | {"number": number} for number, step in steps.items()]
 
     def _prepared(self, moves: tuple[str, ...]) -> tuple[Game, Position]:
         game = games.find(self.game)
         if game.needs_preparing(game.parse_options(self.options)):
             raise NotPrepared
-        return game, game.replay(self.options, moves)
+        return game.with_engine(self.engine) if self.engine else game, game.replay(
+            self.options, moves
+        )
 
 
 class ThinkingProcess:

@@ -9,11 +9,14 @@ from turnpost.server.club.boards.events import (
     BoardEvent,
     CalledOff,
     Challenged,
+    DroppedOut,
+    KnockedOut,
     Moved,
     Paired,
     Reminded,
     Restored,
     Resumed,
+    Rolled,
     Said,
     SetAside,
     SignedOff,
@@ -45,13 +48,20 @@ def tell(visit: Visit, board: Board, events: Sequence[BoardEvent]) -> Told:
         return to_players(visit, board.aware_players, notice, Urgency.PERSONAL)
     if not any(event.changes_board for event in events):
         return _tell_asides(visit, board, events)
-    if jobs.is_to_move(board) and not board.set_aside_at:
+    if jobs.is_to_move(board) and not (board.set_aside_at or _last_person_is_out(board, events)):
         # One mail will tell of this and of the computer's answer.
         board.untold_from = board.untold_from or board.logged - len(events) + 1
         return Told()
     if board.untold_from:
         events, board.untold_from = log.from_number(visit, board, board.untold_from), None
     return _tell_change(visit, board, events)
+
+
+def _last_person_is_out(board: Board, events: Sequence[BoardEvent]) -> bool:
+    """The computers then play to the end among themselves, which is too long to wait."""
+    return all(seat.player.is_computer for seat in board.remaining) and any(
+        isinstance(event, DroppedOut | KnockedOut) for event in events
+    )
 
 
 def show(visit: Visit, board: Board, player: Player) -> Told:
@@ -85,8 +95,11 @@ def _tell_change(visit: Visit, board: Board, events: Sequence[BoardEvent]) -> To
 
 
 def _notice_of_change(view: BoardView, events: Sequence[BoardEvent]) -> Notice | None:
-    """None for a copy, if its reader has set copies=off."""
+    """None for a copy, if its reader has set copies=off. One who is out gets chat and the end."""
     board, reader = view.board, view.reader
+    is_out = view.seat is not None and view.seat.is_out
+    if is_out and not any(e.player is reader or isinstance(e, Said) for e in events):
+        return None
     is_copy = _is_copy(board, events, reader)
     if is_copy and reader and reader.copies == "off":
         return None
@@ -104,7 +117,7 @@ def _is_copy(board: Board, events: Sequence[BoardEvent], reader: Player | None) 
         event.player is reader
         and (isinstance(event, Said) or (isinstance(event, Moved) and not event.was_queued))
         for event in events
-        if event.is_seen_by(reader)
+        if event.is_seen_by(reader) and (event.player is reader or not isinstance(event, Rolled))
     )
 
 

@@ -5,12 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from turnpost.games import Game, drawing
+from turnpost.games import Game, dice, drawing
+from turnpost.games.drawing import EVERYTHING, Sight
+from turnpost.games.interface import has_secrets, overrides
 from turnpost.server.club.boards import deadlines
 from turnpost.server.club.boards.deadlines import Deadline
-from turnpost.server.club.boards.events import BoardEvent
+from turnpost.server.club.boards.events import BoardEvent, Ply
 from turnpost.server.club.boards.options import may_swap, read_terms
-from turnpost.server.club.boards.positions import game_of
+from turnpost.server.club.boards.positions import game_of, keeps_secrets, moves_seen
 from turnpost.server.club.boards.seat_tokens import play_token, reply_token
 from turnpost.server.club.boards.seats import seat_of
 from turnpost.server.club.telling.post import Answer
@@ -43,6 +45,8 @@ class BoardView:
     other_moves: tuple[str, ...] | None = None
     #: It was not asked for, so it leaves out what its reader knows by now.
     is_brief: bool = False
+    #: The admin has asked for the secrets.
+    reveals: bool = False
 
     def after(self, count: int | None) -> "BoardView":
         """The board after so many moves. Its past has no tokens, so a reply cannot move."""
@@ -72,13 +76,47 @@ class BoardView:
     def is_current(self) -> bool:
         return self.other_moves is None
 
+    @cached_property
+    def sight(self) -> Sight:
+        if has_secrets(self.game) and (self.reveals or self.board.ended_at):
+            return EVERYTHING
+        # Where all see the same, they share one drawing.
+        is_personal = has_secrets(self.game) or overrides(self.game, "view_for")
+        return self.seat.side if self.seat and is_personal else None
+
+    @property
+    def keeps_secrets(self) -> bool:
+        return keeps_secrets(self.board)
+
     @property
     def moves(self) -> tuple[str, ...]:
+        """With their secrets, so only to count them or to draw from."""
         return self.board.moves if self.other_moves is None else self.other_moves
 
     @cached_property
+    def record(self) -> tuple[str, ...]:
+        """All of the board's moves, as the reader may see them."""
+        return moves_seen(self.board, self.sight)
+
+    @property
+    def shown_moves(self) -> tuple[str, ...]:
+        count = len(self.moves)
+        return self.record[:count] + self.moves[len(self.record) :]
+
+    def text_of(self, ply: Ply) -> str:
+        return ply.seen.get(str(self.sight), ply.move)
+
+    def sees(self, ply: Ply) -> bool:
+        """Whether it tells the reader more than that a secret move was made."""
+        return not ply.is_secret or str(self.sight) in ply.seen
+
+    @property
+    def seed_sha256(self) -> str | None:
+        return self.board.seed and dice.sha256(self.board.seed)
+
+    @cached_property
     def position(self) -> Position:
-        return Position(self.game, self.board.options, self.moves, self.board.id)
+        return Position(self.game, self.board.options, self.moves, self.board.id, self.sight)
 
     @cached_property
     def drawing(self) -> str | None:
@@ -145,9 +183,10 @@ class BoardView:
         alt = f"{self.title} after {len(self.moves)} moves. The same board follows as text."
         notice = render(template, view=self, events=seen, **facts)
         has_picture = notice.shows_picture and self.drawing and drawing.has_picture(self.game)
+        picture = Picture(board.game, board.options, self.moves, alt, self.sight)
         return replace(
             notice,
-            picture=Picture(board.game, board.options, self.moves, alt) if has_picture else None,
+            picture=picture if has_picture else None,
             thread=board.id,
             token=self.token,
             is_for_a_move=bool(self.token and self.seat is board.to_move),
@@ -160,7 +199,8 @@ class BoardView:
 
     def sentences(self, events: Sequence[BoardEvent]) -> list[str]:
         """The events in the words of their mail."""
-        return [block.text for block in self.notice("story", events=events).blocks]
+        blocks = self.notice("story", events=events).blocks if events else ()
+        return [block.text for block in blocks]
 
 
 def view_of(visit: Visit, board: Board, reader: Player | None = None) -> BoardView:

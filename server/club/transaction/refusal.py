@@ -22,6 +22,8 @@ class Refusal(Exception):
         self.send = (send,) if isinstance(send, str) else send
         self.board = board
         self.player = player
+        #: The reason for anyone but that player, if the real one may give away their secrets.
+        self.in_public = reason
 
 
 class TryLater(Exception):

@@ -1,33 +1,44 @@
 """Finding a game."""
 
 from turnpost.games import Game
+from turnpost.games.interface import table_sizes
 from turnpost.server.club.boards import challenges, listings
-from turnpost.server.club.boards.options import split_options
+from turnpost.server.club.boards.options import split_options, who_plays
 from turnpost.server.club.members import invitations, players
 from turnpost.server.club.members.speech import Speech
 from turnpost.server.club.telling.post import Answer, answer
 from turnpost.server.club.transaction.visit import Visit
-from turnpost.server.commands.grammar import Call, Slot, Words, command
+from turnpost.server.commands.grammar import Call, Misfit, Slot, Words, command
 from turnpost.server.commands.slots import BOARD, EMAIL, OPTIONS, PLAYER, nth_userid, read_userid
 from turnpost.server.store import Board, Player, Status
 
 
-def _read_pair(words: Words) -> list[str]:
-    return [read_userid(words, nth_userid(side, of=2)) for side in range(2)]
+def _read_table(words: Words) -> list[str]:
+    assert words.game
+    sizes, userids = table_sizes(words.game), list[str]()
+    while len(userids) < 2 or (words.more() and len(userids) < sizes[-1]):
+        userids.append(read_userid(words, nth_userid(len(userids), of=sizes[-1])))
+    if words.more() or len(userids) not in sizes:
+        hint = " An option is one word, as in -name=30." if words.options else ""
+        count = "more" if words.more() else "fewer"
+        raise Misfit(f"{who_plays(words.game)} This line has {count} words than that.{hint}")
+    return userids
 
 
-def _look_up_pair(visit: Visit, call: Call, userids: list[str]) -> list[Player | None]:
+def _look_up_table(visit: Visit, call: Call, userids: list[str]) -> list[Player | None]:
     return [
         None
         if userid == players.ANYONE
-        else players.able_player(visit, userid, nth_userid(side, 2))
+        else players.able_player(visit, userid, nth_userid(side, len(userids)))
         for side, userid in enumerate(userids)
     ]
 
 
-@command("GAME challenge", OPTIONS, Slot("pair", "<userid1> <userid2>", _read_pair, _look_up_pair))
-def challenge(visit: Visit, game: Game, options: list[str], pair: list[Player | None]) -> None:
-    """Start a board. The first player moves first.
+@command(
+    "GAME challenge", OPTIONS, Slot("table", "<userid1> <userid2>", _read_table, _look_up_table)
+)
+def challenge(visit: Visit, game: Game, options: list[str], table: list[Player | None]) -> None:
+    """Start a board. The first player moves first. A game for more takes more userids.
 
     In place of a userid, anyone posts an open challenge for 30 days; send that from your own
     address. computer, computer-medium and computer-easy are always ready to play.
@@ -36,7 +47,7 @@ def challenge(visit: Visit, game: Game, options: list[str], pair: list[Player | 
     -forfeittime=21 (days for one move), -totaltime=0 (days for all of a player's moves), where 0
     is no limit; -swap (the second player may take over the first move); and -unrated.
     """
-    challenges.challenge(visit, game, options, pair)
+    challenges.challenge(visit, game, options, table)
 
 
 @command("GAME open", is_query=True)

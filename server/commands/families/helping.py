@@ -2,6 +2,7 @@
 
 from turnpost import games
 from turnpost.games import Game, drawing
+from turnpost.games.registry import how_to_get
 from turnpost.server import referee
 from turnpost.server.club.boards import listings
 from turnpost.server.club.telling.post import Answer, answer
@@ -42,7 +43,10 @@ def _read_topic(words: Words) -> str:
     if _named(f"{topic} {words.peek()}"):
         topic += f" {words.take('topic')}"
     if topic not in _PAGES and not _named(topic):
-        raise Misfit("That is no topic. A topic is a command, a game, commands or tutorial.")
+        raise Misfit(
+            how_to_get(topic)
+            or "That is no topic. A topic is a command, a game, commands or tutorial."
+        )
     return topic
 
 

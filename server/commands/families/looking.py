@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from turnpost.games import Game
+from turnpost.server import referee
 from turnpost.server.club.boards import listings, records, seats
 from turnpost.server.club.boards.events import BoardAskedFor
 from turnpost.server.club.boards.listings import Page, Which
 from turnpost.server.club.boards.positions import installed_only
 from turnpost.server.club.competition import ratings
 from turnpost.server.club.telling.post import Answer, answer
-from turnpost.server.club.telling.views import BoardView, view_for_sender, view_of
+from turnpost.server.club.telling.views import BoardView, view_for_sender
 from turnpost.server.club.transaction import budgets
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.commands import slots
@@ -154,7 +155,13 @@ def history(visit: Visit, game: Game, players: list[Player]) -> Answer:
 
 @command("GAME export", BOARD, is_query=True)
 def export(visit: Visit, board: Board) -> Answer:
-    """A board's record as an attachment, which the admin of any Turnpost server can import."""
-    notice = render("export", view=view_of(visit, board))
-    record = (f"{board.game}-{board.id}.json", records.export(board))
-    return Answer(replace(notice, attachment=record))
+    """A board's record as an attachment, which the admin of any Turnpost server can import.
+
+    A game may add its own format, as chess adds PGN. While a game with secrets runs, the record
+    holds only what you may see. Once a game with dice has ended, it holds their seed.
+    """
+    view, name = view_for_sender(visit, board), f"{board.game}-{board.id}"
+    record = records.export(board, view.sight)
+    own = referee.record_file(view.game, record)
+    files = (f"{name}.json", record, *((f"{name}.{own[0]}", own[1]) if own else ()))
+    return Answer(replace(render("export", view=view, suffix=own and own[0]), attachment=files))

@@ -1,6 +1,9 @@
 """Playing."""
 
+import re
+
 from turnpost.server.club.boards import moves, pending_moves
+from turnpost.server.club.boards.positions import keeps_secrets
 from turnpost.server.club.members.speech import Speech
 from turnpost.server.club.telling.post import Answer
 from turnpost.server.club.telling.views import view_for_sender
@@ -27,7 +30,10 @@ def move(visit: Visit, seat: Seat, move: str, speech: Speech) -> None:
 
 @command("GAME resign", SEAT)
 def resign(visit: Visit, seat: Seat) -> None:
-    """Give up a board. Before both players have moved, this cancels it, except in a tournament."""
+    """Give up a board. Before both players have moved, this cancels it, except in a tournament.
+
+    On a board of more than two you drop out, and the others play on.
+    """
     moves.play(visit, seat, "resign")
 
 
@@ -40,11 +46,14 @@ def decline(visit: Visit, seat: Seat) -> None:
 @command(
     "GAME preview",
     BOARD,
-    Slot("texts", "<move>...", many(lambda words: words.take("move"), "moves", least=1)),
+    Slot("texts", "<move>...", many(Words.take_move, "moves", least=1)),
     is_query=True,
 )
 def preview(visit: Visit, board: Board, texts: list[str]) -> Answer:
-    """See the board after these moves, one word each. Nothing is played."""
+    """See the board after these moves, one word each. Nothing is played.
+
+    It stops where dice are rolled, and a running game with secrets has no preview.
+    """
     return _previewing(visit, board, pending_moves.preview(board, texts), None)
 
 
@@ -56,8 +65,11 @@ def _previewing(visit: Visit, board: Board, played: tuple[str, ...], by: Player 
 @command("GAME submit", SEAT, MOVE)
 def submit(visit: Visit, seat: Seat, move: str) -> Answer:
     """See the result of a move, and keep it ready to confirm."""
-    played = (*seat.board.moves, pending_moves.submit(seat, move))
-    return _previewing(visit, seat.board, played, seat.player)
+    board, move = seat.board, pending_moves.submit(seat, move)
+    if keeps_secrets(board):
+        view = view_for_sender(visit, board, prefer=seat.player).brief()
+        return view.answer("board/submitted", player=seat.player, move=view.reader and move)
+    return _previewing(visit, board, (*board.moves, move), seat.player)
 
 
 @command("GAME confirm", SEAT)
@@ -68,12 +80,11 @@ def confirm(visit: Visit, seat: Seat) -> None:
 
 def _read_plan(words: Words) -> tuple[str | None, str]:
     text = MOVE.read(words)
-    if text.split()[0] != "if":
+    if text.lower().partition(" ")[0] != "if":
         return None, text
-    after, then, answer = text.removeprefix("if").partition(" then ")
-    if not (then and after.strip()):
+    if not (plan := re.fullmatch(r"(?i)if (.+?),? then (.+)", text)):
         raise Misfit("After if come your opponent's move, the word then, and your move.")
-    return after.strip().removesuffix(","), answer
+    return plan[1], plan[2]
 
 
 @command("GAME queue", SEAT, Slot("plan", "[if <move> then] <move>", _read_plan))
@@ -82,6 +93,7 @@ def queue(visit: Visit, seat: Seat, plan: tuple[str | None, str]) -> Answer:
 
     You may queue an answer to each move that you expect. One that is illegal when its turn comes
     is dropped, and you are told. Blobs numbers its positions anew on each turn, so it needs if.
+    A roll of dice drops it too, and a game with secrets has no queue.
     """
     after, text = plan
     pending_moves.queue(seat, text, after)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from turnpost.server.club.boards import challenges, moves, pending_moves, talk
 from turnpost.server.club.boards.events import BoardAskedFor
+from turnpost.server.club.boards.offers import may_draw
 from turnpost.server.club.boards.positions import game_of
 from turnpost.server.club.boards.seats import (
     faces_computer,
@@ -74,7 +75,7 @@ def _play(visit: Visit, reply: Reply, move: str, speech: Speech) -> None:
         )
     # `Draw?` beside a move is an offer, which outlives its maker's move.
     offer = word_in(speech.text.split("\n"), reply.names, {Word.PROPOSE})
-    if offer.is_sure and not (isinstance(move, Word) or board.offer or faces_computer(seat)):
+    if offer.is_sure and not (isinstance(move, Word) or board.offer) and may_draw(board):
         moves.play(visit, seat, Word.PROPOSE)
         speech = replace(speech, text=offer.rest)
     moves.play(visit, seat, pending_moves.submitted(seat) if move == Word.CONFIRM else move, speech)

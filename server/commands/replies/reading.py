@@ -15,6 +15,7 @@ from turnpost.server.referee import GameFault
 from turnpost.server.store import Offer, Seat
 from turnpost.server.tokens import Token
 
+_ANSWERS = {Word.ACCEPT, Word.REJECT}
 _YES_OR_NO = {Word.YES, Word.NO}
 #: These change what a move below them would mean.
 _BEFORE_A_MOVE = {Word.UNDO, Word.SWAP, Word.ACCEPT, Word.RESIGN}
@@ -51,9 +52,8 @@ class Reply:
     def offer(self) -> Offer | None:
         """The one that our mail asked this player to answer."""
         board = self.seat.board
-        if board.offered_by is None or self.revision != board.revision:
-            return None
-        return board.offer if board.seats[board.offered_by].player in self.seat.opponents else None
+        is_asked = self.revision == board.revision and self.seat.player in board.answerers
+        return board.offer if is_asked else None
 
     @property
     def names(self) -> frozenset[str]:
@@ -72,11 +72,13 @@ def meaning_of(reply: Reply, lines: Sequence[str], openings: Sequence[int]) -> M
     scene = Scene(
         lambda texts: _legal_among(reply, texts),
         reply.names,
-        board.moves[-1] if board.moves else None,
+        board.moves_for(reply.seat.side)[-1] if board.moves else None,
     )
-    if (at := bare_move_at(reply.seat, lines, openings)) is not None:
-        return opening_move(lines, at, scene)
     word = word_in(lines, reply.names, _words_that_count(reply, lines, openings))
+    if (at := bare_move_at(reply.seat, lines, openings)) is not None:
+        # The game may know `I accept` too, but an offer that stands comes first.
+        is_answer = reply.offer and word.act in _ANSWERS and lines[at] not in word.rest
+        return word if is_answer else opening_move(lines, at, scene)
     if board.set_aside_at:  # No move can be told from chat, and neither must be passed on.
         return word if word.act else Meaning(lines[openings[0]] if openings else None, True)
     if word.act in _YES_OR_NO:

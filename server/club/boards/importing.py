@@ -1,0 +1,100 @@
+"""Making a board from a record."""
+
+from datetime import UTC, datetime
+
+from turnpost.games import GameError, IllegalMove, Outcome, dice
+from turnpost.games.interface import side_leaving
+from turnpost.server.club.boards import endings, log, places, plies
+from turnpost.server.club.boards.challenges import begin, new_board
+from turnpost.server.club.boards.events import Imported, Swapped
+from turnpost.server.club.boards.options import read_terms
+from turnpost.server.club.boards.positions import position_of
+from turnpost.server.club.boards.records import Record, players_before, read_record
+from turnpost.server.club.members.players import known_player, require_able
+from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.referee import Position
+from turnpost.server.store import Board, Status
+
+
+def import_board(visit: Visit, raw: bytes) -> Board:
+    """A new, unrated board. Its players must exist here."""
+    game, record = read_record(raw)
+    if record.hides_moves:
+        raise Refusal(
+            "This record hides the secrets of a running game. For a whole one, its admin runs"
+            " `turnpost games export --reveal`."
+        )
+    userids = [userid.strip().lower() for userid in record.players]
+    players = [known_player(visit, userid, f"userid {userid!a}") for userid in userids]
+    board = new_board(visit, game, [*record.options, *record.terms, "-unrated"], players)
+    board.swapped = record.swapped and read_terms(board.terms).swap and bool(record.moves)
+    _store_moves(visit, board, record)
+    position = position_of(board)
+    position.check()
+    is_over = position.outcome or record.status in (Status.FINISHED, Status.CANCELLED)
+    if board.seed and is_over and record.seed:
+        _require_right_dice(board, record.seed)
+        board.seed = record.seed
+    elif board.seed:  # Whoever wrote the record must not know the rolls to come.
+        board.seed = dice.new_seed(imported_rolls=board.rolls)
+    if position.outcome:
+        places.settle(board, position.outcome)
+        endings.close(visit, board, Status.FINISHED, position.outcome.reason)
+    elif is_over:
+        _end_as_recorded(visit, board, record, userids)
+    log.record(visit, Imported(board, None))
+    if not is_over:
+        for player in players:
+            require_able(player)
+        begin(visit, board)
+    return board
+
+
+def _store_moves(visit: Visit, board: Board, record: Record) -> None:
+    has_times = len(record.move_times) == len(record.moves)
+    times = record.move_times if has_times else [int(visit.now.timestamp())] * len(record.moves)
+    for number, (text, seconds) in enumerate(zip(record.moves, times, strict=True), start=1):
+        position, at = position_of(board), datetime.fromtimestamp(seconds, UTC)
+        try:
+            ply = plies.planned(position, _canonical(board, position, text))
+        except GameError as error:
+            which = f"Move {number} of the record: " if len(times) > 1 else ""
+            raise Refusal(f"{which}{error}") from None
+        plies.store(board, ply, seconds)
+        places.note_who_is_out(board, ply.after.out)
+        board.moved_at = min(at, visit.now)
+        mover = None if ply.side is None else players_before(board, number)[ply.side]
+        log.store(visit, ply.event(board, mover), ply=number, at=at)
+        if board.swapped and number == 1:
+            log.store(visit, Swapped(board, board.players[0]), ply=number, at=at)
+            board.seats[1].has_moved = True
+
+
+def _canonical(board: Board, position: Position, text: str) -> str:
+    if (side := side_leaving(position.game, text)) is None:
+        return position.parse(text)
+    remaining = [seat.side for seat in board.remaining]
+    if position.outcome or side not in remaining or len(remaining) < 3:
+        raise IllegalMove("That side cannot drop out here.")
+    return text
+
+
+def _require_right_dice(board: Board, seed: str) -> None:
+    try:
+        position_of(board).verify(seed)
+    except GameError as error:
+        raise Refusal(str(error)) from None
+
+
+def _end_as_recorded(visit: Visit, board: Board, record: Record, userids: list[str]) -> None:
+    if record.status is Status.FINISHED:
+        winner = None if record.winner is None else record.winner.strip().lower()
+        if winner is not None and winner not in userids:
+            raise Refusal("The record's winner is not one of its players.")
+        if len(record.places or ()) not in (0, board.size):
+            raise Refusal("The record's places must have one for each player.")
+        side = None if winner is None else userids.index(winner)
+        places.settle(board, Outcome(side, "", record.places or ()))
+    words = "".join(c if c.isprintable() else " " for c in record.reason or "").split()
+    endings.close(visit, board, record.status, " ".join(words) or "as recorded")

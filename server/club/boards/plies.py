@@ -1,0 +1,111 @@
+"""Adding to a board's moves: a player's, and then those that the server makes.
+
+All are worked out before any is stored, so a fault in the game leaves the board as it was.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from turnpost.games import dice
+from turnpost.games.interface import side_leaving
+from turnpost.server.club.boards import endings, log, places
+from turnpost.server.club.boards.events import (
+    DroppedOut,
+    Forced,
+    KnockedOut,
+    Moved,
+    Ply,
+    Rolled,
+)
+from turnpost.server.club.boards.positions import position_of
+from turnpost.server.club.boards.turns import pass_turn
+from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.referee import GameFault, Position
+from turnpost.server.store import PUBLIC, Board, Player
+
+#: Past this, the game is taken never to come back to a player.
+_MOST_IN_A_ROW = 1000
+
+
+@dataclass(frozen=True)
+class Planned:
+    kind: type[Ply]
+    #: Who makes it, or for whom it is made. None for a roll that is no one's.
+    side: int | None
+    after: Position
+    #: As `Board.masks` holds it; empty if all see the move as it is.
+    mask: dict[str, str]
+
+    def event(self, board: Board, player: Player | None, *, was_queued: bool = False) -> Ply:
+        others = dict(self.mask)
+        public = others.pop(PUBLIC, self.after.moves[-1])
+        facts = (board, player, public, self.side, bool(self.mask), others)
+        return Moved(*facts, was_queued=True) if was_queued else self.kind(*facts)
+
+
+def planned(position: Position, move: str) -> Planned:
+    after = position.play(move)
+    if (side := side_leaving(position.game, move)) is not None:
+        return Planned(DroppedOut, side, after, {})
+    public, *own = position.seen_as(move) or (move,)
+    mask = {str(side): text for side, text in enumerate(own) if text != public}
+    if mask or public != move:
+        mask[PUBLIC] = public
+    kind = Rolled if position.chances else Forced if position.forced_move else Moved
+    return Planned(kind, position.rolls_for if position.chances else position.turn, after, mask)
+
+
+def plan(board: Board, move: str | None = None) -> list[Planned]:
+    """This move, if any, and all that follows until a player has a choice."""
+    position, rolls, plies = position_of(board), board.rolls, list[Planned]()
+    while True:
+        if move is None and position.chances:
+            assert board.seed
+            move = dice.roll(board.seed, rolls := rolls + 1, position.chances)
+        if (move := move or position.forced_move) is None:
+            position.check()
+            return plies
+        if len(plies) == _MOST_IN_A_ROW:
+            cause = f"no player had a choice in {_MOST_IN_A_ROW} moves"
+            raise GameFault(position.game, cause, board.id, board.moves)
+        plies.append(planned(position, move))
+        position, move = plies[-1].after, None
+
+
+def carry_out(
+    visit: Visit, board: Board, plies: Sequence[Planned], *, was_queued: bool = False
+) -> None:
+    """Store and tell them, and then pass the turn or end the board."""
+    for ply in plies:
+        store(board, ply, int(visit.now.timestamp()))
+        player = None if ply.side is None else board.seats[ply.side].player
+        log.record(visit, ply.event(board, player, was_queued=was_queued and ply is plies[0]))
+        for seat in places.note_who_is_out(board, ply.after.out):
+            board.offer = board.offered_by = None
+            if ply.kind is not DroppedOut or seat.side != ply.side:
+                log.record(visit, KnockedOut(board, seat.player, seat.side))
+    if plies:
+        board.moved_at = visit.now
+    position = position_of(board)
+    if outcome := position.outcome:
+        endings.finish(visit, board, outcome)
+    else:
+        pass_turn(visit, board, position.turn)
+
+
+def store(board: Board, ply: Planned, seconds: int) -> None:
+    board.moves, board.move_times = ply.after.moves, [*board.move_times, seconds]
+    if ply.mask:
+        board.masks = {**board.masks, str(len(board.moves)): ply.mask}
+    if ply.kind is Rolled:
+        board.rolls += 1
+    # Even the same value would put the seat through the flush.
+    if ply.kind is Moved and ply.side is not None and not board.seats[ply.side].has_moved:
+        board.seats[ply.side].has_moved = True
+
+
+def cut_back(board: Board, kept: int) -> None:
+    """No roll may be among the moves that go."""
+    board.moves, board.move_times = board.moves[:kept], board.move_times[:kept]
+    board.masks = {ply: mask for ply, mask in board.masks.items() if int(ply) <= kept}
+    places.note_who_is_out(board, position_of(board).out)

@@ -1,0 +1,62 @@
+"""Dice, secrets and more players in a plugin that leaves all it can to the server."""
+
+import pytest
+
+
+@pytest.fixture
+def table(install_game, server):
+    server.sign_up("carol")
+    return lambda name: install_game(f"tests.pot:{name}", "pot") and server
+
+
+def test_each_sees_only_their_own_roll_until_the_end(table):
+    server = table("Pot")
+    mails = server.send("pot challenge alice bob carol")
+    assert server.board()["moves"] == ["roll:?"] * 3
+    refusal = server.refusal("pot move 1 alice secret roll:6", by="elsewhere@example.net")
+    assert "That is not a legal move. Only your own address is told why." in refusal.words
+    assert "Not now, with your (" in server.refusal("pot move 1 alice secret roll:6").words
+
+    server.play("low accept high " * 3)
+
+    rolls = server.board()["moves"][:3]
+    assert f"Moves 1-3: roll:? {rolls[1]} roll:?" in mails.to("bob").words
+    assert f"Steps: [0, {rolls[1][-1]}, 0]" in mails.to("bob").words
+    assert (server.board()["places"], server.board()["winner"]) == ([3, 2, 1], "carol")
+
+
+def test_the_server_moves_for_one_who_has_left_and_places_them_last(table):
+    server = table("OpenPot")
+    server.send("pot challenge alice bob carol")
+    server.play("high low low high low low")
+    server.move("alice", "resign")
+
+    last = server.play("low accept")
+
+    assert server.board()["moves"][9:] == ["out:1", "low", "low", "accept"]
+    assert (server.board()["places"], server.board()["winner"]) == ([3, 2, 1], "carol")
+    assert "* North: alice, third" in last.to("alice").words
+
+
+def test_a_legal_move_wins_over_a_word_unless_an_offer_stands(table):
+    server = table("OpenPot")
+    server.reply(server.send("pot challenge alice bob").to("alice"), "accept")
+    assert server.board()["moves"][2:] == ["accept"]
+    assert "no offer to answer" in server.refusal("pot move 1 alice secret accept").words
+
+    server.reply(server.move("alice", "propose").to("bob"), "accept")
+
+    assert (server.board()["moves"][2:], server.board()["status"]) == (["accept"], "finished")
+
+
+@pytest.mark.parametrize("name", ["Pot", "OpenPot"])
+def test_the_computer_plays_and_analyses_with_no_help_from_the_game(table, name):
+    server = table(name)
+    server.send("pot challenge computer alice computer-easy")
+    server.play("low low low")
+    assert server.board()["status"] == "finished"
+
+    analysis = server.send("pot analyse 1").only
+
+    assert "| 5 | East | low |" in analysis.words
+    assert "roll:" not in analysis.text
