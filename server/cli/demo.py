@@ -78,7 +78,7 @@ class _Table:
 
 def _casual_game(game: Game) -> list[tuple[int, str]]:
     """Each move with its side; none if the game is too long to watch."""
-    position, chance, moves = game.replay((), ()), random.Random(1), []
+    position, chance, moves = game.replay((), ()), random.Random(1), list[tuple[int, str]]()
     while not position.outcome and len(moves) < _MOST_MOVES:
         move = _casual_move(position, chance)
         moves.append((position.turn, str(move)))

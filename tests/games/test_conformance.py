@@ -5,8 +5,11 @@ from typing import Self
 
 import pytest
 
+from tests.pot import OpenPot, Pot, Table
 from turnpost import games
 from turnpost.games.conformance import ConformanceError, check
+from turnpost.server.cli.game_checks import check_games
+from turnpost.server.settings import Settings
 
 OPTION_SETS = [
     *((game.name, "") for game in games.installed()),
@@ -166,3 +169,145 @@ def test_options_that_do_not_read_back_are_caught(tmp_path: Path) -> None:
     game.options = (OffByOne("pace", default=1, low=1, high=9),)
     with pytest.raises(ConformanceError, match="canonical options must read back"):
         check(game)
+
+
+class ShowsThePublic(Pot):
+    def view_for(self, position, side):
+        return self.view(position) if side is None else super().view_for(position, side)
+
+
+class ShowsOnceAllHaveRolled(Pot):
+    def view_for(self, position, side):
+        return super().view_for(position, side) if position.is_rolling else self.view(position)
+
+
+class TellsEveryone(Pot):
+    move_for = games.Game.move_for
+
+
+class TellsThePublic(Pot):
+    def move_for(self, position, move, side):
+        return move if side is None else super().move_for(position, move, side)
+
+
+class TellsAllToThePublic(ShowsThePublic, TellsThePublic):
+    pass
+
+
+class Weightless(OpenPot):
+    def chances(self, position):
+        return position.is_rolling and [("roll:1", 1), ("roll:2", 0)]
+
+
+class LetsPlayersRoll(OpenPot):
+    class Loaded(Table):
+        def parse(self, text):
+            return text if text.startswith("roll:") else super().parse(text)
+
+    def start(self, options):
+        return self.Loaded(2)
+
+
+class PlaysResign(OpenPot):
+    class Resigning(Table):
+        def parse(self, text):
+            return super().parse("low" if text == "resign" else text)
+
+    def start(self, options):
+        return self.Resigning(2)
+
+
+class FailsWithFour(OpenPot):
+    def start(self, options):
+        return Table(min(options.number("players"), 3))
+
+
+class KeepsAskingTheAbsent(OpenPot):
+    def sides_out(self, position):
+        return [0] if position.gains else []
+
+
+@pytest.mark.parametrize("kind", [Pot, OpenPot])
+def test_a_sound_game_with_dice_for_a_table_conforms(kind) -> None:
+    check(kind())
+
+
+@pytest.mark.parametrize(
+    ("kind", "cause"),
+    [
+        (ShowsThePublic, "the view for the public gives away a secret roll"),
+        (
+            ShowsOnceAllHaveRolled,
+            "the view for .* gives away a secret roll: try .* next\n.*\nmoves: none",
+        ),
+        (TellsEveryone, "the move text for the public gives away a secret roll"),
+        (TellsThePublic, "move text .*gives away a secret roll"),
+        (TellsAllToThePublic, "the public move text gives away a secret roll"),
+        (Weightless, "each weight must be above zero"),
+        (LetsPlayersRoll, "must not be able to send a roll"),
+        (PlaysResign, "resign is the server's word"),
+        (FailsWithFour, "one for each side of the board\noptions: -players=4"),
+        (KeepsAskingTheAbsent, "a side that is out must get no turn"),
+    ],
+)
+def test_a_fault_with_dice_secrets_or_a_table_is_caught(kind, cause: str) -> None:
+    with pytest.raises(ConformanceError, match=cause):
+        check(kind(), playouts=1)
+
+
+class Nameless(OpenPot):
+    name = "Two Words"
+
+
+class Lonely(OpenPot):
+    sides = ("North",)
+
+
+class Uncounted(OpenPot):
+    options = ()
+
+
+class Overbooked(OpenPot):
+    options = (games.Number("players", default=2, low=2, high=5),)
+
+
+class Homeless(OpenPot):
+    templates = Path(__file__).parent
+
+
+class Untitled(games.Game):
+    name = "untitled"
+    start = None
+
+
+@pytest.mark.parametrize(
+    ("kind", "reason"),
+    [
+        ("Nameless", "a name must be one lower-case word"),
+        ("Lonely", "sides must be 2 to 6 names"),
+        ("Uncounted", "it must declare Number('players', ...)"),
+        ("Overbooked", "must lie between 2 and the number of sides"),
+        ("Homeless", "its templates must include board.txt"),
+        ("Untitled", "it must have the member `title`"),
+        ("Walk", "it must be a subclass of turnpost.games.Game"),
+    ],
+)
+def test_a_malformed_game_is_not_loaded_and_the_reason_is_given(
+    install_game, caplog, kind: str, reason: str
+) -> None:
+    others = [game.name for game in games.installed()]
+
+    install_game(f"{__name__}:{kind}", "odd")
+
+    assert [game.name for game in games.installed()] == others
+    assert reason in caplog.text
+    assert [reason in finding.found for finding in check_games(Settings())] == [True]
+
+
+class Namesake(OpenPot):
+    name = "backgammon"
+
+
+def test_a_plugin_keeps_a_name_that_a_built_in_game_has_too(install_game) -> None:
+    install_game(f"{__name__}:Namesake", "backgammon")
+    assert type(games.find("backgammon")) is Namesake
