@@ -20,15 +20,15 @@ _ONE_DIE = np.array([2 / 3, 1 / 3])
 #: A bid appeals by this power of its chance to hold,
 _CAUTION = 3.0
 #: by this factor for each die that the bidder has of its face,
-_FONDNESS = 1.6
+_FONDNESS = 2.2
 #: and by this factor for each step up the ladder of bids.
 _RESTRAINT = 0.85
 #: The weight of bids that are made without regard to the hand.
 _BLUFFING = 0.25
 #: How sharply a player turns to challenging as that gets safer than the safest raise,
-_DECISIVENESS = 6.0
+_DECISIVENESS = 4.0
 #: and by how much it must look safer, since the bidder probably has some of the face.
-_TRUST = 0.1
+_TRUST = 0.3
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ class _Style(NamedTuple):
 
 
 _STYLES = {
-    Level.STRONG: _Style(reads_bids=True, looseness=0.03),
+    Level.STRONG: _Style(reads_bids=True, looseness=0.05),
     Level.MEDIUM: _Style(reads_bids=False, looseness=0.05),
     Level.EASY: _Style(reads_bids=False, looseness=0.2),
 }
