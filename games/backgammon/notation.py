@@ -1,0 +1,87 @@
+"""How players write a move. Whether it is legal is for others to say."""
+
+import re
+from typing import NamedTuple
+
+from turnpost.games.backgammon.checkers import BAR, OFF, SIDES, Step, Steps
+from turnpost.games.backgammon.moves import Call, Opener, Roll
+from turnpost.games.notation import fold
+
+_LONGEST = 200
+_I = r"(?:i(?:['\u2019]ll| will)? )?"
+_CUBE = r"(?:the|your) (?:cube|double)"
+_CALLS = {
+    Call.ROLL: re.compile(rf"{_I}roll(?: the dice)?|no double(?:,? {_I}roll)?"),
+    Call.DOUBLE: re.compile(rf"{_I}(?:re-?)?double"),
+    Call.TAKE: re.compile(rf"{_I}take(?: it)?|{_I}(?:take|accept) {_CUBE}"),
+    Call.DROP: re.compile(rf"{_I}drop|{_I}(?:drop|reject|pass) {_CUBE}"),
+}
+_PASS = re.compile(rf"{_I}pass")
+# Unless a double stands, these words are the server's, or chat.
+_ANSWERS = {
+    Call.TAKE: re.compile(rf"{_I}accept"),
+    Call.DROP: re.compile(rf"{_I}(?:reject|pass)"),
+}
+_ROLL = re.compile(r"roll: ?([1-6])-?([1-6])")
+_OPENERS = {str(Opener(side)): Opener(side) for side in range(len(SIDES))}
+
+_NUMBER = r"(?:2[0-5]|[01]?[0-9])(?![0-9])"
+_LINK = r"(?: ?(?:/|-{1,2}>?|>) ?| to )"
+_OFF = r"(?:off|home|h)\b"
+_HIT = r"(?: ?\*)?"
+_PATH = re.compile(
+    rf"(?:from )?(?P<points>(?:(?:the )?bar|b|{_NUMBER})"
+    rf"(?:{_LINK}(?:{_NUMBER}|{_OFF}){_HIT}| ?off\b)+)"
+    # The server may have cut the last bracket off.
+    rf"(?: ?(?:\( ?|[x\u00d7] ?)(?P<times>[1-9])(?: ?\))?| (?P<twice>twice))?{_HIT}"
+    r"(?:$|(?: ?[,;&] ?| )(?:and )?(?:then )?)"
+)
+_POINT = re.compile(r"[0-9]+|bar|b|off|home|\bh")
+_POINT_NAMES = {"bar": BAR, "b": BAR, "off": OFF, "home": OFF, "h": OFF}
+_LEADING_ROLL = re.compile(r"(?:([1-6])-?([1-6]) ?: ?|([1-6])([1-6]) (?=[0-9b]))")
+
+
+class Written(NamedTuple):
+    """A turn of the checkers as it was typed. One leg may take several dice, as 24/13 does."""
+
+    legs: Steps
+    #: The roll that the player put before it, if any.
+    roll: Roll | None = None
+
+
+def read(text: str, *, is_doubled: bool = False) -> Written | Call | Roll | Opener | None:
+    """What the text spells; None if it is not in the notation."""
+    if len(text) > _LONGEST:
+        return None
+    text = fold(text).rstrip("! ")
+    if written := _read_turn(text):
+        return written
+    if rolled := _ROLL.fullmatch(text):
+        return _roll_of(rolled)
+    for call, pattern in (*_CALLS.items(), *(_ANSWERS.items() if is_doubled else ())):
+        if pattern.fullmatch(text):
+            return call
+    return Written(()) if _PASS.fullmatch(text) else _OPENERS.get(text)
+
+
+def _read_turn(text: str) -> Written | None:
+    leading = _LEADING_ROLL.match(text)
+    at = leading.end() if leading else 0
+    legs: list[Step] = []
+    while path := _PATH.match(text, at):
+        points = [_point(name) for name in _POINT.findall(path["points"])]
+        times = 2 if path["twice"] else int(path["times"] or 1)
+        legs += [*map(Step, points, points[1:])] * times
+        at = path.end()
+    if not legs or at < len(text):
+        return None
+    return Written(tuple(legs), _roll_of(leading) if leading else None)
+
+
+def _point(name: str) -> int:
+    return int(name) if name.isdigit() else _POINT_NAMES[name]
+
+
+def _roll_of(found: re.Match[str]) -> Roll:
+    low, high = sorted(int(die) for die in found.groups() if die)
+    return Roll(high, low)
