@@ -1,0 +1,123 @@
+"""The computer's verdicts. It averages over all rolls, and so knows nothing of the coming ones."""
+
+import random
+from contextlib import suppress
+from time import perf_counter
+
+from turnpost.games.backgammon import equity
+from turnpost.games.backgammon.checkers import BAR, CHECKERS, OFF, Layout, plays
+from turnpost.games.backgammon.match import Match
+from turnpost.games.backgammon.moves import ROLLS, Call, Move, Play, Roll
+from turnpost.games.backgammon.position import BackgammonPosition, Phase
+from turnpost.games.backgammon.prospects import Prospects, has_contact, prospects
+from turnpost.games.errors import IllegalMove
+from turnpost.games.search import require_unfinished
+from turnpost.games.verdicts import Level, Verdict, best_first
+
+#: The standard deviation of each level's error in the log-odds of a win.
+_BLUR = {Level.STRONG: 0.0, Level.MEDIUM: 0.1, Level.EASY: 0.3}
+#: Only so many plays get a second look, and only if their chance to win is this near the best's.
+_RIVALS, _NEAR = 6, 0.03
+#: The rest of the time is for writing the verdicts.
+_SHARE_OF_THE_TIME = 0.8
+#: 1 and -1 are for what is proved.
+_SUREST = 0.999
+
+
+class Thinker:
+    """Judges one position, for `seconds` from now. All worths are chances to win the match."""
+
+    def __init__(
+        self, position: BackgammonPosition, seconds: float, level: Level = Level.STRONG
+    ) -> None:
+        require_unfinished(position)
+        if position.chances:
+            raise IllegalMove("The server has yet to roll the dice.")
+        self._position, self._blur = position, _BLUR[level]
+        self._deadline = perf_counter() + seconds * _SHARE_OF_THE_TIME
+
+    def verdicts(self) -> list[Verdict]:
+        roll = self._position.roll
+        worths = self._plays(roll) if roll else self._calls()
+        return best_first(self._verdict(move, worth) for move, worth in worths.items())
+
+    def _verdict(self, move: Move, worth: float) -> Verdict:
+        if worth in (0, 1) and (outcome := self._position.play(move).outcome):
+            return Verdict.final(str(move), outcome.winner, self._position.turn)
+        return Verdict(str(move), None, 0, _SUREST * (2 * worth - 1))
+
+    def _plays(self, roll: Roll) -> dict[Move, float]:
+        position = self._position
+        match, side = position.match, position.turn
+        legal = plays(position.layout, roll.dice)
+        seen: dict[Layout, Prospects] = {}
+        worths: dict[Layout, float] = {}
+        for after in sorted(legal, key=_tidiness, reverse=True):
+            if seen and perf_counter() > self._deadline:
+                break
+            seen[after] = self._glance(after)
+            if after.mine[OFF] == CHECKERS:
+                worths[after] = equity.between_games(position.play(Play(legal[after])).match, side)
+            else:
+                worths[after] = equity.in_a_game(match, side, seen[after])
+
+        ranked = sorted(worths, key=worths.__getitem__, reverse=True)[:_RIVALS]
+        least = seen[ranked[0]].win - _NEAR
+        rivals = [new for new in ranked if seen[new].win > least and new.mine[OFF] < CHECKERS]
+        # A race is judged well enough at a glance.
+        if len(rivals) > 1 and not self._blur and any(map(has_contact, rivals)):
+            worths = self._reconsidered(worths, rivals)
+        unseen = min(worths.values())
+        return {Play(steps): worths.get(after, unseen) for after, steps in legal.items()}
+
+    def _reconsidered(
+        self, worths: dict[Layout, float], rivals: list[Layout]
+    ) -> dict[Layout, float]:
+        match, side = self._position.match, self._position.turn
+        deeper: dict[Layout, float] = {}
+        with suppress(TimeoutError):
+            for after in rivals:
+                deeper[after] = equity.in_a_game(match, side, self._look_ahead(after, match, side))
+        # The other plays stay as far behind the last of these as they were.
+        shift = min((deeper[after] - worths[after] for after in deeper), default=0)
+        shifted = {after: min(max(worth + shift, 0), 1) for after, worth in worths.items()}
+        return shifted | deeper
+
+    def _calls(self) -> dict[Move, float]:
+        position = self._position
+        match, is_asked = position.match, position.phase is Phase.ANSWER
+        # The taker is not on roll, and that is the side whose prospects a layout gives.
+        taker = position.turn if is_asked else 1 - position.turn
+        layout = position.layout if is_asked else position.layout.turned()
+        seen = self._glance(layout)
+        if not self._blur:
+            with suppress(TimeoutError):
+                seen = self._look_ahead(layout, match, taker)
+        taken = equity.in_a_game(match.taken_by(taker), taker, seen)
+        dropped = equity.between_games(match.after_game(1 - taker, match.cube), taker)
+        if is_asked:
+            return {Call.TAKE: taken, Call.DROP: dropped}
+        waiting = equity.in_a_game(match, taker, seen)
+        return {Call.DOUBLE: 1 - max(taken, dropped), Call.ROLL: 1 - waiting}
+
+    def _glance(self, layout: Layout) -> Prospects:
+        return prospects(layout, random.gauss(0, self._blur))
+
+    def _look_ahead(self, layout: Layout, match: Match, side: int) -> Prospects:
+        """That side's prospects after the other's best reply, on average over the rolls."""
+        replies = []
+        for roll, weight in ROLLS:
+            choices = map(self._in_time, plays(layout.turned(), roll.dice))
+            best = max(choices, key=lambda seen: equity.cubeless(match, 1 - side, seen))
+            replies += [best.turned()] * weight
+        return Prospects(*(sum(column) / len(replies) for column in zip(*replies, strict=True)))
+
+    def _in_time(self, layout: Layout) -> Prospects:
+        if perf_counter() > self._deadline:
+            raise TimeoutError
+        return prospects(layout)
+
+
+def _tidiness(layout: Layout) -> int:
+    """A quick guess at which plays to judge first, in case there is no time for all."""
+    return 2 * layout.theirs[BAR] + layout.mine[OFF] - layout.mine.count(1)
