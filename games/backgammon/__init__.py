@@ -1,0 +1,47 @@
+"""Backgammon: a single game, or a match with the doubling cube."""
+
+from collections.abc import Sequence
+
+from turnpost.games.backgammon.checkers import SIDES
+from turnpost.games.backgammon.match import Match
+from turnpost.games.backgammon.moves import Move
+from turnpost.games.backgammon.position import BackgammonPosition
+from turnpost.games.backgammon.thinking import Thinker
+from turnpost.games.backgammon.view import BackgammonView, view_of, view_of_draft
+from turnpost.games.drawing import BUILT_IN_TEMPLATES
+from turnpost.games.interface import Game
+from turnpost.games.options import Number, Options, Switch
+from turnpost.games.verdicts import Level, Verdict
+
+
+class Backgammon(Game[BackgammonPosition]):
+    name = "backgammon"
+    title = "Backgammon"
+    summary = "Race your checkers home by the dice, and hit your opponent's on the way."
+    sides = SIDES
+    templates = BUILT_IN_TEMPLATES / "backgammon"
+    options = (
+        Number("points", default=1, low=1, high=25, label="Points to win (1 is a single game)"),
+        Switch("force", label="No double as the first roll (this always holds)"),
+    )
+    plays_forced_moves = True
+
+    def start(self, options: Options) -> BackgammonPosition:
+        return BackgammonPosition(Match(options.number("points")))
+
+    def chances(self, position: BackgammonPosition) -> Sequence[tuple[Move, float]] | None:
+        return position.chances
+
+    def view_for(self, position: BackgammonPosition, side: int | None) -> BackgammonView:
+        return view_of(position, side)
+
+    def view_of_draft(self, position: BackgammonPosition, draft: str) -> BackgammonView:
+        return view_of_draft(position, draft)
+
+    def choose(
+        self, position: BackgammonPosition, seconds: float = 1.0, level: Level = Level.STRONG
+    ) -> Move:
+        return position.parse(Thinker(position, seconds, level).verdicts()[0].move)
+
+    def analyse(self, position: BackgammonPosition, seconds: float = 1.0) -> list[Verdict]:
+        return Thinker(position, seconds).verdicts()

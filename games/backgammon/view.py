@@ -1,0 +1,196 @@
+"""What a board shows. Every point is numbered from the side of the one who reads it."""
+
+from dataclasses import dataclass
+
+from turnpost.games.backgammon import drafts, news
+from turnpost.games.backgammon.checkers import (
+    BAR,
+    OFF,
+    SIDES,
+    Checkers,
+    Step,
+    Steps,
+    pips,
+    plays,
+)
+from turnpost.games.backgammon.match import Match
+from turnpost.games.backgammon.moves import Call, Play, spaced
+from turnpost.games.backgammon.position import BackgammonPosition, Phase
+from turnpost.games.backgammon.routes import Route
+from turnpost.games.errors import IllegalMove
+
+_WINS = {1: "game", 2: "gammon", 3: "backgammon"}
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    pips: int
+    bar: int
+    off: int
+    score: int
+    owns_cube: bool
+
+
+@dataclass(frozen=True)
+class Point:
+    #: None if it is empty.
+    side: str | None
+    count: int
+
+
+@dataclass(frozen=True)
+class Die:
+    face: int
+    is_used: bool
+
+
+@dataclass(frozen=True)
+class TurnView:
+    side: str
+    roll: str
+    #: The play by its mover's numbers; empty for a pass.
+    text: str
+    #: The play by this board's numbers, if those are not the mover's.
+    text_here: str
+    steps: Steps
+    hits: tuple[int, ...]
+    was_forced: bool
+    kind: str = "turn"
+
+
+@dataclass(frozen=True)
+class Notice:
+    side: str
+    #: "double", "take" or "drop"; or for a win "game", "gammon" or "backgammon".
+    kind: str
+    points: int
+
+
+@dataclass(frozen=True)
+class Target:
+    point: int
+    #: All the steps so far, this one too.
+    text: str
+    ends_turn: bool
+    hits: bool
+
+
+@dataclass(frozen=True)
+class BackgammonView:
+    #: The side whose numbers these are, and which sits at the bottom.
+    near: Player
+    far: Player
+    points: dict[int, Point]
+    match: Match
+    phase: Phase
+    mover: str
+    dice: tuple[Die, ...]
+    #: What the reader has not yet seen, the oldest first.
+    news: tuple[TurnView | Notice, ...]
+    #: What the very last move did.
+    effects: tuple[TurnView | Notice, ...]
+    #: The steps that led to this layout, and whose they were.
+    trail: Steps
+    trail_side: str
+    #: The steps of a turn that is being tapped out.
+    draft: str
+    #: A legal play, if the near side is to make one.
+    example: str
+    #: The steps that the near side can make next, by the point that they start from.
+    targets: dict[int, list[Target]]
+
+
+def view_of(position: BackgammonPosition, side: int | None) -> BackgammonView:
+    """The public sits on White's side, and is told as much as the player to move."""
+    return _view(position, side or 0, position.turn if side is None else side, None)
+
+
+def view_of_draft(position: BackgammonPosition, draft: str) -> BackgammonView:
+    if not position.roll:
+        raise IllegalMove("There are no dice to play now.")
+    so_far = drafts.drafted(position.layout, position.roll, draft)
+    return _view(position, position.turn, position.turn, so_far)
+
+
+def _view(
+    position: BackgammonPosition, near: int, told: int, draft: Route | None
+) -> BackgammonView:
+    roll, is_mover = position.roll, near == position.turn
+    dice = roll.dice if roll else ()
+    so_far = draft or Route(position.layout, dice)
+    mine, theirs = so_far.layout if is_mover else so_far.layout.turned()
+    example, targets = "", {}
+    if roll and is_mover:
+        example = spaced(next(iter(plays(position.layout, dice).values()))) or "pass"
+        targets = _targets(so_far, drafts.next_steps(position.layout, roll, so_far))
+    events = [_event(event, near) for event in position.events]
+    trail, trail_side = (draft.steps, SIDES[near]) if draft else _trail(position, events)
+    return BackgammonView(
+        near=_player(position.match, near, mine),
+        far=_player(position.match, 1 - near, theirs),
+        points={number: _point(mine, theirs, near, number) for number in range(1, BAR)},
+        match=position.match,
+        phase=position.phase,
+        mover=SIDES[position.turn],
+        dice=tuple(
+            Die(die, dice[at:].count(die) > so_far.unused.count(die)) for at, die in enumerate(dice)
+        ),
+        news=tuple(_event(event, near) for event in news.news_for(position.events, told)),
+        effects=tuple(events[len(events) - _events_of_last_move(position) :]),
+        trail=trail,
+        trail_side=trail_side,
+        draft=spaced(so_far.steps),
+        example=example,
+        targets=targets,
+    )
+
+
+def _player(match: Match, side: int, checkers: Checkers) -> Player:
+    score, owns_cube = match.score[side], match.owner == side
+    return Player(SIDES[side], pips(checkers), checkers[BAR], checkers[OFF], score, owns_cube)
+
+
+def _point(mine: Checkers, theirs: Checkers, near: int, number: int) -> Point:
+    if count := theirs[BAR - number]:
+        return Point(SIDES[1 - near], count)
+    return Point(SIDES[near] if mine[number] else None, mine[number])
+
+
+def _event(event: news.Event, near: int) -> TurnView | Notice:
+    side = SIDES[event.side]
+    if isinstance(event, news.Win):
+        return Notice(side, _WINS[event.multiplier], event.points)
+    if isinstance(event, news.CubeAction):
+        return Notice(side, str(event.call), event.stake)
+    text, roll = spaced(event.steps), event.roll.name
+    if event.side == near:
+        return TurnView(side, roll, text, "", event.steps, event.hits, event.was_forced)
+    steps, hits = tuple(map(Step.mirrored, event.steps)), tuple(BAR - hit for hit in event.hits)
+    return TurnView(side, roll, text, spaced(steps), steps, hits, event.was_forced)
+
+
+def _events_of_last_move(position: BackgammonPosition) -> int:
+    if not isinstance(position.last_move, Play | Call) or position.last_move is Call.ROLL:
+        return 0
+    return 2 if isinstance(position.events[-1], news.Win) else 1
+
+
+def _trail(position: BackgammonPosition, events: list[TurnView | Notice]) -> tuple[Steps, str]:
+    """The last play, unless the checkers have been set up again since."""
+    has_just_ended = position.phase in (Phase.OPENER, Phase.OVER)
+    for event in reversed(events[:-1] if has_just_ended else events):
+        if isinstance(event, TurnView):
+            return event.steps, event.side
+        if event.kind in _WINS.values():
+            break
+    return (), ""
+
+
+def _targets(so_far: Route, onward: list[Route]) -> dict[int, list[Target]]:
+    targets: dict[int, list[Target]] = {}
+    for route in onward:
+        source, point = route.steps[-1]
+        ends_turn, hits = drafts.is_finished(route), so_far.layout.is_hit(point)
+        targets.setdefault(source, []).append(Target(point, spaced(route.steps), ends_turn, hits))
+    return targets
