@@ -14,6 +14,7 @@ from tests.loopback import in_a_thread
 from tests.mails import Relay
 from tests.plugins import install_game  # noqa: F401
 from tests.postgresql import running_cluster
+from tests.rolling import load_dice  # noqa: F401
 from turnpost.server.club.transaction import passwords
 from turnpost.server.settings import Settings
 from turnpost.server.store import open_database, sqlite

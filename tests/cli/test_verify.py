@@ -1,0 +1,111 @@
+"""turnpost verify, and records of games with dice or secrets."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from turnpost import games
+
+
+def play_on(server, turns, number=1):
+    for _ in range(turns):
+        board = server.board(number)
+        position = games.find("backgammon").replay(board["options"], board["moves"])
+        server.play(str(position.moves()[0]), number)
+
+
+@pytest.fixture
+def record(admin, server):
+    """Of a finished board with seven rolls or more, saved as r.json."""
+    server.send("backgammon challenge alice bob")
+    play_on(server, 6)
+    server.move("alice", "resign")
+    return saved(admin.json("games export 1"))
+
+
+def saved(record):
+    Path("r.json").write_text(json.dumps(record))
+    return record
+
+
+def test_a_true_record_verifies_against_the_hash_of_the_first_mail(admin, server, record):
+    promised = server.sent[2].words.partition("seed: ")[2].split()[0]
+    rolls = sum(move.startswith("roll:") for move in record["moves"])
+
+    assert admin.json(f"verify r.json --sha256 {promised.upper()}") == {
+        "rolls": rolls,
+        "imported_rolls": 0,
+        "seed_sha256": promised,
+    }
+    assert "not what you gave" in admin.failure(f"verify r.json --sha256 {'0' * 64}")
+
+
+def test_any_changed_roll_fails_and_is_not_imported(admin, record):
+    for at, move in enumerate(record["moves"]):
+        if move.startswith("roll:"):
+            other = "roll:21" if move != "roll:21" else "roll:31"
+            saved(record | {"moves": [*record["moves"][:at], other]})
+            assert f"Move {at + 1} is '{other}', but roll" in admin.failure("verify r.json")
+            assert f"of the seed is {move}" in admin.failure("games import r.json")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"seed": "0" * 64}, "not what the record says"),
+        ({"seed": "dice", "seed_sha256": None}, "not one of ours"),
+        ({"seed": None}, "once it has ended"),
+        ({"game": "blobs"}, "Blobs has no dice"),
+        ({"moves": 3}, "no record that we can read: moves"),
+    ],
+)
+def test_what_cannot_be_verified_says_why(admin, record, change, cause):
+    saved(record | change)
+    assert cause in admin.failure("verify r.json")
+
+
+def test_an_imported_finished_board_still_verifies(admin, record):
+    imported = admin.json("games import r.json")
+    assert (imported["moves"], imported["seed"]) == (record["moves"], record["seed"])
+
+
+def test_an_imported_running_board_gets_a_new_seed_for_its_later_rolls(admin, server, record):
+    saved(record | {"status": "active", "moves": record["moves"][:4]})
+    assert admin.json("games import r.json")["seed_sha256"] != record["seed_sha256"]
+    server.move("bob", "resign", board=2)
+
+    saved(admin.json("games export 2"))
+
+    assert "from the seed: 1.\nThe 2 before them came with an import" in admin("verify r.json")
+
+
+def test_the_admin_sees_secrets_only_by_asking(admin, server, load_dice):
+    server.sign_up("carol")
+    load_dice("13356 22444 12566")
+    server.send("liarsdice challenge alice bob carol")
+    reading = ["games show 1", "games show 1 --json", "games moves 1", "games export 1"]
+
+    for line in (*reading, "games list --json", "players export bob"):
+        assert "22444" not in admin(line)
+    for line in reading:
+        assert "22444" in admin(f"{line} --reveal")
+    saved(admin.json("games export 1"))
+    assert "games export --reveal" in admin.failure("games import r.json")
+
+
+def test_a_table_is_imported_with_its_secrets_kept_and_its_places(admin, server):
+    server.sign_up("carol")
+    server.send("liarsdice challenge alice bob carol")
+    server.play("1x2 1x3")
+    server.move("alice", "resign")
+    saved(admin.json("games export 1 --reveal"))
+    assert admin.json("games import r.json")["moves"] == server.board()["moves"]
+    server.new_mail()
+    assert "You are out" in server.refusal("liarsdice move 2 alice secret 1x2").words
+
+    server.move("carol", "resign")
+    saved(admin.json("games export 1"))
+
+    assert admin.json("games import r.json")["places"] == [3, 1, 2]
+    assert admin.json("verify r.json")["rolls"] == 5

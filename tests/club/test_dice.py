@@ -1,0 +1,140 @@
+"""The server rolls, and nothing shows or repeats a roll early."""
+
+import pytest
+
+from tests.rolling import SEED
+from tests.web.pages import Site, play_link
+from turnpost.games.dice import sha256
+
+
+@pytest.fixture
+def start(server, load_dice):
+    def start(options="", opponent="bob", rolls="31 64 52"):
+        load_dice(rolls)
+        return server.send(f"backgammon challenge {options} alice {opponent}")
+
+    return start
+
+
+def test_the_first_mail_gives_the_seeds_hash_and_the_last_the_seed(server, start):
+    first = start()
+    assert "You rolled 31." in first.to("alice").words
+    assert "alice rolled 31." in first.to("bob").words
+    assert all(sha256(SEED) in mail.text and SEED not in mail.raw.decode() for mail in first)
+    server.play("8/5,6/5 24/14")
+    assert (server.board()["seed"], server.board()["seed_sha256"]) == (None, sha256(SEED))
+    assert SEED.encode() not in server.send("backgammon export 1").only.raw
+
+    assert SEED in server.move("alice", "resign").to("bob").text
+    assert server.board()["seed"] == SEED
+
+
+def test_each_board_has_a_seed_of_its_own(server):
+    server.send("multiple", "backgammon challenge alice bob\nbackgammon challenge bob alice")
+    assert server.board(1)["seed_sha256"] != server.board(2)["seed_sha256"]
+
+
+@pytest.mark.parametrize("line", ["move", "submit"])
+def test_a_player_cannot_send_a_roll(server, start, line):
+    start()
+    assert "server rolls" in server.refusal(f"backgammon {line} 1 alice secret roll:66").words
+
+
+def test_a_preview_stops_at_the_next_roll(server, start):
+    start()
+    for line in ("preview 1 8/5,6/5", "submit 1 alice secret 8/5 6/5"):
+        preview = server.send(f"backgammon {line}").only
+        assert "Dice would be rolled next." in preview.words
+        assert "roll:64" not in preview.text
+
+    for more in ("roll:64", "roll:66", "24/14"):
+        refusal = server.refusal(f"backgammon preview 1 8/5,6/5 {more}")
+        assert "Dice are rolled first, and a preview stops there." in refusal.words
+
+
+def test_the_webs_preview_is_the_same_whatever_the_next_roll(relay, server, start, load_dice):
+    site, link = Site(server.running.web_port), play_link(start().to("alice"))
+    path = f"{link}/preview?move=8/5,6/5&revision={site.get(link).revision}"
+    before = site.get(path).text
+    load_dice("31 11")
+    assert "Preview of" in before
+    assert site.get(path).text == before
+
+
+@pytest.mark.parametrize("opponent", ["bob", "computer"])
+def test_a_move_is_final_once_dice_have_been_rolled(server, start, opponent):
+    start(opponent=opponent)
+    server.play("8/5,6/5")
+    assert (
+        "once dice have been rolled" in server.refusal("backgammon move 1 alice secret undo").words
+    )
+
+
+def test_a_move_can_be_taken_back_while_the_opponent_thinks_of_doubling(server, start):
+    start("-points=3")
+    server.play("8/5,6/5")
+    server.move("alice", "undo")
+    server.move("bob", "accept")
+    assert server.board()["moves"] == ["roll:31"]
+
+    server.play("24/20 roll")
+
+    assert server.board()["moves"][-1] == "roll:64"
+
+
+def test_a_queued_move_does_not_outlive_a_roll(server, start):
+    start()
+    refusal = server.refusal("backgammon queue 1 bob secret if 8/5 6/5 then 24/14", by="bob")
+    assert "Dice are rolled after that move" in refusal.words
+    server.send("backgammon queue 1 bob secret 24/14", by="bob")
+
+    assert "since dice have been rolled" in server.play("8/5,6/5").to("bob").words
+    assert server.board()["turn"] == "bob"
+
+
+def test_a_queued_roll_is_made_when_the_turn_comes(server, start):
+    start("-points=3")
+    server.send("backgammon queue 1 bob secret roll", by="bob")
+    server.play("8/5,6/5")
+    assert server.board()["moves"][-2:] == ["roll", "roll:64"]
+
+
+def test_a_turn_with_one_move_is_made_by_the_server(server, start):
+    start(rolls="21 43 66 52")
+    server.play("13/11,6/5")
+
+    mails = server.play("24/20,24/21")
+
+    assert server.board()["moves"][-3:] == ["roll:66", "pass", "roll:52"]
+    assert "66. * You had no choice, so the server played pass." in mails.to("alice").words
+    assert mails.subjects == [
+        ("alice", "Backgammon board 1: bob to move"),
+        ("bob", "Backgammon board 1: your move"),
+    ]
+
+
+def test_the_dice_go_on_after_a_restart_as_they_would_have(open_server, load_dice):
+    with open_server() as server:
+        server.sign_up("alice", "bob")
+        load_dice("31")
+        server.send("multiple", "backgammon challenge alice bob\nbackgammon challenge alice  bob")
+        server.play("8/5,6/5")
+    with open_server() as server:
+        server.play("24/20", board=2)
+        assert server.board(1)["moves"][2] == server.board(2)["moves"][2]
+
+
+def test_a_game_with_dice_has_no_swap(server):
+    assert "no dice" in server.refusal("backgammon challenge -swap alice bob").words
+
+
+def test_a_tournaments_board_begins_with_its_roll(server):
+    server.send("backgammon tournament create cup alice secret -single")
+    server.send("backgammon tournament join cup bob secret", by="bob")
+    mails = server.send("backgammon tournament start cup alice secret")
+
+    assert len(server.board()["moves"]) == 1
+    assert "tournament cup. * alice rolled" in mails.to("bob").words
+    server.move("alice", "resign")
+    assert server.board()["winner"] == "bob"
+    assert "analysis" in server.send("backgammon analyse 1").only.subject

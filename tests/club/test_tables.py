@@ -1,0 +1,171 @@
+"""Boards of more than two."""
+
+import pytest
+
+from tests.web.pages import Site
+from turnpost.server.club.competition import glicko
+from turnpost.server.club.competition.glicko import Strength
+
+
+@pytest.fixture
+def server(server, load_dice):
+    server.sign_up("carol", "dave")
+    load_dice()
+    return server
+
+
+@pytest.fixture
+def table(server):
+    """Board 1, on which each of three has bid."""
+    server.send("liarsdice challenge alice bob carol")
+    return server.play("1x2 1x3 1x4")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("blobs challenge alice bob carol", "Blobs is for 2 players. This line has more"),
+        ("liarsdice challenge alice", "second userid is missing"),
+        ("liarsdice challenge alice" + " anyone" * 6, "is for 2 to 6 players"),
+        ("liarsdice challenge -players=4 alice bob carol", "-players=4 does not fit"),
+        ("liarsdice challenge alice bob nobody", "third userid"),
+        ("liarsdice challenge alice bob alice", "only the computer can take several seats"),
+        ("liarsdice challenge computer computer anyone", "must be a person"),
+        ("liarsdice tournament create cup alice secret -players=3", "are for two"),
+        ("liarsdice invite alice secret eve@example.net -players=3", "are for two"),
+    ],
+)
+def test_a_wrong_table_is_refused_with_its_cause(server, line, cause):
+    assert cause in server.refusal(line).words
+
+
+def test_an_open_table_starts_when_its_last_seat_is_taken(server):
+    posted = server.send("liarsdice challenge anyone alice anyone").only
+    assert "waits for 2 more players" in posted.words
+    joined = server.send("liarsdice join 1 bob secret", by="bob")
+    assert "waits for 1 more player." in joined.to("alice").words
+    assert "seat there already" in server.refusal("liarsdice join 1 bob secret", by="bob").words
+    assert "all of its seats" in server.refusal("liarsdice move 1 bob secret 1x2", by="bob").words
+
+    assert "open again" in server.reply(joined.to("bob"), "resign").to("alice").words
+    server.send("liarsdice join 1 carol secret", by="carol")
+    started = server.send("liarsdice join 1 dave secret", by="dave")
+
+    assert server.board()["players"] == ["carol", "alice", "dave"]
+    server.reply(started.to("carol"), "two fours")
+    assert "Your text has gone to carol. Your text has gone to dave." in (
+        server.reply(posted, "Good luck to you both").to("alice").words
+    )
+
+
+def test_only_its_poster_withdraws_an_open_table(server):
+    server.send("liarsdice challenge bob alice anyone")
+    server.move("alice", "resign")
+    assert server.board()["reason"] == "alice withdrew it"
+
+
+def test_chat_goes_to_all_and_each_mail_says_who_is_who(server, table):
+    mails = server.reply(table.to("alice"), "2x2\nI mean it")
+    for other in ("bob", "carol"):
+        assert "alice (Red) played 2x2. alice: I mean it" in mails.to(other).words
+        assert "* Red: alice" in mails.to(other).words
+
+
+def test_one_who_is_out_gets_only_chat_and_the_result(server, table):
+    out = server.move("bob", "resign")
+    assert "You are out, in third place" in out.to("bob").words
+    assert "You are out" in server.refusal("liarsdice resign 1 bob secret", by="bob").words
+    assert [who for who, _ in server.play("1x2").subjects] == ["alice", "carol"]
+    assert "carol: Hello" in server.move("carol", "1x3", body="Hello").to("bob").words
+    assert "bob: Go on" in server.reply(out.to("bob"), "Go on").to("alice").words
+
+    end = server.move("alice", "resign")
+
+    assert end.to("bob").subject.endswith("carol won")
+    assert server.board()["places"] == [2, 3, 1]
+
+
+def test_ratings_count_each_pair_by_place_but_not_one_who_never_moved(server):
+    server.send("liarsdice challenge alice bob carol dave")
+    server.play("1x2 1x3 1x4")
+    server.send("liarsdice decline 1 dave secret", by="dave")
+    server.move("alice", "resign")
+    end = server.move("carol", "resign").to("dave").words
+
+    first = round(glicko.after(Strength(), [(Strength(), 1)] * 2).rating)
+    assert f"bob, first, rated {first} (+{first - 1500})" in end
+    assert "carol, second, rated 1500 (+0)" in end
+    assert f"alice, third, rated {3000 - first}" in end
+    assert "dave, fourth *" in end
+
+
+def test_a_draw_needs_all_who_remain(server):
+    server.send("liarsdice challenge alice bob carol dave")
+    server.move("dave", "resign")
+    server.play("1x2 1x3 1x4")
+    offered = server.move("alice", "propose")
+    assert "It waits for bob and carol." in offered.to("bob").words
+
+    assert "It waits for carol." in server.reply(offered.to("bob"), "yes").to("alice").words
+    assert "already" in server.refusal("liarsdice move 1 bob secret accept", by="bob").words
+    server.play("2x2 2x3")
+    server.move("carol", "accept")
+
+    assert (server.board()["winner"], server.board()["places"]) == (None, [1, 1, 1, 4])
+
+
+@pytest.mark.parametrize("answer", ["reject", "1x6"])
+def test_one_no_ends_an_offer(server, table, answer):
+    server.play("1x5")
+    server.move("alice", "propose")
+    server.move("carol", "accept")
+    server.move("bob", answer)
+    server.move("bob", "propose")
+
+    assert "It waits for carol." in server.move("alice", "accept").to("bob").words
+
+
+def test_an_undo_needs_all_and_each_can_answer_the_same_mail(server, table):
+    asked = server.move("bob", "undo")
+    server.reply(asked.to("alice"), "yes")
+    assert server.board()["moves"][3:] == ["1x2", "1x3", "1x4"]
+    server.reply(asked.to("carol"), "accept")
+    assert (server.board()["moves"][3:], server.board()["turn"]) == (["1x2"], "bob")
+
+
+def test_the_round_is_rolled_again_when_one_signs_off(server, table):
+    mails = server.send("signoff carol secret", by="carol")
+    assert server.board()["moves"][6:] == ["out:3", "roll:?????", "roll:?????"]
+    assert "carol (Green) dropped out" in mails.to("alice").words
+
+
+def test_computers_play_on_alone_and_the_player_gets_two_mails(server):
+    server.send("liarsdice challenge -dice=2 alice computer computer-easy computer-easy")
+    assert "takes no draw" in server.refusal("liarsdice move 1 alice secret propose").words
+
+    out, end = server.move("alice", "resign")
+
+    assert "You are out, in fourth place" in out.words
+    assert (end.subject[-3:], server.board()["places"][0]) == ("won", 4)
+
+
+def test_a_rematch_moves_each_up_one_seat(server, table):
+    server.move("alice", "resign")
+    server.reply(server.move("bob", "resign").to("alice"), "rematch")
+    assert server.board(2)["players"] == ["bob", "carol", "alice"]
+    assert "| alice -" in server.send("liarsdice history").only.text
+    assert "| bob | carol, alice |" in server.send("liarsdice games").only.words
+
+
+def test_a_table_is_set_and_joined_on_the_web(relay, server):
+    site = Site(server.running.web_port)
+    alice, carol = site.signed_in("alice"), site.signed_in("carol")
+    form = {"opponent": "", "userid": "bob", "first": "me"}
+    refused = alice.submit("/challenge?game=liarsdice", others="anyone " * 5, **form)
+    assert "is for 2 to 6 players" in refused.words(".refusal")
+
+    alice.submit("/challenge?game=liarsdice", others="Anyone, computer", **form)
+    assert "You move third" in carol.get("/").words(".challenges")
+    carol.submit("/boards/1")
+
+    assert server.board()["players"] == ["alice", "bob", "carol", "computer"]
