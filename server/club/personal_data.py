@@ -5,7 +5,6 @@ from typing import Any
 from sqlalchemy import select
 
 from turnpost.server.club.boards import listings, log, records
-from turnpost.server.club.boards.listings import Which
 from turnpost.server.club.competition import ratings, tournaments
 from turnpost.server.club.members import accounts, bans, mutes
 from turnpost.server.club.transaction.visit import Visit
@@ -28,7 +27,6 @@ from turnpost.server.tokens import without_tokens
 def all_about(visit: Visit, player: Player) -> dict[str, Any]:
     """It has no password, hash, token or reset code, and no one else's address."""
     emails, rows = [address.email for address in player.addresses], visit.session.scalars
-    boards = listings.boards(visit, None, [player], Which.ALL, limit=None, with_hidden=True).items
     return {
         **_columns(player, "userid former_userids joined_at may_broadcast"),
         "status": player.state,
@@ -44,7 +42,7 @@ def all_about(visit: Visit, player: Player) -> dict[str, Any]:
             _columns(row, "game variant rating deviation wins draws losses")
             for row in ratings.ratings_of(visit, player)
         ],
-        "boards": [_board(visit, board, player) for board in reversed(boards)],
+        "boards": [_board(visit, board, player) for board in listings.boards_of(visit, player)],
         "tournaments": [
             _columns(tournament, "name game status") | {"created": tournament.creator is player}
             for tournament in tournaments.tournaments_of(visit, player)

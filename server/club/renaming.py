@@ -9,7 +9,6 @@ from sqlalchemy import delete, select
 
 from turnpost.server.club.boards import listings
 from turnpost.server.club.boards.events import BoardAskedFor, BoardEvent, Imported, Paired, Said
-from turnpost.server.club.boards.listings import Which
 from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.competition import tournaments
 from turnpost.server.club.members import players
@@ -44,7 +43,7 @@ def erase(visit: Visit, player: Player) -> None:
     named = re.compile(rf"(?<![a-z0-9])(?<!//)(?:{names})(?![a-z0-9/])", re.I)
     numbered = (f"erased-{number}" for number in count(player.id))
     nameless = next(userid for userid in numbered if not players.find_player(visit, userid))
-    boards = {board.id: board for board in _boards_of(visit, player)}
+    boards = {board.id: board for board in listings.boards_of(visit, player)}
     told = {event.board.id for event in visit.events if isinstance(event, BoardEvent)}
     for number, email in purging.unname(visit.session, boards, named, nameless):
         readers = [other for other in boards[number].players if other.reads(email)]
@@ -87,17 +86,12 @@ def _unname_tournament(visit: Visit, tournament: Tournament) -> None:
 
 def _rename(visit: Visit, player: Player, userid: str) -> None:
     old = re.escape(player.userid)
-    for board in _boards_of(visit, player):
+    for board in listings.boards_of(visit, player):
         if board.reason and player.userid in board.reason.lower():
             is_imported = _entries(visit, board, Imported.kind)  # Then it may say anything.
             pattern = rf"(?i)\b{old}\b" if is_imported else f"^{old}{_DEEDS}"
             board.reason = re.sub(pattern, userid, board.reason)
     player.former_userids, player.userid = player.userids, userid
-
-
-def _boards_of(visit: Visit, player: Player) -> list[Board]:
-    found = listings.boards(visit, None, [player], Which.ALL, limit=None, with_hidden=True)
-    return list(found.items)
 
 
 def _entries(visit: Visit, board: Board, kind: str) -> list[LogEntry]:

@@ -75,7 +75,9 @@ def _chapter(visit: Visit, view: BoardView, number: int) -> Chapter:
     ply = next((event for event in happened if isinstance(event, Ply)), None)
     effect = ""
     if ply and view.drawing:
-        effect = pictures.effect(view.game, view.board.options, view.moves[:number], view.sight)
+        effect = pictures.effect(
+            view.game, view.board.options, view.true_moves[:number], view.sight
+        )
     # What came before an undo is stale, though it was in this position. Only a swap is final.
     undos = [place for place, event in enumerate(happened) if isinstance(event, Undone)]
     start = max(undos, default=0)

@@ -67,9 +67,10 @@ def test_showas_sends_one_mail_a_board_with_its_chat_to_the_players_own_address(
 
 
 def test_list_gives_the_games_or_the_players(server):
-    assert re.findall(r"^\* (\w+):", server.send("list").only.text, re.M) == ["Blobs", "Gobblet"]
+    listed = re.findall(r"^\* (.+?):", server.send("list").only.text, re.M)
+    assert listed == ["Backgammon", "Blobs", "Chess", "Gobblet", "Liar's Dice"]
     assert "* alice, bob" in server.send("list gobblers").only.text
-    assert "no such game" in server.refusal("list chess").words
+    assert "no such game" in server.refusal("list halma").words
 
 
 def test_export_attaches_the_record(server, blobs):

@@ -172,9 +172,11 @@ def test_a_computer_that_fails_sets_its_board_aside_until_it_can_move(fault, clu
 
 
 def test_a_plugin_that_exits_as_it_loads_is_left_out(install_game):
+    others = [game.name for game in games.installed()]
+
     (install_game("quitter:Game", "quitter") / "quitter.py").write_text("raise SystemExit(3)")
 
-    assert [game.name for game in games.installed()] == ["blobs", "gobblet"]
+    assert [game.name for game in games.installed()] == others
 
 
 def test_a_stuck_painter_costs_the_picture_and_not_the_mail(club, monkeypatch):

@@ -82,16 +82,16 @@ def boards(
 
 
 def unfinished_boards(visit: Visit, player: Player) -> Sequence[Board]:
-    return _boards_of(visit, player, Board.ended_at.is_(None))
+    return boards_of(visit, player, Board.ended_at.is_(None))
 
 
 def boards_ended_since(visit: Visit, player: Player, since: datetime) -> Sequence[Board]:
-    return _boards_of(visit, player, Board.ended_at >= since)
+    return boards_of(visit, player, Board.ended_at >= since)
 
 
-def _boards_of(visit: Visit, player: Player, wanted: ColumnElement[bool]) -> Sequence[Board]:
+def boards_of(visit: Visit, player: Player, *wanted: ColumnElement[bool]) -> Sequence[Board]:
     theirs = Board.id.in_(select(Seat.board_id).where(Seat.player_id == player.id))
-    found = visit.session.scalars(select(Board).where(theirs, wanted).order_by(Board.id))
+    found = visit.session.scalars(select(Board).where(theirs, *wanted).order_by(Board.id))
     return found.unique().all()
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from turnpost.server.club.boards import listings, log
 from turnpost.server.club.boards.deadlines import Deadline, deadline_of
 from turnpost.server.club.boards.listings import Which
-from turnpost.server.club.boards.positions import installed_only, is_installed
+from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.boards.seats import own_seat
 from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import Board, Player, Seat
@@ -52,9 +52,8 @@ def overview_for(visit: Visit, player: Player) -> Overview:
 
     waiting, others = list[OwnBoard](), list[OwnBoard]()
     for each in map(own, sorted(running, key=_urgency)):
-        board = each.board
-        is_playable = is_installed(board.game) and not board.set_aside_at
-        (waiting if each.seat is board.to_move and is_playable else others).append(each)
+        is_mine = each.seat is each.board.to_move and _takes_moves(each.board)
+        (waiting if is_mine else others).append(each)
     others.sort(key=lambda each: (not each.has_offer, not each.has_new_chat))
     return Overview(waiting, others, [own(board) for board in ended])
 
@@ -62,11 +61,15 @@ def overview_for(visit: Visit, player: Player) -> Overview:
 def waiting_after(visit: Visit, board: Board, player: Player) -> list[Board]:
     """The player's other waiting boards, from the one after this, so that Next comes to each."""
     found = listings.boards(visit, players=[player], which=Which.NEXT, limit=None).items
-    waiting = sorted((b for b in installed_only(found) if not b.set_aside_at), key=_urgency)
+    waiting = sorted(filter(_takes_moves, found), key=_urgency)
     if board not in waiting:
         return waiting
     place = waiting.index(board)
     return waiting[place + 1 :] + waiting[:place]
+
+
+def _takes_moves(board: Board) -> bool:
+    return is_installed(board.game) and not board.set_aside_at
 
 
 def _urgency(board: Board) -> tuple[datetime, datetime, int]:

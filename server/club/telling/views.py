@@ -89,8 +89,8 @@ class BoardView:
         return keeps_secrets(self.board)
 
     @property
-    def moves(self) -> tuple[str, ...]:
-        """With their secrets, so only to count them or to draw from."""
+    def true_moves(self) -> tuple[str, ...]:
+        """With their secrets, so only to draw from."""
         return self.board.moves if self.other_moves is None else self.other_moves
 
     @cached_property
@@ -98,10 +98,10 @@ class BoardView:
         """All of the board's moves, as the reader may see them."""
         return moves_seen(self.board, self.sight)
 
-    @property
-    def shown_moves(self) -> tuple[str, ...]:
-        count = len(self.moves)
-        return self.record[:count] + self.moves[len(self.record) :]
+    @cached_property
+    def moves(self) -> tuple[str, ...]:
+        """Those that led to this position, as the reader may see them."""
+        return self.record[: len(self.true_moves)] if self.keeps_secrets else self.true_moves
 
     def text_of(self, ply: Ply) -> str:
         return ply.seen.get(str(self.sight), ply.move)
@@ -116,7 +116,7 @@ class BoardView:
 
     @cached_property
     def position(self) -> Position:
-        return Position(self.game, self.board.options, self.moves, self.board.id, self.sight)
+        return Position(self.game, self.board.options, self.true_moves, self.board.id, self.sight)
 
     @cached_property
     def drawing(self) -> str | None:
@@ -183,7 +183,7 @@ class BoardView:
         alt = f"{self.title} after {len(self.moves)} moves. The same board follows as text."
         notice = render(template, view=self, events=seen, **facts)
         has_picture = notice.shows_picture and self.drawing and drawing.has_picture(self.game)
-        picture = Picture(board.game, board.options, self.moves, alt, self.sight)
+        picture = Picture(board.game, board.options, self.true_moves, alt, self.sight)
         return replace(
             notice,
             picture=picture if has_picture else None,
