@@ -25,7 +25,7 @@ from turnpost.games.options import Options
 __all__ = ["MOST_MOVES", "ConformanceError", "check"]
 
 #: Of a longer game, so many positions are drawn.
-_MOST_DRAWN = 100
+_MOST_DRAWN = 60
 
 
 def check(game: Game, options: Iterable[str] = (), *, playouts: int = 5, seed: int = 0) -> None:

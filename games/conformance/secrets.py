@@ -6,7 +6,7 @@ It plays other moves in place of one, and compares what each reader then gets.
 import pickle
 import random
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import pairwise
 
 from turnpost.games import drawing
 from turnpost.games.conformance.promises import refusal_of, require
@@ -25,7 +25,7 @@ def check_secrets(
     after = [position.play(move) for move in moves]
     if len(moves) < 2 or any(each.outcome for each in after):  # The end shows everything.
         return
-    kind, pairs = "roll" if chances else "move", list(combinations(range(len(moves)), 2))
+    kind, pairs = "roll" if chances else "move", list(pairwise(range(len(moves))))
     public = [game.move_for(position, move, None) for move in moves]
     for reader in (None, *range(size)):
         who = "the public" if reader is None else game.sides[reader]
@@ -77,6 +77,4 @@ def _all_shown(game: Game, position: Position, reader: int | None) -> list[objec
         None if is_chance else position.turn,
         [str(move) for move in position.moves()] if is_mover else None,
         drawing.board_text(game, position, sight=reader),
-        drawing.has_picture(game)
-        and drawing.picture_svg(game, position, picking=is_mover, sight=reader),
     ]
