@@ -1,0 +1,111 @@
+"""How players write a move. Nothing here knows the position."""
+
+import re
+from dataclasses import dataclass
+
+import chess
+
+from turnpost.games.notation import tidy
+
+_KINDS = {
+    spelling(kind): kind
+    for kind in chess.PIECE_TYPES
+    for spelling in (chess.piece_name, chess.piece_symbol)
+}
+_SIGNS = str.maketrans(
+    {
+        figurine: f"{chess.piece_name(_KINDS[letter.lower()])} "
+        for letter, figurine in chess.UNICODE_PIECE_SYMBOLS.items()
+    }
+    | {"\u00d7": "x"}
+)
+_NAME = "king|queen|rook|bishop|knight|pawn"
+_MOVE_NUMBER = r"(?:[0-9]{1,4} ?\.[. ]{0,5})?"
+_REMARKS = (
+    r"(?: ?e\.? ?p\.?| en passant)?(?: ?(?:\+\+?|#)|,? (?:check ?mate|check|mate))? ?[!?]{0,3}"
+)
+_ADORNED = re.compile(rf"{_MOVE_NUMBER}(?P<move>.+?){_REMARKS}", re.IGNORECASE)
+
+_PIECE = rf"(?:(?:my |the )?(?P<name>{_NAME})(?: (?:on|at)(?= [a-h][1-8].))?|(?P<letter>[kqrbnp]))"
+_LINK = (
+    rf"(?: ?(?P<takes>x|takes|captures) ?(?:(?:(?:the |your )?(?:{_NAME}) )?(?:on|at) )?"
+    # A space alone may not follow a file, or `a b4` would be a move.
+    r"| ?(?:-{1,2}>?|to) ?|(?<![a-h]) |)"
+)
+_PROMOTION = (
+    r"(?<=[18])(?: ?[=/(] ?|,? (?:and )?promot(?:es?|ing) to (?:a )?| )?"
+    rf"(?P<promotion>{_NAME}|[kqrbnp])\)?"
+)
+_TARGET = rf"(?P<target>[a-h][1-8])(?:{_PROMOTION})?"
+_BY_PIECE = re.compile(rf"{_PIECE} ?(?:from )?(?P<file>[a-h])?(?P<rank>[1-8])?{_LINK}{_TARGET}")
+_BY_SQUARE = re.compile(rf"(?:(?:from )?(?P<file>[a-h])(?P<rank>[1-8])?{_LINK})?{_TARGET}")
+
+_WING = r"(?:(?:king|queen)(?:['\u2019]?s)?[ -]?side|short|long)"
+_CASTLE = "castl(?:es?|ing)"
+# Not `castle` or `ooo` alone, which are words of chat.
+_CASTLING = re.compile(
+    rf"[o0](?: ?- ?[o0]){{1,2}}|{_CASTLE} (?:(?:on |to )(?:the )?)?{_WING}|{_WING} {_CASTLE}"
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a text says of a move, legal or not."""
+
+    #: None where only the square that it leaves names the piece.
+    kind: chess.PieceType | None
+    #: The squares that the piece may stand on.
+    sources: chess.Bitboard
+    target: chess.Square
+    takes: bool = False
+    promotion: chess.PieceType | None = None
+    is_castling: bool = False
+
+    def pieces(self, board: chess.Board) -> chess.Bitboard:
+        """The mover's pieces that it can mean."""
+        if self.kind is None:
+            return self.sources & board.occupied_co[board.turn]
+        return self.sources & board.pieces_mask(self.kind, board.turn)
+
+    def fits(self, board: chess.Board, step: chess.Move) -> bool:
+        """Whether it describes this move of one of its pieces."""
+        return (
+            step.to_square == self.target
+            and self.promotion in (None, step.promotion)
+            and (not self.takes or board.is_capture(step))
+            and (not self.is_castling or board.is_castling(step))
+        )
+
+
+def unadorned(text: str) -> str:
+    """The text without a move number, check marks and the like, and in its own letter case."""
+    written = _ADORNED.fullmatch(tidy(text.translate(_SIGNS)))
+    return written["move"] if written else ""
+
+
+def readings(text: str, colour: chess.Color) -> list[Reading]:
+    """What unadorned text can mean, the likelier first. A `b` is a file or a bishop."""
+    lower = text.lower()
+    if _CASTLING.fullmatch(lower):
+        is_long = lower.count("-") == 2 or "queen" in lower or "long" in lower
+        target = chess.square(2 if is_long else 6, 0 if colour == chess.WHITE else 7)
+        return [Reading(chess.KING, chess.BB_ALL, target, is_castling=True)]
+    by_piece, by_square = _BY_PIECE.fullmatch(lower), _BY_SQUARE.fullmatch(lower)
+    if by_square and by_square["rank"]:
+        by_piece = None  # `b2-b4` is no move of a bishop on the second rank.
+    matches = (by_square, by_piece) if text.startswith("bx") else (by_piece, by_square)
+    found = [_reading(written.groupdict()) for written in matches if written]
+    # In `Rd8 queen`, the last word is chat.
+    return [each for each in found if not each.promotion or each.kind in (None, chess.PAWN)]
+
+
+def _reading(parts: dict[str, str]) -> Reading:
+    piece, file, rank = parts.get("name") or parts.get("letter"), parts["file"], parts["rank"]
+    kind = _KINDS[piece] if piece else None if rank else chess.PAWN
+    if not (piece or file):
+        file = parts["target"][0]  # A square alone is a pawn's step ahead, and never a capture.
+    sources = chess.BB_FILES[chess.FILE_NAMES.index(file)] if file else chess.BB_ALL
+    if rank:
+        sources &= chess.BB_RANKS[int(rank) - 1]
+    target = chess.parse_square(parts["target"])
+    return Reading(kind, sources, target, bool(parts["takes"]), _KINDS.get(parts["promotion"]))
