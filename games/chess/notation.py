@@ -11,7 +11,7 @@ _KINDS = {
     spelling(kind): kind
     for kind in chess.PIECE_TYPES
     for spelling in (chess.piece_name, chess.piece_symbol)
-}
+} | {"horse": chess.KNIGHT}
 _SIGNS = str.maketrans(
     {
         figurine: f"{chess.piece_name(_KINDS[letter.lower()])} "
@@ -19,7 +19,7 @@ _SIGNS = str.maketrans(
     }
     | {"\u00d7": "x"}
 )
-_NAME = "king|queen|rook|bishop|knight|pawn"
+_NAME = "king|queen|rook|bishop|knight|horse|pawn"
 _MOVE_NUMBER = r"(?:[0-9]{1,4} ?\.[. ]{0,5})?"
 _REMARKS = (
     r"(?: ?e\.? ?p\.?| en passant)?(?: ?(?:\+\+?|#)|,? (?:check ?mate|check|mate))? ?[!?]{0,3}"
@@ -30,7 +30,7 @@ _PIECE = rf"(?:(?:my |the )?(?P<name>{_NAME})(?: (?:on|at)(?= [a-h][1-8].))?|(?P
 _LINK = (
     rf"(?: ?(?P<takes>x|takes|captures) ?(?:(?:(?:the |your )?(?:{_NAME}) )?(?:on|at) )?"
     # A space alone may not follow a file, or `a b4` would be a move.
-    r"| ?(?:-{1,2}>?|to) ?|(?<![a-h]) |)"
+    r"| ?(?:-{1,2}>?|(?:goes |moves )?to) ?|(?<![a-h]) |)"
 )
 _PROMOTION = (
     r"(?<=[18])(?: ?[=/(] ?|,? (?:and )?promot(?:es?|ing) to (?:a )?| )?"
@@ -93,6 +93,8 @@ def readings(text: str, colour: chess.Color) -> list[Reading]:
     by_piece, by_square = _BY_PIECE.fullmatch(lower), _BY_SQUARE.fullmatch(lower)
     if by_square and by_square["rank"]:
         by_piece = None  # `b2-b4` is no move of a bishop on the second rank.
+    elif by_square and by_square["file"] == by_square["target"][0]:
+        by_square = None  # Nor is `bb4` a move of a pawn.
     matches = (by_square, by_piece) if text.startswith("bx") else (by_piece, by_square)
     found = [_reading(written.groupdict()) for written in matches if written]
     # In `Rd8 queen`, the last word is chat.

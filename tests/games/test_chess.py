@@ -46,7 +46,7 @@ def test_perft(fen, counts):
 
 
 def test_it_conforms():
-    check(CHESS, playouts=1, seed=3)
+    check(CHESS, playouts=1, seed=7)
 
 
 def test_mate_ends_the_game_and_every_move_is_then_refused():

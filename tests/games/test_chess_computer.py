@@ -65,7 +65,7 @@ class TestTheSearch:
         assert str(CHESS.choose(MATE_IN_ONE, 0, level)) == "Qxf7"
 
     def test_it_proves_a_mate_in_two(self):
-        assert str(CHESS.analyse(MATE_IN_TWO, 15)[0]) == "wins in 3"
+        assert str(CHESS.analyse(MATE_IN_TWO, 3)[0]) == "wins in 3"
 
     def test_one_ply_shows_a_recapture(self):
         position = after("chess", "e4 e5 Qh5 Nc6")

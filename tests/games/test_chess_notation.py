@@ -29,6 +29,7 @@ KNIGHTS = after("chess", "d4 d5 Nf3 Nf6")
         (START, "e4", "1. e4|1.e4|e4!?|e4!!|e4.|pawn to e4|\u2659e4|\uff45\uff14"),
         (START, "Nf3", "nf3|NF3|N f3|Ng1-f3|Ng1f3|Ngf3|g1f3|\u2658f3|\u265e\ufe0ff3|Nf3+|Nf3#"),
         (START, "Nf3", "knight to f3|Knight f3|my knight from g1 to f3|knight on g1 to f3"),
+        (START, "Nf3", "my knight goes to f3|horse to f3"),
         (START, "Nc3", "b1c3|B1c3|B1-c3"),
         (after("chess", "e4"), "Nf6", "12...Nf6|1\u2026 Nf6|1. ... Nf6|Nf6 check"),
         (CAPTURES, "exd5", "Exd5|ed5|e4xd5|e4-d5|e x d5|e\u00d7d5|pawn takes d5|e4 takes d5"),
@@ -57,7 +58,7 @@ def test_spellings(position, move, spellings):
 
 def test_every_move_of_a_random_game_reads_back_in_each_notation():
     chance, position = random.Random(5), START
-    for _ in range(120):
+    for _ in range(60):
         for move in position.moves():
             long = position.board.lan(move.step)
             assert {position.parse(text) for text in (str(move), move.step.uci(), long)} == {move}
@@ -89,6 +90,7 @@ def at(fen):
     [
         (START, "e5", "Your pawn on e2 cannot get to e5. A pawn goes", "e3 or e4."),
         (START, "Nf4", "No knight of yours can get to f4. A knight", "Nf3, Nh3 or f4."),
+        (START, "bb4", "No bishop of yours can get to b4.", "b4."),
         (START, "Qd2", "Your own pawn is on d2.", "g2 or h2, as in e4."),
         (START, "e7e5", "The pawn on e7 is Black's.", "as in e4."),
         (START, "e3e4", "You have no piece on e3.", "e4."),

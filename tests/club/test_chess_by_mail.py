@@ -1,0 +1,103 @@
+import io
+import shutil
+
+import chess.pgn
+import pytest
+
+from tests.games.playing import after
+from turnpost import games
+from turnpost.games import drawing
+
+STOCKFISH = shutil.which("stockfish") or shutil.which("/usr/games/stockfish")
+#: Each reply, and the move that it makes.
+GAME = [
+    ("1. E4\n\nGood luck!", "e4"),
+    ("1...d5", "d5"),
+    ("e4 to e5", "e5"),
+    ("I'll play f7-f5", "f5"),
+    ("exf6 e.p.", "exf6"),
+    ("\u265ec6", "Nc6"),
+    ("Pawn takes g7", "fxg7"),
+    ("be6\n\nSent from my phone", "Be6"),
+    ("gxh8 queen", "gxh8=Q"),
+    ("Ouch. Qd7.", "Qd7"),
+    ("Bishop to a6 please", "Ba6"),
+    ("Castle queenside", "O-O-O"),
+    ("d1f3", "Qf3"),
+    ("KB8", "Kb8"),
+    ("Qb3!?", "Qb3"),
+    ("H6", "h6"),
+    ("Qxb7#", "Qxb7"),
+]
+
+
+def exported(server):
+    parts = server.send("chess export 1").only.message.iter_attachments()
+    files = {part.get_filename(): part.get_payload(decode=True) for part in parts}
+    assert list(files) == ["chess-1.json", "chess-1.pgn"]
+    return chess.pgn.read_game(io.StringIO(files["chess-1.pgn"].decode()))
+
+
+def test_a_whole_game_by_replies_and_its_export(server):
+    mails = server.send("chess challenge alice bob")
+    for count, (text, move) in enumerate(GAME):
+        mail = mails.to(("alice", "bob")[count % 2])
+        assert ("| 1  White\n  +-", "| 8  Black\n  +-")[count % 2] in mail.text
+        mails = server.reply(mail, text)
+        assert server.board()["moves"][count:] == [move], mails
+    assert "Black is checkmated" in mails.to("bob").words
+
+    game = exported(server)
+    assert [game.headers[tag] for tag in ("White", "Black", "Result")] == ["alice", "bob", "1-0"]
+    assert game.end().board().is_checkmate()
+
+
+@pytest.mark.parametrize("move", ["Bxc4", "bxc4"])
+@pytest.mark.parametrize("is_reply", [False, True])
+def test_letter_case_reaches_the_game(server, move, is_reply):
+    server.send("chess challenge alice bob")
+    mail = server.play("e3 c5 b3 c4").to("alice")
+    if is_reply:
+        server.reply(mail, f"I play {move}")
+    else:
+        server.move("alice", move)
+    assert server.board()["moves"][4:] == [move]
+
+
+def test_chat_plays_nothing_and_a_slip_is_explained(server):
+    server.send("chess challenge alice bob")
+    mail = server.play("d4 e6 Nc3 Bb4").to("alice")
+    chat = "I like your bishop on b4, but my castle is safe."
+    assert chat in server.reply(mail, chat).to("bob").words
+    assert "Your knight on c3 is pinned" in server.reply(mail, "Ne4").only.words
+    server.reply(mail, mail.text, quote=False)
+    assert len(server.board()["moves"]) == 4
+    assert exported(server).headers["Result"] == "*"
+
+
+def test_black_gets_the_picture_from_that_side(relay, server):
+    server.send("chess challenge alice bob")
+    parts = server.play("e4").to("bob").message.walk()
+    (image,) = [part for part in parts if part.get_content_type() == "image/png"]
+    assert image.get_content() == drawing.picture_png(games.find("chess"), after("chess", "e4"), 1)
+
+
+@pytest.mark.programs
+@pytest.mark.skipif(not STOCKFISH, reason="needs Stockfish")
+def test_the_engine_of_the_settings_plays_hints_and_analyses(start_server, tmp_path):
+    starts, script = tmp_path / "starts", tmp_path / "engine.sh"
+    script.write_text(f"echo started >> {starts}\nexec {STOCKFISH}\n")
+    server = start_server(computer={"seconds": 0.05, "engines": {"chess": f"sh {script}"}})
+    server.sign_up("alice", "bob")
+
+    server.send("chess challenge computer alice")
+    assert (len(server.board()["moves"]), starts.read_text().count("started")) == (1, 1)
+
+    server.send("chess challenge -unrated alice bob")
+    server.play("f3 e5 g4", board=2)
+    assert "Hint: play Qh4" in server.send("chess hint 2 bob secret", by="bob").to("bob").words
+    assert starts.read_text().count("started") == 2
+
+    server.play("Qh4", board=2)
+    assert "loses in 2" in server.send("chess analyse 2")[-1].words
+    assert starts.read_text().count("started") > 5

@@ -1,0 +1,87 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.web.browsing import PHONE, button, says
+from tests.web.pages import play_link
+
+
+def spot(page, label):
+    """The piece, square or choice whose label starts so."""
+    return page.locator("#picture").get_by_role("button", name=re.compile(f"^{label}"))
+
+
+def by_taps(page, labels):
+    for label in labels:
+        spot(page, label).tap()
+    button(page, "Confirm").tap()
+
+
+def by_keys(page, labels):
+    for label in labels:
+        wanted = spot(page, label)
+        wanted.wait_for()
+        for _ in range(30):
+            if wanted.evaluate("spot => spot === document.activeElement"):
+                break
+            page.keyboard.press("ArrowRight")
+        expect(wanted).to_be_focused()
+        page.keyboard.press("Enter")
+    expect(button(page, "Confirm")).to_be_focused()
+    page.keyboard.press("Enter")
+
+
+#: Each move, and what is chosen to make it.
+GAME = [
+    ("e4", "Pawn on e2", "To e4"),
+    ("d5", "Pawn on d7", "To d5"),
+    ("e5", "Pawn on e4", "To e5"),
+    ("f5", "Pawn on f7", "To f5"),
+    ("exf6", "Pawn on e5", "To f6, taking a pawn en passant"),
+    ("Nc6", "Knight on b8", "To c6"),
+    ("fxg7", "Pawn on f6", "To g7"),
+    ("d4", "Pawn on d5", "To d4"),
+    ("gxh8=Q", "Pawn on g7", "To h8, taking a rook, to be promoted", "Promote to a queen"),
+    ("d3", "Pawn on d4", "To d3"),
+    ("Nf3", "Knight on g1", "To f3"),
+    ("dxc2", "Pawn on d3", "To c2"),
+    ("Bc4", "Bishop on f1", "To c4"),
+    ("cxb1=N", "Pawn on c2", "To b1", "Promote to a knight"),
+    ("O-O", "King on e1", "To g1, castling"),
+    ("a6", "Pawn on a7", "To a6"),
+    ("Ng5", "Knight on f3", "To g5"),
+    ("Bd7", "Bishop on c8", "To d7"),
+    ("Bf7", "Bishop on c4", "To f7"),
+]
+
+
+def test_a_whole_game_on_phones_with_white_by_taps_and_black_by_keys(server, open_page):
+    pages = [open_page(play_link(server.send("chess challenge alice bob").to("alice")), **PHONE)]
+    for count, (move, *labels) in enumerate(GAME):
+        if count == 1:
+            pages.append(open_page(play_link(server.new_mail().to("bob")), **PHONE))
+            pages[1].locator('[data-pick][tabindex="0"]').focus()  # The page keeps it on the board.
+        page = pages[count % 2]
+        says(page, "Your move")
+        (by_keys if count % 2 else by_taps)(page, labels)
+        expect(page.locator(".news")).to_contain_text(f"You played {move}")
+    says(pages[1], "alice won")
+    assert server.board()["moves"] == [move for move, *_ in GAME]
+    for page, side in zip(pages, ("White", "Black"), strict=True):
+        picture = page.locator("#picture svg").first
+        expect(picture).to_have_attribute("aria-label", re.compile(f"from {side}'s side"))
+
+
+def test_a_promotion_has_large_choices_and_can_be_left(server, open_page):
+    link = play_link(server.send("chess challenge alice bob").to("alice"))
+    server.play("a4 b5 axb5 Bb7 b6 Nf6 bxa7 e6")
+    page = open_page(link, **PHONE)
+    spot(page, "Pawn on a7").tap()
+    spot(page, "To b8").tap()
+    expect(spot(page, "Promote")).to_have_count(4)
+    assert spot(page, "Promote to a rook").bounding_box()["width"] > 60
+    button(page, "Back").tap()
+    expect(spot(page, "Promote")).to_have_count(0)
+    by_taps(page, ["Knight on g1", "To f3"])
+    says(page, "Waiting for bob")
+    assert server.board()["moves"][8:] == ["Nf3"]
