@@ -4,6 +4,7 @@ import asyncio
 import shlex
 import shutil
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from time import perf_counter
 from typing import TypeVar
@@ -71,7 +72,8 @@ class Engine:
         self, question: Callable[[UciProtocol], Awaitable[AnswerT]], seconds: float
     ) -> AnswerT:
         try:
-            return asyncio.run(self._run(question, seconds + _PATIENCE))
+            with ThreadPoolExecutor(1) as thread:  # The caller's may have an event loop already.
+                return thread.submit(asyncio.run, self._run(question, seconds + _PATIENCE)).result()
         except TimeoutError:
             cause = "it did not answer in time, or does not speak UCI"
         except OSError as error:
