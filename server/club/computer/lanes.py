@@ -31,6 +31,8 @@ log = logging.getLogger(__name__)
 _LEVELS = dict(zip(COMPUTERS, (Level.STRONG, Level.MEDIUM, Level.EASY), strict=True))
 _PREPARE_SECONDS = 3600
 _REVIEW_SECONDS = 60
+#: However short its time, judging a move costs something, such as an engine's start.
+_LEAST_SECONDS_A_MOVE = 0.5
 _failed = aliased(Job)
 #: One who has a failing job probably has more boards of that game.
 _IS_SUSPECT = exists().where(
@@ -135,6 +137,8 @@ class Computer:
             seconds = min(2 * seconds * (len(question.moves) + 1), _REVIEW_SECONDS)
             thought = partial(question.review, seconds)
         within = seconds + LONGEST_SECONDS
+        if order.task is Task.ANALYSIS:
+            within += _LEAST_SECONDS_A_MOVE * len(question.moves)
         result = None if order.needs_no_thought else await process.think(thought, within=within)
         await self._with_job(order, partial(jobs.finish, result=result))
 

@@ -12,8 +12,11 @@ Reader = Callable[[tuple[str, ...]], Mapping[str, str | None]]
 _LONGEST_MOVE = 9  # In words.
 #: Past so many words, only whole lines are tried.
 _MOST_WORDS = 300
-#: The group is empty for a link, an address, and the mark where a secret stood.
-_WORD = re.compile(rf"{re.escape(REMOVED)}|(?<!\S)\S*(?:://|\w@\w+\.)\S*|(\w+(?:['\u2019]\w+)*)")
+#: The group is empty for a link, an address, and the mark where a secret stood. A symbol counts
+#: as a word, since a piece or a suit may be part of a move.
+_WORD = re.compile(
+    rf"{re.escape(REMOVED)}|(?<!\S)\S*(?:://|\w@\w+\.)\S*|(\w+(?:['\u2019]\w+)*|[\u2600-\u26ff])"
+)
 # As in a time, a date or a path.
 _GLUED_BEFORE = re.compile(r"(?:\d[.:]|\w[/-])$")
 _GLUED_AFTER = re.compile(r"[.:/-]\d|[./][a-z]")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from turnpost.server.club.boards import moves
 from turnpost.server.club.boards.positions import position_of
@@ -64,7 +65,13 @@ def bare_move_at(seat: Seat, lines: Sequence[str], openings: Sequence[int]) -> i
     """The opening line that is a move and nothing else, legal or not."""
     if seat.board.set_aside_at:
         return None
-    return next((at for at in openings if moves.reads_as_move(seat.board, lines[at])), None)
+    reads = partial(moves.reads_as_move, seat.board)
+
+    def is_asked(line: str) -> bool:
+        """A game may read `Nf3?` as a move with a remark, but a player may mean a question."""
+        return "?" in line and reads(line.replace("?", ""))
+
+    return next((at for at in openings if reads(lines[at]) and not is_asked(lines[at])), None)
 
 
 def meaning_of(reply: Reply, lines: Sequence[str], openings: Sequence[int]) -> Meaning:
