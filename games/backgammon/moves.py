@@ -54,7 +54,6 @@ class Opener:
 
 Move = Play | Call | Roll | Opener
 
-# A board's rolls follow from its seed and these lists, so their order must never change.
 ROLLS = tuple(
     (Roll(high, low), 1 if high == low else 2) for high in range(1, 7) for low in range(1, high + 1)
 )

@@ -18,8 +18,8 @@ from turnpost.games.verdicts import Level, Verdict, best_first
 _BLUR = {Level.STRONG: 0.0, Level.MEDIUM: 0.1, Level.EASY: 0.3}
 #: Only so many plays get a second look, and only if their chance to win is this near the best's.
 _RIVALS, _NEAR = 6, 0.03
-#: The rest of the time is for writing the verdicts.
-_SHARE_OF_THE_TIME = 0.8
+#: It thinks for this share of the time, less the seconds that each verdict takes to write.
+_SHARE_OF_THE_TIME, _WRITING = 0.8, 0.00001
 #: 1 and -1 are for what is proved.
 _SUREST = 0.999
 
@@ -35,6 +35,7 @@ class Thinker:
             raise IllegalMove("The server has yet to roll the dice.")
         self._position, self._blur = position, _BLUR[level]
         self._deadline = perf_counter() + seconds * _SHARE_OF_THE_TIME
+        self._deadline -= _WRITING * len(position.moves())
 
     def verdicts(self) -> list[Verdict]:
         roll = self._position.roll

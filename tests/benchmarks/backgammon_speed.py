@@ -4,6 +4,7 @@ The positions are from games of the medium level against itself. Each figure is 
 several runs, in processor time. The baseline of each run is 1,000 positions of noughts and crosses.
 """
 
+import gc
 import random
 import statistics
 import sys
@@ -42,6 +43,8 @@ def main() -> int:
     turns = [position for game in games for _, position in game if position.roll]
     doubles = [replace(turn, roll=Roll(die, die)) for turn in turns for die in range(1, 7)]
     hard = [*sorted(doubles, key=lambda position: len(position.moves()))[-20:], *turns[:40]]
+
+    gc.freeze()  # Or the collector's walks through all these positions would be timed too.
 
     def run() -> dict[str, float]:
         listing = timed(position.moves for position in doubles)

@@ -12,6 +12,7 @@ from turnpost.games import IllegalMove, Outcome
 from turnpost.games.backgammon.checkers import BAR, CHECKERS, Layout, moved, steps_with, without
 from turnpost.games.backgammon.match import Match
 from turnpost.games.backgammon.position import BackgammonPosition, Phase
+from turnpost.games.conformance import check
 from turnpost.games.playouts import any_move
 
 GAME = games.find("backgammon")
@@ -189,3 +190,9 @@ def test_every_position_of_a_match_pickles_and_reads_its_own_moves():
         assert pickle.loads(pickle.dumps(position)) == position
         for move in position.moves()[:5]:
             assert position.parse(str(move)) == move
+
+
+# These seeds give a short game, and a short match of two games with a take.
+@pytest.mark.parametrize(("options", "seed"), [([], 20), (["-points=3"], 21)])
+def test_it_conforms(options, seed):
+    check(GAME, options, playouts=1, seed=seed)
