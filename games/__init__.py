@@ -5,9 +5,10 @@ The names below are public; docs/writing-a-game.md describes them.
 
 from turnpost.games.errors import BadOption, GameError, IllegalMove, UnknownGame, UnreadableMove
 from turnpost.games.interface import Game, Outcome, Position
-from turnpost.games.notation import fold, read_number, tidy
+from turnpost.games.notation import either, fold, read_number, tidy
 from turnpost.games.options import Number, OneOf, Options, Switch
 from turnpost.games.registry import find, installed
+from turnpost.games.search import require_unfinished
 from turnpost.games.verdicts import Level, Verdict
 
 __all__ = [
@@ -25,9 +26,11 @@ __all__ = [
     "UnknownGame",
     "UnreadableMove",
     "Verdict",
+    "either",
     "find",
     "fold",
     "installed",
     "read_number",
+    "require_unfinished",
     "tidy",
 ]

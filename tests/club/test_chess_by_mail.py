@@ -101,3 +101,25 @@ def test_the_engine_of_the_settings_plays_hints_and_analyses(start_server, tmp_p
     server.play("Qh4", board=2)
     assert "loses in 2" in server.send("chess analyse 2")[-1].words
     assert starts.read_text().count("started") > 5
+
+
+@pytest.mark.parametrize("text", ["I play \u2658f3", "\u2658\ufe0f f3, your turn", "Nf3 \u263a"])
+def test_a_figurine_in_a_sentence_is_part_of_the_move(server, text):
+    server.reply(server.send("chess challenge alice bob").to("alice"), text)
+    assert server.board()["moves"] == ["Nf3"]
+
+
+@pytest.mark.parametrize("text", ["Nf3?", "nf3 ??", "Nf3?\nNot sure"])
+def test_a_move_with_a_question_mark_is_asked_about(server, text):
+    asked = server.reply(server.send("chess challenge alice bob").to("alice"), text).only
+    assert (asked.subject.endswith("play Nf3?"), server.board()["moves"]) == (True, [])
+
+
+def test_a_game_that_lacks_its_extra_is_not_listed_and_says_what_to_install(
+    install_game, server, caplog
+):
+    install_game("its_library:Halma [board]", "halma")
+    assert "halma" not in server.send("list").only.text.lower()
+    for line in ("halma help", "help halma", "halma challenge alice bob"):
+        assert "pip install 'halma[board]'" in server.refusal(line).words
+    assert "does not load" not in caplog.text

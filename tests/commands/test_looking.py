@@ -88,7 +88,7 @@ def test_every_command_has_help_that_shows_its_usage(server):
         assert f"Send: {command.usage}\n" in overview
         topic = command.name.replace("GAME", "blobs") if "help" not in command.name else "help"
         assert f"Send: {command.usage}\n" in server.send(f"help {topic}").only.text
-    assert "no topic" in server.refusal("help chess").words
+    assert "no topic" in server.refusal("help halma").words
 
 
 def test_help_on_a_game_gives_its_rules_and_credit(server):

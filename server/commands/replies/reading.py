@@ -1,5 +1,6 @@
 """Reads a reply to a board's mail in the light of that board: sure, unsure, or chat."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -69,7 +70,7 @@ def bare_move_at(seat: Seat, lines: Sequence[str], openings: Sequence[int]) -> i
 
     def is_asked(line: str) -> bool:
         """A game may read `Nf3?` as a move with a remark, but a player may mean a question."""
-        return "?" in line and reads(line.replace("?", ""))
+        return bool(re.search(r"(?<![!?])\?\W*$", line)) and reads(line.replace("?", ""))
 
     return next((at for at in openings if reads(lines[at]) and not is_asked(lines[at])), None)
 
