@@ -192,7 +192,7 @@ document.addEventListener("submit", (event) => {
 // Neither the second half of a double click nor a late finger may land on what has just appeared.
 document.addEventListener("click", (event) => {
   const { target, detail } = event;
-  const isDouble = detail > 1 && target.closest("button, .button:not([data-step]), #picture") && !target.closest(SPOTS);
+  const isDouble = detail > 1 && target.closest("button:not(#cancel), .button:not([data-step]), #picture") && !target.closest(SPOTS);
   const isLate = detail > 0 && performance.now() - newsAt < REACTION && target.closest(".offer button, #rematch");
   if (!isDouble && !isLate) return;
   event.preventDefault();

@@ -31,11 +31,11 @@ class NoughtsAndCrosses:
         return NoughtsAndCrosses(squares, "o" if self.mark == "x" else "x", won)
 
 
-def positions_a_second(start: Any) -> float:
+def positions_a_second(start: Any, game: games.Game | None = None) -> float:
     chance, positions, began = random.Random(0), 0, time.process_time()
     while (spent := time.process_time() - began) < SECONDS:
         position = start
-        while moves := position.moves():
+        while moves := position.moves() or (game and [m for m, _ in game.chances(position) or ()]):
             position = position.play(chance.choice(moves))
             positions += 1
     return positions / spent
@@ -47,7 +47,7 @@ def main() -> None:
     print(f"{'noughts and crosses (baseline)':44}{baseline:12,.0f}{1:13.2f}")
     for game in games.installed():
         for options in ["", *MORE_OPTIONS.get(game.name, [])]:
-            rate = positions_a_second(game.replay(options.split(), []))
+            rate = positions_a_second(game.replay(options.split(), []), game)
             print(f"{game.name + ' ' + options:44}{rate:12,.0f}{rate / baseline:13.2f}")
 
 

@@ -52,7 +52,7 @@ def test_list_filters(admin, server, blobs):
     }.items():
         assert [board["board"] for board in admin.json(f"games list {flags}")] == boards
     assert "alice to move" in admin("games list")
-    assert "no such game" in admin.failure("games list --game chess")
+    assert "no such game" in admin.failure("games list --game halma")
 
 
 def test_undo_and_cancel_tell_the_players(admin, server, blobs):
@@ -86,7 +86,7 @@ def test_an_exported_board_imports_whole(admin, server, blobs, tmp_path, encodin
     [
         ({"moves": ["a1", "b3"]}, "Move 2 of the record"),
         ({"players": ["alice", "dave"]}, "'dave' is not a player"),
-        ({"game": "chess"}, "no such game"),
+        ({"game": "halma"}, "no such game"),
         ({"options": ["-size=3"]}, "no option -size"),
         ({"moves": "a1"}, "moves"),
         ({"format": 2}, "format"),

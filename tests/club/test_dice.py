@@ -138,3 +138,10 @@ def test_a_tournaments_board_begins_with_its_roll(server):
     server.move("alice", "resign")
     assert server.board()["winner"] == "bob"
     assert "analysis" in server.send("backgammon analyse 1").only.subject
+
+
+def test_choosing_to_roll_sends_the_opponent_no_mail(server, start):
+    start("-points=3")
+    server.play("8/5,6/5")
+    assert server.move("bob", "roll").subjects == [("bob", "Backgammon board 1: your move")]
+    assert "6-4" in server.play("24/14").to("alice").words

@@ -238,7 +238,7 @@ def test_one_who_once_unsubscribed_can_still_sign_up(start_server):
 
 def test_a_game_that_is_no_longer_installed_traps_no_one(server, blobs):
     server.play("a1 d3")
-    server.club.run(lambda visit: setattr(visit.session.get(Board, 1), "game", "chess"))
+    server.club.run(lambda visit: setattr(visit.session.get(Board, 1), "game", "halma"))
 
     assert "not installed" in server.refusal("blobs show 1").words
     assert "no such boards. Sent" in server.send("all show alice").only.words
@@ -246,6 +246,6 @@ def test_a_game_that_is_no_longer_installed_traps_no_one(server, blobs):
     mails = server.send("signoff alice secret")
     assert mails.subjects == [
         ("alice", "Turnpost: goodbye, alice"),
-        ("bob", "Chess board 1: cancelled"),
+        ("bob", "Halma board 1: cancelled"),
     ]
     assert server.board()["status"] == "cancelled"

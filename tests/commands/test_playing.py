@@ -138,7 +138,7 @@ def test_options_are_read_as_people_type_them(server, line):
         ("blobs mvoe 1 bob secret d3", "not a command", "blobs move <board>"),
         ("blobs frobnicate", "not a command", "Send: "),
         ("blob move 1 bob secret d3", "not a game", "blobs move <board>"),
-        ("chess challenge alice bob", "not a game", "blobs, gobblet"),
+        ("halma challenge alice bob", "not a game", "blobs, chess, gobblet"),
         ("move 1 bob secret d3", "game's name must come first", "blobs move"),
         ("singup carol secret", "not quite a command", "signup <userid>"),
         ("blobs move 1 bob secret", "move is missing", "blobs move <board>"),

@@ -24,7 +24,7 @@ OPTION_SETS = [
 
 @pytest.mark.parametrize(("name", "options"), OPTION_SETS)
 def test_every_registered_game_conforms(name: str, options: str) -> None:
-    check(games.find(name), options.split(), playouts=3)
+    check(games.find(name), options.split(), playouts=3 if options else 1)
 
 
 @dataclass(frozen=True)

@@ -81,17 +81,26 @@ def _tell_change(visit: Visit, board: Board, events: Sequence[BoardEvent]) -> To
         answered = view.reader
         if notice := _notice_of_change(view, events):
             parts.append(Told([Answer(notice, answered)]))
-    for player in board.aware_players:
+    roller = _who_only_rolled(board, events)
+    for player in [roller] if roller else board.aware_players:
         except_at = visit.sender.email if player is answered else ""
         addresses = addresses_for(player, urgency, except_at)
         if addresses and (notice := _notice_of_change(view_of(visit, board, player), events)):
             parts.append(to_player(visit, player, addresses, notice))
-    if board.watchers:
+    if board.watchers and not roller:
         notice = view_of(visit, board).brief().notice(events=events)
         notice = replace(notice, is_bulk=True, need=Need.MEMBER if board.ended_at else Need.COPY)
         watchers = (watcher.player for watcher in board.watchers)
         parts.append(to_players(visit, watchers, notice, Urgency.PERSONAL))
     return Told.together(parts)
+
+
+def _who_only_rolled(board: Board, events: Sequence[BoardEvent]) -> Player | None:
+    """One who chose to roll, and now plays the roll. The others hear of both with that move."""
+    player = board.to_move and board.to_move.player
+    is_own = all(event.player is player for event in events)
+    is_open = not board.masks and [type(event) for event in events] == [Moved, Rolled]
+    return player if is_own and is_open else None
 
 
 def _notice_of_change(view: BoardView, events: Sequence[BoardEvent]) -> Notice | None:
