@@ -1,4 +1,4 @@
-"""Writes two small clubs of today's schema as SQL. Run it once for each new revision.
+"""Writes three small clubs of today's schema as SQL. Run it once for each new revision.
 
 python -m tests.store.make_fixture
 """
@@ -55,6 +55,18 @@ def live_a_season(server):
     submit(server.port, compose("blobs move 4 alice secret a1"))  # The computer never answers.
 
 
+def live_at_a_table(server):
+    """Dice, secrets, a player who is out, and an offer that one of two has accepted."""
+    server.sign_up("alice", "bob", "carol", "dave")
+    server.send("liarsdice challenge alice bob carol dave")
+    server.move("dave", "resign")
+    server.play("1x2 1x3 1x4")
+    server.move("alice", "propose")
+    server.move("bob", "accept")
+    server.relay.answers["bob@example.com"] = "450 Later"
+    server.send("liarsdice show 1", by="bob")  # Stays in the outbox, with bob's own picture.
+
+
 def write(live, suffix, **settings):
     with tempfile.TemporaryDirectory() as name, in_a_thread(Relay().listening()) as relay:
         folder = Path(name)
@@ -71,6 +83,7 @@ def write(live, suffix, **settings):
 def main():
     write(live_a_little, "")
     write(live_a_season, "-season", computer={"seconds": 60})
+    write(live_at_a_table, "-table")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ from sqlalchemy import MetaData
 from tests.harness import FIGURE, Clock, running_server
 from tests.store.make_fixture import FIXTURES, SECRET
 from tests.web.pages import Site, play_link
+from turnpost import games
+from turnpost.games.dice import verify
 from turnpost.server.settings import Settings
 from turnpost.server.store.backups import restore
 from turnpost.server.store.opening import database_of
@@ -22,6 +24,7 @@ from turnpost.server.store.sqlite import Sqlite
 REVISIONS = sorted(
     script.revision for script in ScriptDirectory.from_config(alembic_config(None)).walk_revisions()
 )
+WITH_TABLES = [revision for revision in REVISIONS if revision >= "0005"]
 
 
 def copy_to_postgresql(file, settings, revision):
@@ -67,7 +70,7 @@ def upgrade(request, each_database, tmp_path, relay):
             else:
                 file.rename(settings.data_dir / "turnpost.sqlite3")
         clock = Clock()
-        if suffix:
+        if suffix == "-season":
             clock.now = clock.now.replace(day=18, hour=6)  # Where the season stopped.
         server = stack.enter_context(running_server(settings.data_dir, relay, clock=clock))
         server.skip(minutes=1)
@@ -79,6 +82,7 @@ def upgrade(request, each_database, tmp_path, relay):
 
 def test_each_revision_has_its_fixtures():
     wanted = {revision + suffix for revision in REVISIONS for suffix in ("", "-season")}
+    wanted |= {f"{revision}-table" for revision in WITH_TABLES}
 
     assert {file.stem for file in FIXTURES.iterdir()} == wanted
 
@@ -120,6 +124,22 @@ def test_a_stored_player_signs_in_and_finds_the_boards_by_their_last_move(upgrad
 
     assert bob.get("/me").values("#waiting a", "href") == ["/boards/3", "/boards/2"]
     assert bob.get("/").values(".cards a", "href") == [f"/boards/{n}" for n in (4, 3, 2, 1)]
+
+
+@pytest.mark.parametrize(
+    "upgrade", [(r, form) for r in WITH_TABLES for form in ("live", "backup")], indirect=True
+)
+def test_a_stored_table_keeps_its_secrets_its_seed_and_its_offer(upgrade):
+    server = upgrade("-table")
+    (unsent,) = (mail for mail in server.new_mail() if "restored" not in mail.text)
+    assert server.board()["moves"][5:8] == ["roll:?????"] * 3
+
+    server.move("carol", "accept")
+
+    end = server.board()
+    assert end["places"] == [1, 1, 1, 4]
+    assert f"roll:????? {end['moves'][6]} roll:?????" in unsent.words
+    assert len(verify(games.find("liarsdice"), end["options"], end["moves"], end["seed"])) == 7
 
 
 def test_a_stored_deadline_is_still_reached(upgrade):

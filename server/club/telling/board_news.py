@@ -104,10 +104,9 @@ def _who_only_rolled(board: Board, events: Sequence[BoardEvent]) -> Player | Non
 
 
 def _notice_of_change(view: BoardView, events: Sequence[BoardEvent]) -> Notice | None:
-    """None for a copy, if its reader has set copies=off. One who is out gets chat and the end."""
+    """None for a copy, if its reader has set copies=off."""
     board, reader = view.board, view.reader
-    is_out = view.seat is not None and view.seat.is_out
-    if is_out and not any(e.player is reader or isinstance(e, Said) for e in events):
+    if not view.still_follows(events):
         return None
     is_copy = _is_copy(board, events, reader)
     if is_copy and reader and reader.copies == "off":

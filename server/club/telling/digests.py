@@ -46,7 +46,8 @@ def digest_for(visit: Visit, player: Player, since: datetime) -> Notice | None:
         ]
         for seat in seats:
             seat.digested = board.logged
-        if view.is_my_move or board.offer or any(event.player is not player for event in story):
+        has_news = board.offer or any(event.player is not player for event in story)
+        if view.is_my_move or (has_news and view.still_follows(story)):
             views.append(view)
     if not views:
         return None

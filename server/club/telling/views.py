@@ -10,7 +10,7 @@ from turnpost.games.drawing import EVERYTHING, Sight
 from turnpost.games.interface import has_secrets, overrides
 from turnpost.server.club.boards import deadlines
 from turnpost.server.club.boards.deadlines import Deadline
-from turnpost.server.club.boards.events import BoardEvent, Ply
+from turnpost.server.club.boards.events import BoardEvent, Ply, Said
 from turnpost.server.club.boards.options import may_swap, read_terms
 from turnpost.server.club.boards.positions import game_of, keeps_secrets, moves_seen
 from turnpost.server.club.boards.seat_tokens import play_token, reply_token
@@ -102,6 +102,13 @@ class BoardView:
     def moves(self) -> tuple[str, ...]:
         """Those that led to this position, as the reader may see them."""
         return self.record[: len(self.true_moves)] if self.keeps_secrets else self.true_moves
+
+    def still_follows(self, events: Sequence[BoardEvent]) -> bool:
+        """One who is out is told only that, the chat and the end."""
+        if self.seat is None or not self.seat.is_out:
+            return True
+        seen = (event for event in events if event.is_seen_by(self.reader))
+        return any(event.player is self.reader or isinstance(event, Said) for event in seen)
 
     def text_of(self, ply: Ply) -> str:
         return ply.seen.get(str(self.sight), ply.move)
