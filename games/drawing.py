@@ -49,6 +49,11 @@ def effect_text(game: Game, position: Position, sight: Sight = None) -> str:
     return " ".join(_optional(game, "effect.txt", view=seen(game, position, sight)).split())
 
 
+def move_text(game: Game, move: str, player: str) -> str:
+    """A sentence for a move or a roll, with no full stop; empty if the server's will do."""
+    return " ".join(_optional(game, "move.txt", move=move, player=player).split())
+
+
 def has_template(game: Game, name: str) -> bool:
     return name in _template_names(game)
 

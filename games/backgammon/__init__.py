@@ -21,7 +21,7 @@ class Backgammon(Game[BackgammonPosition]):
     sides = SIDES
     templates = BUILT_IN_TEMPLATES / "backgammon"
     options = (
-        Number("points", default=1, low=1, high=25, label="Points to win (1 is a single game)"),
+        Number("points", default=1, low=1, high=25, label="Points to win"),
         Switch("force", label="No double as the first roll (this always holds)"),
     )
     plays_forced_moves = True

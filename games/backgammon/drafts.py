@@ -1,5 +1,7 @@
 """A turn that is tapped out one step at a time."""
 
+from collections.abc import Iterator
+
 from turnpost.games.backgammon.checkers import Layout, plays
 from turnpost.games.backgammon.moves import Roll
 from turnpost.games.backgammon.notation import Written, read
@@ -24,6 +26,14 @@ def next_steps(layout: Layout, roll: Roll, so_far: Route) -> list[Route]:
         if _can_be_finished(layout, roll, route):
             found[route.steps[-1]] = route
     return [found[step] for step in sorted(found, reverse=True)]
+
+
+def runs(layout: Layout, roll: Roll, first: Route) -> Iterator[Route]:
+    """This step, and each way for its checker to go on."""
+    yield first
+    for route in next_steps(layout, roll, first):
+        if route.steps[-1].source == first.steps[-1].target:
+            yield from runs(layout, roll, route)
 
 
 def is_finished(route: Route) -> bool:

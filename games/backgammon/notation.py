@@ -20,7 +20,7 @@ _PASS = re.compile(rf"{_I}pass")
 # Unless a double stands, these words are the server's, or chat.
 _ANSWERS = {
     Call.TAKE: re.compile(rf"{_I}accept"),
-    Call.DROP: re.compile(rf"{_I}(?:reject|pass)"),
+    Call.DROP: re.compile(rf"{_I}(?:reject|decline|pass)"),
 }
 _ROLL = re.compile(r"roll: ?([1-6])-?([1-6])")
 _OPENERS = {str(Opener(side)): Opener(side) for side in range(len(SIDES))}
@@ -34,7 +34,7 @@ _PATH = re.compile(
     rf"(?:{_LINK}(?:{_NUMBER}|{_OFF}){_HIT}| ?off\b)+)"
     # The server may have cut the last bracket off.
     rf"(?: ?(?:\( ?|[x\u00d7] ?)(?P<times>[1-9])(?: ?\))?| (?P<twice>twice))?{_HIT}"
-    r"(?:$|(?: ?[,;&] ?| )(?:and )?(?:then )?)"
+    r"(?:$|(?: ?[,;&] ?|\.? )(?:and )?(?:then )?)"
 )
 _POINT = re.compile(r"[0-9]+|bar|b|off|home|\bh")
 _POINT_NAMES = {"bar": BAR, "b": BAR, "off": OFF, "home": OFF, "h": OFF}

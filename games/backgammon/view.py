@@ -8,13 +8,14 @@ from turnpost.games.backgammon.checkers import (
     OFF,
     SIDES,
     Checkers,
+    Layout,
     Step,
     Steps,
     pips,
     plays,
 )
 from turnpost.games.backgammon.match import Match
-from turnpost.games.backgammon.moves import Call, Play, spaced
+from turnpost.games.backgammon.moves import Call, Play, Roll, spaced
 from turnpost.games.backgammon.position import BackgammonPosition, Phase
 from turnpost.games.backgammon.routes import Route
 from turnpost.games.errors import IllegalMove
@@ -123,7 +124,7 @@ def _view(
     example, targets = "", {}
     if roll and is_mover:
         example = spaced(next(iter(plays(position.layout, dice).values()))) or "pass"
-        targets = _targets(so_far, drafts.next_steps(position.layout, roll, so_far))
+        targets = _targets(position.layout, roll, so_far)
     events = [_event(event, near) for event in position.events]
     trail, trail_side = (draft.steps, SIDES[near]) if draft else _trail(position, events)
     return BackgammonView(
@@ -187,10 +188,17 @@ def _trail(position: BackgammonPosition, events: list[TurnView | Notice]) -> tup
     return (), ""
 
 
-def _targets(so_far: Route, onward: list[Route]) -> dict[int, list[Target]]:
+def _targets(layout: Layout, roll: Roll, so_far: Route) -> dict[int, list[Target]]:
+    ways: dict[Step, list[Route]] = {}
+    for first in drafts.next_steps(layout, roll, so_far):
+        for route in drafts.runs(layout, roll, first):
+            ways.setdefault(Step(first.steps[-1].source, route.steps[-1].target), []).append(route)
     targets: dict[int, list[Target]] = {}
-    for route in onward:
-        source, point = route.steps[-1]
-        ends_turn, hits = drafts.is_finished(route), so_far.layout.is_hit(point)
-        targets.setdefault(source, []).append(Target(point, spaced(route.steps), ends_turn, hits))
+    for (source, point), routes in ways.items():
+        route = min(routes, key=lambda route: len(route.steps))
+        # If a hit on the way makes a difference, the player taps each step.
+        if all(r.layout == route.layout for r in routes if len(r.steps) == len(route.steps)):
+            ends_turn, hits = drafts.is_finished(route), so_far.layout.is_hit(point)
+            target = Target(point, spaced(route.steps), ends_turn, hits)
+            targets.setdefault(source, []).append(target)
     return targets

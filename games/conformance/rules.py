@@ -6,7 +6,7 @@ import re
 
 from turnpost.games import dice
 from turnpost.games.conformance.promises import refusal_of, require
-from turnpost.games.drawing import board_text
+from turnpost.games.drawing import board_text, move_text
 from turnpost.games.errors import UnreadableMove
 from turnpost.games.interface import Game, Outcome, Position, leaving, table_size
 from turnpost.games.options import Options
@@ -82,6 +82,7 @@ def _check_move(game: Game, position: Position, move: object, size: int) -> None
     text = str(move)
     for seen in {text, *(game.move_for(position, move, side) for side in (None, *range(size)))}:
         require(re.fullmatch(r"[^\s#]+", seen), f"the move {seen!r} must be one word, without #")
+        move_text(game, seen, "You")
     require(position.parse(text) == move, f"parse({text!r}) must give that move back")
 
 

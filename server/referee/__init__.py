@@ -1,7 +1,7 @@
 """Every call of the server into a game's code, made so that the game cannot stop the server."""
 
 from turnpost.server.referee.calls import GameFault, ask, forget_faults, take_suspects
-from turnpost.server.referee.position import Position, canonical_options, record_file
+from turnpost.server.referee.position import Position, canonical_options, move_in_words, record_file
 
 __all__ = [
     "GameFault",
@@ -9,6 +9,7 @@ __all__ = [
     "ask",
     "canonical_options",
     "forget_faults",
+    "move_in_words",
     "record_file",
     "take_suspects",
 ]

@@ -1,16 +1,17 @@
 """A position as the server holds it: the text that leads to it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
-from turnpost.games import BadOption, Game, GameError, IllegalMove, Outcome, UnreadableMove
+from turnpost.games import BadOption, Game, GameError, IllegalMove, Outcome, UnreadableMove, drawing
 from turnpost.games.dice import Chances
 from turnpost.games.drawing import Sight
 from turnpost.games.interface import has_secrets, overrides
 from turnpost.server.referee import questions
-from turnpost.server.referee.calls import ask
+from turnpost.server.referee.calls import GameFault, ask
 from turnpost.server.referee.questions import Refused, Words
 
 AnswerT = TypeVar("AnswerT")
@@ -84,6 +85,11 @@ class Position:
         if refused := self._ask(questions.verify, seed):
             raise GameError(refused.reason)
 
+    @property
+    def is_roll_due(self) -> bool:
+        """Whether every move here is followed by chance, or by the end."""
+        return self._ask(questions.is_roll_due)
+
     def seen_as(self, move: str) -> Words:
         """For the public, and then for each side. Empty in a game with no secrets."""
         return self._ask(questions.seen_as, move) if has_secrets(self.game) else ()
@@ -126,3 +132,11 @@ def canonical_options(game: Game, words: Words) -> Words:
 def record_file(game: Game, record: str) -> tuple[str, str] | None:
     """A suffix and a text, if the game has a format of its own."""
     return ask(game, questions.record_file, record) if overrides(game, "record_file") else None
+
+
+def move_in_words(game: Game, move: str, player: str) -> str:
+    """Empty if the game has no sentence of its own for it, or fails to give one."""
+    with suppress(GameFault):
+        if drawing.has_template(game, "move.txt"):
+            return ask(game, drawing.move_text, move, player)
+    return ""

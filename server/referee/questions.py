@@ -18,9 +18,10 @@ from turnpost.games import (
     UnreadableMove,
     dice,
     drawing,
+    either,
 )
 from turnpost.games.drawing import Sight
-from turnpost.games.interface import advance, side_leaving, table_size
+from turnpost.games.interface import advance, is_plain, side_leaving, table_size
 from turnpost.server.traces import trace_of
 
 Words = tuple[str, ...]
@@ -85,7 +86,14 @@ def state(game: Game, options: Words, moves: Words) -> State:
         forced = "pass" if "pass" in map(str, legal) else first
     elif game.plays_forced_moves and len(legal) == 1:
         forced = first
-    return State(out, turn=turn, example=first, forced_move=forced)
+    # A choice between two words, as `take or drop`, is best named whole.
+    is_either = not is_plain(game) and len(legal) == 2 and "".join(map(str, legal)).isalpha()
+    return State(out, turn=turn, example=either(legal) if is_either else first, forced_move=forced)
+
+
+def is_roll_due(game: Game, options: Words, moves: Words) -> bool:
+    position = _position(game, options, moves)
+    return all(p.outcome or game.chances(p) for p in map(position.play, position.moves()))
 
 
 def seen_as(game: Game, options: Words, moves: Words, text: str) -> Words:

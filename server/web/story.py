@@ -1,6 +1,6 @@
 """What a board's page tells of the last moves, from the board's events."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from turnpost.server.club.boards import events, log
 from turnpost.server.club.boards.events import Moved, Offered, Ply, Undone
@@ -52,17 +52,19 @@ def story_of(visit: Visit, view: BoardView) -> list[Chapter]:
     chapters = [_chapter(visit, view, len(view.moves))]
     while view.is_current and _needs_more(view, chapters):
         chapters.insert(0, _chapter(visit, view, chapters[0].number - 1))
+    if view.is_current:  # A roll that is another's secret is no news.
+        chapters = [c if c.is_played or _sees(view, c) else replace(c, ply=None) for c in chapters]
+    return [c for c in chapters if c.ply or c.news or c.lapsed][-_MOST_CHAPTERS:] or chapters[-1:]
 
-    def has_news(chapter: Chapter) -> bool:
-        is_told = chapter.ply and (chapter.is_played or view.sees(chapter.ply))
-        return bool(is_told or chapter.news or chapter.lapsed)
 
-    return list(filter(has_news, chapters))[-_MOST_CHAPTERS:] or chapters[-1:]
+def _sees(view: BoardView, chapter: Chapter) -> bool:
+    return chapter.ply is not None and view.sees(chapter.ply)
 
 
 def _needs_more(view: BoardView, chapters: list[Chapter]) -> bool:
     first, ply = chapters[0], chapters[0].ply
-    if ply is None or first.is_undone or len(chapters) == _MOST_READ:
+    is_new_start = first.is_undone or isinstance(ply, events.DroppedOut)
+    if ply is None or is_new_start or len(chapters) == _MOST_READ:
         return False
     if not isinstance(ply, Moved):
         return True
@@ -82,6 +84,8 @@ def _chapter(visit: Visit, view: BoardView, number: int) -> Chapter:
     undos = [place for place, event in enumerate(happened) if isinstance(event, Undone)]
     start = max(undos, default=0)
     happened = [e for e in happened[:start] if isinstance(e, events.Swapped)] + happened[start:]
+    if effect:  # The game has said it.
+        happened = [event for event in happened if not isinstance(event, events.KnockedOut)]
     news = view.sentences([event for event in happened if isinstance(event, _NEWS)][-2:])
     lapsed = None
     for event in happened if number < len(view.moves) else ():

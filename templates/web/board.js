@@ -77,7 +77,7 @@ function askForPreview(spot, byKey) {
     const { page, ok } = await ask(`${form.action}/preview?${new URLSearchParams(asked)}`);
     if (!ok) show(page);
     else if (move) showPreview(page, move);
-    else showDraft(page, byKey);
+    else showDraft(page, draft, byKey);
   }).then(() => one("#picture").removeAttribute("aria-busy"));
 }
 

@@ -13,6 +13,7 @@ const firstSpots = () => all(SPOTS).filter((spot) => !spot.closest("[data-after]
 const isChoosing = () => Boolean(picked() || one(".preview") || earlierPictures.length);
 // While a move is made in parts: the picture before each draft.
 const earlierPictures = [];
+const drafted = () => one("#picture > svg").dataset.drafted ?? "";
 
 function preparePicking() {
   const fresh = all(SPOTS).filter((spot) => !spot.hasAttribute("role"));
@@ -50,20 +51,29 @@ function pick(spot) {
 
 function choose(spot, byKey) {
   if (spot.dataset.move || spot.dataset.draft) return askForPreview(spot, byKey);
-  one("#move").value = "";
+  one("#move").value = drafted();
   pick(spot);
+  bringIntoView(followers());
   if (byKey) followers()[0]?.focus({ preventScroll: true });
+}
+
+// The heading stays in view, and may lie over the top of a tall picture.
+function bringIntoView(spots) {
+  const [state, picture] = [one(".state"), one("#picture")].map((part) => part.getBoundingClientRect());
+  const top = Math.min(...spots.map((spot) => spot.getBoundingClientRect().top));
+  if (state.left < picture.right && top < state.bottom) scrollBy(0, top - state.bottom - 8);
 }
 
 function showPicture(picture, byKey) {
   one("#picture > svg").replaceWith(picture);
-  one("#move").value = "";
+  one("#move").value = drafted(); // So that the rest can be typed.
   preparePicking();
   pick(null);
   if (byKey) firstSpots()[0].focus({ preventScroll: true });
 }
 
-function showDraft(page, byKey) {
+function showDraft(page, draft, byKey) {
+  one(".draft > svg", page).dataset.drafted = `${draft} `;
   earlierPictures.push(one("#picture > svg"));
   showPicture(one(".draft > svg", page), byKey);
   one("#announcer").textContent = one("#prompt").textContent;
@@ -89,7 +99,7 @@ function stepBack(byKey, mayLeaveDraft = true) {
   const spot = picked();
   if (!spot && !one(".preview")) return mayLeaveDraft && showPicture(earlierPictures.pop(), byKey);
   if (one(".preview") && spot) return choose(spot, byKey);
-  one("#move").value = "";
+  one("#move").value = drafted();
   pick(null);
   if (byKey) (spot ?? firstSpots()[0]).focus({ preventScroll: true });
 }

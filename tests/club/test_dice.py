@@ -1,5 +1,7 @@
 """The server rolls, and nothing shows or repeats a roll early."""
 
+import re
+
 import pytest
 
 from tests.rolling import SEED
@@ -18,8 +20,8 @@ def start(server, load_dice):
 
 def test_the_first_mail_gives_the_seeds_hash_and_the_last_the_seed(server, start):
     first = start()
-    assert "You rolled 31." in first.to("alice").words
-    assert "alice rolled 31." in first.to("bob").words
+    assert "You rolled 3-1." in first.to("alice").words
+    assert "alice rolled 3-1." in first.to("bob").words
     assert all(sha256(SEED) in mail.text and SEED not in mail.raw.decode() for mail in first)
     server.play("8/5,6/5 24/14")
     assert (server.board()["seed"], server.board()["seed_sha256"]) == (None, sha256(SEED))
@@ -42,7 +44,7 @@ def test_a_player_cannot_send_a_roll(server, start, line):
 
 def test_a_preview_stops_at_the_next_roll(server, start):
     start()
-    for line in ("preview 1 8/5,6/5", "submit 1 alice secret 8/5 6/5"):
+    for line in ("preview 1 8/5,6/5", "preview 1 8/5 6/5", "submit 1 alice secret 8/5 6/5"):
         preview = server.send(f"backgammon {line}").only
         assert "Dice would be rolled next." in preview.words
         assert "roll:64" not in preview.text
@@ -82,13 +84,19 @@ def test_a_move_can_be_taken_back_while_the_opponent_thinks_of_doubling(server, 
     assert server.board()["moves"][-1] == "roll:64"
 
 
-def test_a_queued_move_does_not_outlive_a_roll(server, start):
+@pytest.mark.parametrize("plan", ["if 8/5 6/5 then 24/14", "24/14"])
+def test_no_move_can_be_queued_for_after_a_roll(server, start, plan):
     start()
-    refusal = server.refusal("backgammon queue 1 bob secret if 8/5 6/5 then 24/14", by="bob")
-    assert "Dice are rolled after that move" in refusal.words
-    server.send("backgammon queue 1 bob secret 24/14", by="bob")
+    refusal = server.refusal(f"backgammon queue 1 bob secret {plan}", by="bob")
+    assert "Dice are rolled" in refusal.words
 
-    assert "since dice have been rolled" in server.play("8/5,6/5").to("bob").words
+
+def test_a_queued_move_does_not_outlive_a_roll(server, start):
+    start("-points=5", rolls="31 64 52 64 52")
+    server.play("8/5,6/5 double take 24/14")
+    server.send("backgammon queue 1 bob secret take", by="bob")
+
+    assert "since dice have been rolled" in server.play("roll 13/8,13/11").to("bob").words
     assert server.board()["turn"] == "bob"
 
 
@@ -106,7 +114,7 @@ def test_a_turn_with_one_move_is_made_by_the_server(server, start):
     mails = server.play("24/20,24/21")
 
     assert server.board()["moves"][-3:] == ["roll:66", "pass", "roll:52"]
-    assert "66. * You had no choice, so the server played pass." in mails.to("alice").words
+    assert "6-6. * You had no choice, so the server played pass." in mails.to("alice").words
     assert mails.subjects == [
         ("alice", "Backgammon board 1: bob to move"),
         ("bob", "Backgammon board 1: your move"),
@@ -145,3 +153,19 @@ def test_choosing_to_roll_sends_the_opponent_no_mail(server, start):
     server.play("8/5,6/5")
     assert server.move("bob", "roll").subjects == [("bob", "Backgammon board 1: your move")]
     assert "6-4" in server.play("24/14").to("alice").words
+
+
+@pytest.mark.parametrize("text", ["8/5\n6/5", "8 to 5,\n6 to 5.\nYour go", "8/5. 6/5"])
+def test_a_turn_may_have_a_line_for_each_step(server, start, text):
+    server.reply(start().to("alice"), text)
+    assert server.board()["moves"][1] == "8/5,6/5"
+
+
+def test_the_cube_and_the_next_game_are_told_in_the_games_words(server, start):
+    start("-points=5", rolls="31")
+    asked = server.play("8/5,6/5 double").to("alice")
+    assert "* bob doubled." in asked.words and "such as take or drop." in asked.words
+
+    told = server.reply(asked, "decline").to("bob").words
+
+    assert re.search(r"alice dropped\. \* \w+ opens the next game\. \* \w+ rolled \d-\d", told)

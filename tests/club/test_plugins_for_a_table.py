@@ -29,7 +29,8 @@ def test_the_server_moves_for_one_who_has_left_and_places_them_last(table):
     server = table("OpenPot")
     server.send("pot challenge alice bob carol")
     server.play("high low low high low low")
-    server.move("alice", "resign")
+    left = server.move("alice", "resign")
+    assert "The server played low for alice (North), who has left." in left.to("bob").words
 
     last = server.play("low accept")
 

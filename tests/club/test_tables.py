@@ -1,5 +1,7 @@
 """Boards of more than two."""
 
+import re
+
 import pytest
 
 from tests.web.pages import Site
@@ -169,3 +171,40 @@ def test_a_table_is_set_and_joined_on_the_web(relay, server):
     carol.submit("/boards/1")
 
     assert server.board()["players"] == ["alice", "bob", "carol", "computer"]
+
+
+@pytest.mark.parametrize(
+    "talk", ["I have two fives", "I've two fives myself", "There aren't three sixes", "You had 2x5"]
+)
+def test_table_talk_under_a_bid_is_chat(server, table, talk):
+    assert talk in server.reply(table.to("alice"), f"2x2\n\n{talk}").to("bob").words
+    assert server.board()["moves"][-1] == "2x2"
+
+
+@pytest.mark.parametrize("opening", ["thinking", "2x2"])
+def test_a_quote_with_no_marks_does_not_pass_ones_dice_on(server, load_dice, opening):
+    load_dice("13356")
+    mail = server.send("liarsdice challenge alice bob carol").to("alice")
+    quoted = [line for line in mail.text.splitlines() if re.search("1 ?3 ?3 ?5 ?6", line)]
+    assert len(quoted) == 3
+
+    mails = server.reply(mail, "\n".join([opening, "Mine are 66666", *quoted]), quote=False)
+
+    assert "alice: Mine are 66666 alice: (removed)" in mails.to("bob").words
+    assert not re.search("1 ?3 ?3 ?5 ?6", mails.to("bob").text)
+    assert any("a quote of your secrets" in mail.words for mail in mails)
+
+
+def test_one_who_is_out_can_watch(server, table):
+    server.move("bob", "resign")
+    server.send("liarsdice watch 1 bob secret", by="bob")
+    assert "alice (Red) played 1x2" in server.play("1x2").to("bob").words
+
+
+def test_the_page_tells_an_undo_with_no_word_of_hidden_rolls(relay, server):
+    server.send("liarsdice challenge alice bob")
+    server.play("2x3")
+    server.move("alice", "undo")
+    server.move("bob", "accept")
+    page = Site(server.running.web_port).signed_in("alice").get("/boards/1")
+    assert re.fullmatch(r"bob accepted the undo\. Taken back: 2x3", page.words(".news"))

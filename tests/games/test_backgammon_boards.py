@@ -56,7 +56,7 @@ def test_a_draft_shows_its_steps_and_offers_the_next():
     first = picture(position)
     assert offered(first, "data-pick") == offered(first, "data-after") == ["24", "13", "8", "6"]
     assert "13/8" in offered(first, "data-draft")
-    assert not offered(first, "data-move")
+    assert offered(first, "data-move") == ["13/11 11/6"]
 
     second = picture(position, "13/8")
     assert "Point 13: 4 White. Point 12: 5 Black. Point 8: 4 White" in second.get("aria-label")

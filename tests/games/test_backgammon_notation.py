@@ -56,7 +56,7 @@ def test_other_notation(position, texts, canonical):
 
 @pytest.mark.parametrize("position", [FIVE_TWO, ASKED, DOUBLED, after("backgammon")])
 def test_chat_is_unreadable_and_never_repeated(position):
-    chat = "resign|draw|undo|decline|yes|no|good luck|take care|nice roll|double trouble|bar|off"
+    chat = "resign|draw|undo|yes|no|good luck|take care|nice roll|double trouble|bar|off"
     figures = "52|13 8|555-1234|50/50|13/8 was bad|13/|13/813/11|roll:77|b/hello|Tr0ub4dor&3"
     huge = ["13/8 " * 100_000, "9" * 100_000 + "/8", "1/" * 99 + "x"]
     refusals = set()
@@ -67,7 +67,7 @@ def test_chat_is_unreadable_and_never_repeated(position):
     assert len(refusals) == 1
 
 
-@pytest.mark.parametrize("word", ["accept", "reject"])
+@pytest.mark.parametrize("word", ["accept", "reject", "decline"])
 def test_the_words_of_offers_are_the_servers_unless_a_double_stands(word):
     with pytest.raises(UnreadableMove):
         FIVE_TWO.parse(word)

@@ -80,7 +80,7 @@ def test_back_takes_a_turn_apart_step_by_step(server, open_page):
     expect(page.locator("#prompt")).to_contain_text("Preview of 13/9,13/7")
 
     for prompt in ("Choose where it goes", "So far: 13/7", "You rolled 6-4"):
-        button(page, "Back").click()  # Quick taps would count as a double tap.
+        button(page, "Back").tap()
         expect(page.locator("#prompt")).to_contain_text(prompt)
 
     expect(button(page, "Point 13: 5 White")).to_be_visible()
@@ -101,3 +101,19 @@ def test_the_buttons_of_the_cube(server, open_page):
     expect(page.locator("#prompt")).to_contain_text("You rolled")
     moves = server.board()["moves"]
     assert (moves[3], moves[6]) == ("take", "roll")
+
+
+def test_one_tap_plays_both_dice_and_a_tapped_step_can_be_finished_by_typing(server, open_page):
+    page = open_page(play_link(server.send("backgammon challenge alice bob").to("alice")), **PHONE)
+    step_by(tap, page, "24/14")
+    expect(page.locator("#prompt")).to_contain_text("Preview of 24/20,20/14")
+    button(page, "Back").tap()
+    button(page, "Back").tap()
+
+    step_by(tap, page, "13/7")
+    expect(page.locator("#move")).to_have_value("13/7 ")
+    page.locator("#move").press("End")
+    page.keyboard.type("13/9\n")
+
+    says(page, "Waiting for bob")
+    assert server.board()["moves"][1] == "13/9,13/7"

@@ -80,12 +80,12 @@ def test_what_does_not_exist_gets_a_404_that_helps(site, blobs):
         "/boards/1?move=3": "only 0 moves",
         "/boards/1?move=-1": "comes a number",
         "/?page=999999999": "that many pages",
-        "/games/halma": "blobs, gobblet",
+        "/games/halma": "blobs, chess, gobblet",
         "/players/%00": "No player",
         "/tournaments/%ff": "No tournament",
         "/static/base.html": "No page",
         "/players?page=2": "that many pages",
-        "/tournaments?game=halma": "blobs, gobblet",
+        "/tournaments?game=halma": "blobs, chess, gobblet",
         "/nowhere": "No page",
     }.items():
         answer = site.get(path)

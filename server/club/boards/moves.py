@@ -71,7 +71,8 @@ def reads_as_move(board: Board, text: str) -> bool:
 def is_word(seat: Seat, text: str) -> bool:
     """Whether it is the server's. A legal move wins over any word but `resign` and an answer."""
     board, word = seat.board, text.lower()
-    if word not in WORDS or word == "resign":
+    is_asked = seat.player in board.answerers and board.offered_by != seat.side
+    if word not in WORDS or word == "resign" or is_asked:
         return word in WORDS
     if word == "decline":  # It came after the plugin interface, so a game may know it.
         return not reads_as_move(board, text)

@@ -12,7 +12,11 @@ from turnpost.server.club.boards.seats import (
     set_aside_reason,
 )
 from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.referee import Position
 from turnpost.server.store import Board, Seat
+
+#: Of one move.
+_MOST_WORDS = 16
 
 
 def preview(board: Board, texts: Sequence[str]) -> tuple[str, ...]:
@@ -22,16 +26,29 @@ def preview(board: Board, texts: Sequence[str]) -> tuple[str, ...]:
     if keeps_secrets(board):
         raise Refusal("This game has secrets, which a preview could give away.", board=board)
     position = position_of(board)
-    for count, text in enumerate(texts, start=1):
+    words, count = list(texts), 0
+    while words:
+        count += 1
         which = f"Move {count} of the preview: " if len(texts) > 1 else ""
         if position.chances:
             raise Refusal(f"{which}Dice are rolled first, and a preview stops there.", board=board)
+        length = _length_of_move(position, words[:_MOST_WORDS], has_dice=bool(board.seed))
         try:
-            position = position.play(position.parse(text))
+            position = position.play(position.parse(" ".join(words[:length])))
         except GameError as error:
             raise Refusal(f"{which}{error}", board=board) from None
+        del words[:length]
     position.check()
     return position.moves
+
+
+def _length_of_move(position: Position, words: Sequence[str], has_dice: bool) -> int:
+    """In words: the fewest that make a legal move."""
+    runs = tuple(" ".join(words[:length]) for length in range(1, len(words) + 1))
+    readable = position.legal_among(runs)
+    # Where a roll follows each move, the words can hardly be meant as two.
+    if_illegal = len(runs) if has_dice and runs[-1] in readable else 1
+    return next((n for n, run in enumerate(runs, start=1) if readable.get(run)), if_illegal)
 
 
 def submit(seat: Seat, text: str) -> str:
@@ -70,6 +87,8 @@ def queue(seat: Seat, text: str, after: str | None) -> None:
         if position.play(after).turn not in (None, seat.side) and board.size > 2:
             raise refusal_at(seat, "After that move, it would not be your turn yet.")
         text = moves.legal_move(seat, position.play(after), text)
+    elif board.seed and position.is_roll_due:
+        raise refusal_at(seat, "Dice are rolled before your turn, so no move can be queued.")
     elif game_of(board).renumbers_moves:
         raise Refusal(
             "In this game the same text is another move once your opponent has moved, so say which"

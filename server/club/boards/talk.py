@@ -6,10 +6,11 @@ from sqlalchemy import and_, func, select
 
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.events import NotSaid, Said, SecretsRemoved
+from turnpost.server.club.boards.private_lines import without_private_lines
 from turnpost.server.club.members.events import MessageWritten
 from turnpost.server.club.members.mutes import who_mute
 from turnpost.server.club.members.players import require_able
-from turnpost.server.club.members.speech import Speech
+from turnpost.server.club.members.speech import Secret, Speech
 from turnpost.server.club.transaction.budgets import HOUR, Budget
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.seen import first_time
@@ -40,10 +41,13 @@ def _spend(visit: Visit, player: Player, mails: int = 1) -> None:
 
 def say(visit: Visit, seat: Seat, speech: Speech) -> None:
     """Say something to the board's other players, without a move."""
-    text = _fit_to_say(visit, seat, speech)
+    safe = without_private_lines(seat, speech)
+    text = _fit_to_say(visit, seat, safe)
     if visit.sender.email and log.last_words_since_move(visit, seat.board, seat.player) == text:
         raise Refusal(_SAME_TEXT)
     _say(visit, seat, text)
+    if safe is not speech:
+        log.record(visit, SecretsRemoved(seat.board, seat.player, (Secret.VIEW,)))
 
 
 def note_read(seat: Seat, number: int) -> None:
@@ -53,6 +57,7 @@ def note_read(seat: Seat, number: int) -> None:
 
 def say_with_move(visit: Visit, seat: Seat, speech: Speech) -> None:
     """Like `say`, but the move stands even if its chat cannot go."""
+    speech = without_private_lines(seat, speech)
     if speech.text.strip():
         try:
             _say(visit, seat, _fit_to_say(visit, seat, speech))
@@ -102,7 +107,7 @@ def broadcast(visit: Visit, author: Player, speech: Speech) -> int:
 
 
 def watch(board: Board, player: Player) -> None:
-    if player in board.players:
+    if any(seat.player is player and not seat.is_out for seat in board.seats):
         raise Refusal(f"You play on board {board.id}, so you get its mail already.")
     if board.ended_at:
         raise Refusal(f"Board {board.id} is {board.status}.", send=f"{board.game} show {board.id}")

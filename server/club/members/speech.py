@@ -26,6 +26,8 @@ class Secret(StrEnum):
     PASSWORD = auto()
     ADDRESS = auto()
     TOKEN = auto()
+    #: A line of the board as only its author may see it.
+    VIEW = auto()
 
 
 @dataclass(frozen=True, repr=False)

@@ -90,14 +90,14 @@ def _tell_change(visit: Visit, board: Board, events: Sequence[BoardEvent]) -> To
     if board.watchers and not roller:
         notice = view_of(visit, board).brief().notice(events=events)
         notice = replace(notice, is_bulk=True, need=Need.MEMBER if board.ended_at else Need.COPY)
-        watchers = (watcher.player for watcher in board.watchers)
+        watchers = (each.player for each in board.watchers if each.player not in board.players)
         parts.append(to_players(visit, watchers, notice, Urgency.PERSONAL))
     return Told.together(parts)
 
 
 def _who_only_rolled(board: Board, events: Sequence[BoardEvent]) -> Player | None:
     """One who chose to roll, and now plays the roll. The others hear of both with that move."""
-    player = board.to_move and board.to_move.player
+    player = board.to_move.player if board.to_move else None
     is_own = all(event.player is player for event in events)
     is_open = not board.masks and [type(event) for event in events] == [Moved, Rolled]
     return player if is_own and is_open else None

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from turnpost.games import Game, dice, drawing
 from turnpost.games.drawing import EVERYTHING, Sight
-from turnpost.games.interface import has_secrets, overrides
+from turnpost.games.interface import has_secrets, leaving, overrides
 from turnpost.server.club.boards import deadlines
 from turnpost.server.club.boards.deadlines import Deadline
-from turnpost.server.club.boards.events import BoardEvent, Ply, Said
+from turnpost.server.club.boards.events import BoardEvent, DroppedOut, Forced, Moved, Ply, Said
 from turnpost.server.club.boards.options import may_swap, read_terms
 from turnpost.server.club.boards.positions import game_of, keeps_secrets, moves_seen
 from turnpost.server.club.boards.seat_tokens import play_token, reply_token
@@ -21,7 +21,7 @@ from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.outgoing.notices import Notice, Picture, render
 from turnpost.server.outgoing.outbox import mailto
 from turnpost.server.outgoing.phrases import counted, headline
-from turnpost.server.referee import GameFault, Position
+from turnpost.server.referee import GameFault, Position, move_in_words
 from turnpost.server.store import Board, Player, Seat
 from turnpost.server.tokens import Token
 
@@ -104,14 +104,38 @@ class BoardView:
         return self.record[: len(self.true_moves)] if self.keeps_secrets else self.true_moves
 
     def still_follows(self, events: Sequence[BoardEvent]) -> bool:
-        """One who is out is told only that, the chat and the end."""
-        if self.seat is None or not self.seat.is_out:
+        """One who is out is told only that, the chat and the end, unless they watch."""
+        is_watching = any(watcher.player is self.reader for watcher in self.board.watchers)
+        if self.seat is None or not self.seat.is_out or is_watching:
             return True
         seen = (event for event in events if event.is_seen_by(self.reader))
         return any(event.player is self.reader or isinstance(event, Said) for event in seen)
 
     def text_of(self, ply: Ply) -> str:
         return ply.seen.get(str(self.sight), ply.move)
+
+    def in_words(self, ply: Ply, text: str) -> str:
+        """A sentence for a move or a roll that the reader sees as `text`, with no full stop."""
+        who = "The server" if ply.player is None else self.name_of(ply.player, ply.side)
+        if isinstance(ply, DroppedOut):
+            return f"{who} dropped out"
+        if isinstance(ply, Forced):
+            if ply.side is not None and leaving(ply.side) in self.board.moves:
+                return f"The server played {text} for {who}, who has left"
+            return f"{who} had no choice, so the server played {text}"
+        if own := move_in_words(self.game, text, who):
+            return own
+        if isinstance(ply, Moved):
+            return f"{who} {'answered with the queued move' if ply.was_queued else 'played'} {text}"
+        is_roll = text.startswith("roll:")
+        return f"{who} rolled {text.removeprefix('roll:')}" if is_roll else f"Chance chose {text}"
+
+    def name_of(self, player: Player, side: int | None) -> str:
+        """A drawing knows only sides, and at a large table no one has them by heart."""
+        if player is self.reader:
+            return "You"
+        is_table = side is not None and self.board.size > 2
+        return f"{player.userid} ({self.game.sides[side or 0]})" if is_table else player.userid
 
     def sees(self, ply: Ply) -> bool:
         """Whether it tells the reader more than that a secret move was made."""

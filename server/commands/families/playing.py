@@ -50,7 +50,7 @@ def decline(visit: Visit, seat: Seat) -> None:
     is_query=True,
 )
 def preview(visit: Visit, board: Board, texts: list[str]) -> Answer:
-    """See the board after these moves, one word each. Nothing is played.
+    """See the board after these moves. Nothing is played.
 
     It stops where dice are rolled, and a running game with secrets has no preview.
     """

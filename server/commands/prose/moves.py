@@ -36,6 +36,8 @@ _PRAISE = re.compile(r"\b(?:nice|great|cool|fine|best|love|played|wow|sorry)(?: 
 _REMARK = re.compile(
     r"[ ,]*(?:really|seriously|(?:what a|good|nice|great|clever|bad) (?:move|one))"
 )
+#: It says what someone holds or what there is, as `I have two fives` does.
+_CLAIM = re.compile(r"\b(?:ha(?:ve|s|d)(?:n't)?|hold|\w+'ve|there|are(?:n't)?|were(?:n't)?)\b")
 _LATER = re.compile(r"\b(?:next|later|tomorrow|after|when|once)\b")
 _ONLY_SOUNDS = re.compile(rf"(?i)^(?:(?:{SOUNDS}|{PLEASE})\b[ ,.\u2026]*){{1,4}}$")
 #: With one of these, a sentence speaks of the move beside it.
@@ -62,7 +64,9 @@ def opening_move(lines: Sequence[str], at: int, scene: Scene) -> Meaning:
     known = {None, scene.last_move, *(mention.move for mention in own)}
     is_retracted = is_taken_back(["", *lines[at + 1 :]])
     for other in reversed(mentions):
-        is_bare = english.has_no_topic(plain(f"{other.before} {other.after}"))
+        beside = plain(f"{other.before} {other.after}")
+        is_claim = _CLAIM.search(beside) and not _LEAD_IN.search(plain(other.before))
+        is_bare = english.has_no_topic(beside) and not is_claim
         if other.move not in known and (is_bare or is_retracted):
             return Meaning(other.move, False, _without_sentences(lines, [*own, other]))
     if is_retracted:

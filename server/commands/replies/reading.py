@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
 
 from turnpost.server.club.boards import moves
 from turnpost.server.club.boards.positions import position_of
@@ -17,6 +18,7 @@ from turnpost.server.referee import GameFault
 from turnpost.server.store import Offer, Seat
 from turnpost.server.tokens import Token
 
+_MOST_PARTS = 4
 _ANSWERS = {Word.ACCEPT, Word.REJECT}
 _YES_OR_NO = {Word.YES, Word.NO}
 #: These change what a move below them would mean.
@@ -86,7 +88,7 @@ def meaning_of(reply: Reply, lines: Sequence[str], openings: Sequence[int]) -> M
     if (at := bare_move_at(reply.seat, lines, openings)) is not None:
         # The game may know `I accept` too, but an offer that stands comes first.
         is_answer = reply.offer and word.act in _ANSWERS and lines[at] not in word.rest
-        return word if is_answer else opening_move(lines, at, scene)
+        return word if is_answer else opening_move(_joined(lines, at, scene), at, scene)
     if board.set_aside_at:  # No move can be told from chat, and neither must be passed on.
         return word if word.act else Meaning(lines[openings[0]] if openings else None, True)
     if word.act in _YES_OR_NO:
@@ -99,6 +101,17 @@ def meaning_of(reply: Reply, lines: Sequence[str], openings: Sequence[int]) -> M
     if word.act in _BEFORE_A_MOVE and lines[openings[0] if openings else 0] not in word.rest:
         return word
     return move if move.is_sure or not word.act else word
+
+
+def _joined(lines: Sequence[str], at: int, scene: Scene) -> Sequence[str]:
+    """A move in several parts may have a line for each."""
+    parts = [line.rstrip(".,") for line in takewhile(bool, lines[at : at + _MOST_PARTS])]
+    runs = [" ".join(parts[:count]) for count in range(1, len(parts) + 1)]
+    found = scene.read(tuple(dict.fromkeys([*parts, *runs]))) if parts[1:] else {}
+    for count, run in enumerate(runs, start=1):
+        if found.get(run) and all(part in found for part in parts[:count]):
+            return [*lines[:at], run if count > 1 else lines[at], *lines[at + count :]]
+    return lines
 
 
 def _legal_among(reply: Reply, texts: tuple[str, ...]) -> Mapping[str, str | None]:
