@@ -22,8 +22,8 @@ AnswerT = TypeVar("AnswerT")
 
 #: How many seconds late a program may be before it is taken to hang.
 _PATIENCE = 5.0
-#: The seconds kept back for its answer and its end, and the fewest that it gets to think.
-_MARGIN, _LEAST = 0.03, 0.005
+#: The seconds kept back for its answer and its end, and the fewest to think by the clock.
+_MARGIN, _LEAST = 0.03, 0.1
 
 
 class EngineFault(RuntimeError):
@@ -108,7 +108,9 @@ class Engine:
 
 
 def _until(deadline: float) -> Limit:
-    return Limit(time=max(deadline - perf_counter() - _MARGIN, _LEAST))
+    left = deadline - perf_counter() - _MARGIN
+    # A program whose clock runs out before its first ply answers with any move.
+    return Limit(time=left) if left >= _LEAST else Limit(depth=3)
 
 
 def _with_history(position: ChessPosition) -> chess.Board:

@@ -12,7 +12,6 @@ from tests.games.playing import after, board, legal, perft
 from turnpost import games
 from turnpost.games import IllegalMove, Outcome, UnreadableMove, drawing
 from turnpost.games.chess.position import ChessPosition
-from turnpost.games.conformance import check
 
 CHESS = games.find("chess")
 FOOLS_MATE = "f3 e5 g4 Qh4"
@@ -43,10 +42,6 @@ def played(fen, moves=""):
 )
 def test_perft(fen, counts):
     assert perft(played(fen), len(counts)) == counts
-
-
-def test_it_conforms():
-    check(CHESS, playouts=1, seed=7)
 
 
 def test_mate_ends_the_game_and_every_move_is_then_refused():

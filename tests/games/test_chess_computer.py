@@ -93,10 +93,15 @@ def test_an_exchange_counts_the_piece_behind_the_first():
 
 
 def test_the_engine_is_told_the_moves_that_could_repeat(answering, tmp_path):
-    move = answering("bestmove f3g1").choose(after("chess", "e4 e5 Nf3 Nc6"), 0.5)
+    move = answering("bestmove f3g1").choose(after("chess", "e4 e5 Nf3 Nc6"), 5)
     assert str(move) == "Ng1"
     assert " w KQkq e6 0 2 moves g1f3 b8c6\ngo movetime " in (tmp_path / "heard").read_text()
     assert str(CHESS.choose(MATE_IN_ONE, 0)) == "Qxf7"  # The game itself has no engine.
+
+
+def test_an_engine_whose_start_took_the_time_still_looks_ahead(answering, tmp_path):
+    answering("bestmove e2e4").choose(after("chess"), 0.01)
+    assert "\ngo depth 3\n" in (tmp_path / "heard").read_text()
 
 
 def test_the_scores_of_an_engine_become_verdicts(answering):
