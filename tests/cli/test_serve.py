@@ -86,7 +86,7 @@ def test_send_says_so_when_no_server_runs(tmp_path):
     assert "Is `turnpost serve` running?" in done.stderr
 
 
-def test_the_demo_plays_every_installed_game_and_keeps_nothing(tmp_path, example_game_path):
+def test_the_demo_plays_the_short_games_and_keeps_nothing(tmp_path, example_game_path):
     env = {"PYTHONPATH": str(example_game_path), "TURNPOST_DATA_DIR": str(tmp_path / "club")}
 
     done = turnpost("demo", cwd=tmp_path, env=env)

@@ -16,6 +16,12 @@ def tab_to(page, wanted, most):
     raise AssertionError(f"{most} Tabs do not reach {wanted}")
 
 
+def tab_to_the_board(page):
+    tab_to(page, ".skip", 1)
+    page.keyboard.press("Enter")
+    tab_to(page, "[data-pick]", 2)
+
+
 def test_a_whole_game_of_blobs_by_clicks_against_a_player_who_answers_by_mail(
     server, link, open_page
 ):
@@ -43,7 +49,7 @@ def test_a_whole_game_of_blobs_by_clicks_against_a_player_who_answers_by_mail(
 def test_a_game_of_gobblet_by_keyboard_against_the_computer(server, open_page):
     page = open_page(play_link(server.send("gobblet challenge -size=4 alice computer").only))
     played = []
-    tab_to(page, "[data-pick]", 7)
+    tab_to_the_board(page)
     while server.board()["status"] == "active":
         expect(page.locator("[data-pick]:focus")).to_have_count(1)
         page.keyboard.press("Enter")
@@ -154,7 +160,7 @@ def test_anyone_can_watch_and_step_through_the_moves(server, blobs, open_page):
 def test_the_arrows_reach_every_position_and_resign_is_a_few_tabs_away(server, link, open_page):
     server.play("a1 b1 f2 h4")
     page, reached = open_page(link), set()
-    tab_to(page, "[data-pick]", 7)
+    tab_to_the_board(page)
     positions = page.locator("[data-pick]").count()
     for _ in range(positions):
         page.keyboard.press("ArrowRight")
