@@ -11,8 +11,8 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+def listed(words: Sequence[str], link: str = "and") -> str:
+    return f" {link} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def ordinal(place: int) -> str:

@@ -13,7 +13,7 @@ from turnpost.server.store import Seat
 from turnpost.server.tokens import REMOVED
 
 _MOST_MOVES = 10
-#: Those of templates/mail/events.txt, for a game that has no words of its own.
+#: Those of `BoardView.in_words`, for a game that has no words of its own.
 _VERBS = ("played", "rolled")
 
 
