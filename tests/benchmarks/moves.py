@@ -39,7 +39,8 @@ def prepare(folder, *, moves, stored):
     def script(visit, names):
         pair, mails = [players.known_player(visit, name) for name in names], []
         while len(mails) < moves // CONNECTIONS:
-            board = challenges.new_board(visit, BLOBS, (), pair).id
+            challenges.begin(visit, made := challenges.new_board(visit, BLOBS, (), pair))
+            board = made.id
             for count, move in enumerate(random_game(chance)[0]):
                 who = names[count % 2]
                 raw = (
