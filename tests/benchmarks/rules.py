@@ -5,13 +5,15 @@ in the same loop, so the ratios can be compared between machines.
 """
 
 import random
+import statistics
 import time
 from dataclasses import dataclass
 from typing import Any
 
 from turnpost import games
 
-SECONDS = 2.0
+RUNS, SECONDS = 5, 1.0
+BASELINE = "noughts and crosses (baseline)"
 MORE_OPTIONS = {"blobs": ["-num_dice=400 -max_grid=20 -win_own"], "gobblet": ["-size=4"]}
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 
@@ -42,13 +44,16 @@ def positions_a_second(start: Any, game: games.Game | None = None) -> float:
 
 
 def main() -> None:
-    baseline = positions_a_second(NoughtsAndCrosses())
-    print(f"{'Rules':44}{'positions/s':>12}{'of baseline':>13}")
-    print(f"{'noughts and crosses (baseline)':44}{baseline:12,.0f}{1:13.2f}")
+    starts = {BASELINE: (NoughtsAndCrosses(), None)}
     for game in games.installed():
         for options in ["", *MORE_OPTIONS.get(game.name, [])]:
-            rate = positions_a_second(game.replay(options.split(), []), game)
-            print(f"{game.name + ' ' + options:44}{rate:12,.0f}{rate / baseline:13.2f}")
+            starts[f"{game.name} {options}"] = game.replay(options.split(), []), game
+    # Each run takes all in turn, so that a slow spell of the machine falls on no single game.
+    runs = [{name: positions_a_second(*starts[name]) for name in starts} for _ in range(RUNS)]
+    rates = {name: statistics.median(run[name] for run in runs) for name in starts}
+    print(f"{f'Median of {RUNS}':44}{'positions/s':>12}{'of baseline':>13}")
+    for name, rate in rates.items():
+        print(f"{name:44}{rate:12,.0f}{rate / rates[BASELINE]:13.2f}")
 
 
 if __name__ == "__main__":
