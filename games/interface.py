@@ -121,6 +121,10 @@ class Game(ABC, Generic[PositionT]):
         """A short label for options that make another game of it, with ratings of its own."""
         return ""
 
+    def is_match(self, options: Options) -> bool:
+        """True if a board holds several games, all of which a resignation gives up."""
+        return False
+
     def parse_options(self, words: Iterable[str]) -> Options:
         return read_options(self.options, words)
 

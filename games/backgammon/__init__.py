@@ -29,6 +29,9 @@ class Backgammon(Game[BackgammonPosition]):
     def start(self, options: Options) -> BackgammonPosition:
         return BackgammonPosition(Match(options.number("points")))
 
+    def is_match(self, options: Options) -> bool:
+        return options.number("points") > 1
+
     def chances(self, position: BackgammonPosition) -> Sequence[tuple[Move, float]] | None:
         return position.chances
 

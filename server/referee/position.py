@@ -70,6 +70,13 @@ class Position:
     def variant(self) -> str:
         return ask(self.game, questions.variant, self.options, board=self.board)
 
+    @property
+    def is_match(self) -> bool:
+        """False if the game fails to say, so that a player can still resign."""
+        with suppress(GameFault):
+            return ask(self.game, questions.is_match, self.options, board=self.board)
+        return False
+
     def svg(self, *, picking: bool = False, bare: bool = False, preview: bool = False) -> str:
         return self._ask(questions.picture_svg, self.sight, picking, bare, preview)
 

@@ -184,6 +184,10 @@ def variant(game: Game, options: Words) -> str:
     return str(game.variant(game.parse_options(options)))
 
 
+def is_match(game: Game, options: Words) -> bool:
+    return bool(game.is_match(game.parse_options(options)))
+
+
 def _sides(game: Game, options: Words) -> range:
     return range(table_size(game, game.parse_options(options)) if len(game.sides) > 2 else 2)
 

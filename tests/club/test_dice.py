@@ -169,3 +169,30 @@ def test_the_cube_and_the_next_game_are_told_in_the_games_words(server, start):
     told = server.reply(asked, "decline").to("bob").words
 
     assert re.search(r"alice dropped\. \* \w+ opens the next game\. \* \w+ rolled \d-\d", told)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["I concede this one", "I give up", "I resign this game", "I resign. What a match so far"],
+)
+def test_words_that_may_give_up_one_game_do_not_end_a_match_unasked(server, start, text):
+    start("-points=5", rolls="31")
+    asked = server.reply(server.play("8/5,6/5 double").to("alice"), text).only
+    assert "Do you want to resign the whole match?" in asked.words
+    assert server.board()["status"] == "active"
+
+    server.reply(asked, "yes")
+
+    assert server.board()["winner"] == "bob"
+
+
+@pytest.mark.parametrize(
+    ("points", "text"), [(5, "Resign."), (5, "I concede the match"), (1, "I resign this game")]
+)
+def test_a_resignation_that_can_only_mean_the_whole_board_is_not_asked_about(
+    server, start, points, text
+):
+    start(f"-points={points}")
+    mails = server.play("8/5,6/5 " + ("double" if points > 1 else "24/18,13/9"))
+    server.reply(mails.to("alice"), text)
+    assert server.board()["winner"] == "bob"

@@ -208,3 +208,10 @@ def test_the_page_tells_an_undo_with_no_word_of_hidden_rolls(relay, server):
     server.move("bob", "accept")
     page = Site(server.running.web_port).signed_in("alice").get("/boards/1")
     assert re.fullmatch(r"bob accepted the undo\. Taken back: 2x3", page.words(".news"))
+
+
+@pytest.mark.parametrize(("text", "warns"), [("Not sure. Maybe 3x4?", True), ("Maybe 3x4?", False)])
+def test_a_question_says_that_a_move_will_take_the_held_text_along(server, table, text, warns):
+    asked = server.reply(table.to("alice"), text).only
+    assert ("the rest of your text goes on as chat" in asked.words) is warns
+    assert ("alice: Not sure." in server.reply(asked, "2x5").to("bob").words) is warns

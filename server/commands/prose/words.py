@@ -31,7 +31,7 @@ _PHRASES = {
         Word.DECLINE: f"(?:no )?(?:{_I} )?(?:(?:have to|must) )?decline"
         "(?: (?:it|(?:the|this|your) (?:challenge|game|one)))?|(?:challenge )?declined",
         Word.RESIGN: f"(?:i think )?(?:{_I} (?:resign|give up|concede|surrender|forfeit)|resigns?)"
-        "(?: (?:this|the) (?:game|one|board)| now)?",
+        "(?: (?:this|the) (?:game|one|board|(?:whole )?match)| now)?",
         Word.PROPOSE: f"propose|(?:(?:{_I} )?(?:offer|propose)(?: you)? "
         f"|{_WE} (?:call it |agree to )?|call it )?(?:a )?draw",
         Word.UNDO: "(?:(?:can|may) i )?(?:undo|take ?back)(?: (?:that|my (?:last )?move))?",

@@ -86,7 +86,8 @@ def ask(context: Context, meaning: Meaning, speech: Speech, visit: Visit) -> Ans
     held = {"text_if_yes": meaning.rest, "text_if_no": speech.text}
     token = questions.ask(visit, meaning.act, context.token, **held)
     view = replace(view_of(visit, context.seat.board, context.seat.player), token=token)
-    return view.answer("board/question", act=meaning.act, removed=speech.removed)
+    has_chat = bool(meaning.rest) and not faces_computer(context.seat)
+    return view.answer("board/question", act=meaning.act, has_chat=has_chat, removed=speech.removed)
 
 
 def take_answer(
