@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from turnpost.games import fold
+from turnpost.server.club.boards.private_lines import without_private_lines
 from turnpost.server.club.members.players import ANYONE, COMPUTERS, USERID, find_player
 from turnpost.server.club.members.speech import Speech, speech_of
 from turnpost.server.club.transaction.visit import Visit
@@ -115,4 +116,6 @@ def speech_in(
     calls = [line.reading for line in commands if isinstance(line.reading, Call)]
     passwords = [word for call in calls for word in call.passwords]
     near = "\n".join(line.text for line in commands[:10] if isinstance(line.reading, NearMiss))
-    return speech_of(visit, author, text, passwords=passwords, near=near)
+    speech = speech_of(visit, author, text, passwords=passwords, near=near)
+    # Other text may hold a move, which must be read first.
+    return without_private_lines(visit, author, speech) if is_talk else speech

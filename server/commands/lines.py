@@ -44,7 +44,20 @@ def read_line(line: str, *, is_subject: bool = False) -> Reading:
     words = line.strip().rstrip(". ").split(maxsplit=_MOST_WORDS)
     if not words:
         return None
+    words = _with_title_as_name(words)
     return _read(words, is_subject) or _behind_other_words(words)
+
+
+def _with_title_as_name(words: list[str]) -> list[str]:
+    """Our mails call a game by its title, which may have several words."""
+    for count in range(_LONGEST_NAME, 1, -1):
+        if name := _long_titles().get(_spelt(words[:count])):
+            return [name, *words[count:]]
+    return words
+
+
+def _spelt(words: Sequence[str]) -> tuple[str, ...]:
+    return tuple(re.sub(r"\W", "", word[:40].lower()) for word in words)
 
 
 def _read(words: Sequence[str], is_subject: bool = False) -> Reading:
@@ -211,6 +224,13 @@ def _verbs() -> frozenset[str]:
 @cache
 def _games() -> dict[str, Game]:
     return {name: game for game in games.installed() for name in (game.name, *game.aliases)}
+
+
+@cache
+def _long_titles() -> dict[tuple[str, ...], str]:
+    """Not those that start with a game's name, where the next word may be a command."""
+    titles = {_spelt(game.title.split()): game.name for game in games.installed()}
+    return {title: name for title, name in titles.items() if title[1:] and title[0] not in _games()}
 
 
 @cache

@@ -215,3 +215,42 @@ def test_a_question_says_that_a_move_will_take_the_held_text_along(server, table
     asked = server.reply(table.to("alice"), text).only
     assert ("the rest of your text goes on as chat" in asked.words) is warns
     assert ("alice: Not sure." in server.reply(asked, "2x5").to("bob").words) is warns
+
+
+@pytest.mark.parametrize(
+    "way",
+    ["message alice secret bob", "liarsdice chat 1 alice secret", "blobs chat 2 alice secret"],
+)
+@pytest.mark.parametrize("space", [" ", "\n"])
+def test_a_pasted_view_is_kept_out_of_all_talk(server, load_dice, way, space):
+    load_dice("13356")
+    server.send("liarsdice challenge alice bob carol")
+    server.send("blobs challenge alice bob")
+
+    mails = server.send(way, f"Look\n\n* Red (you):{space}1 3 3 5 6\nMine are 6 6 6 6 6")
+
+    assert "alice: Mine are 6 6 6 6 6" in mails.to("bob").words
+    assert "1 3 3 5 6" not in mails.to("bob").words
+    assert "a quote of your secrets" in mails.to("alice").words
+
+
+def test_a_view_pasted_beside_a_move_on_another_board_is_kept_out(server, load_dice):
+    load_dice("13356")
+    server.send("liarsdice challenge alice bob")
+    mail = server.send("blobs challenge alice bob").to("alice")
+
+    told = server.reply(mail, "d1\n\n* You rolled 1 3 3 5 6.\nHello").to("bob").words
+
+    assert "alice: (removed) alice: Hello" in told
+
+
+def test_one_who_has_not_moved_is_not_told_that_dice_bar_an_undo(server):
+    server.send("liarsdice challenge alice bob")
+    server.play("2x3")
+    assert "You have no move to take back." in server.move("bob", "undo").only.words
+
+
+@pytest.mark.parametrize("name", ["Liar's Dice", "liars dice", "Liar\u2019s  dice", "LIAR'S DICE"])
+def test_a_games_title_does_for_its_name(server, name):
+    server.send(f"{name} challenge alice bob")
+    assert server.board()["game"] == "liarsdice"

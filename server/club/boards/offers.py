@@ -40,7 +40,7 @@ def may_draw(board: Board) -> bool:
 def ask_undo(visit: Visit, seat: Seat) -> None:
     _require_no_offer(seat)
     if last_move_by(seat) is None:
-        raise refusal_at(seat, why_final(seat.board) or "You have no move to take back.")
+        raise refusal_at(seat, why_final(seat.board, seat) or "You have no move to take back.")
     if all(other is seat or other.player.is_computer for other in seat.board.remaining):
         take_back(visit, seat, by=seat.player)
     else:
@@ -91,14 +91,18 @@ def open_moves(board: Board) -> Iterator[tuple[int, Seat]]:
             yield count, board.seats[position.turn]
 
 
-def why_final(board: Board) -> str:
-    """Empty if nothing has made a move final."""
-    if not any(seat.has_moved for seat in board.seats):
-        return ""
-    if board.rolls:
-        return "A move cannot be taken back once dice have been rolled after it."
-    is_one_out = len(board.remaining) < board.size
-    return "A move cannot be taken back once a player has dropped out after it." * is_one_out
+def why_final(board: Board, seat: Seat | None = None) -> str:
+    """What has made the last move final: this seat's, or anyone's. Empty if nothing has."""
+    since = ""
+    for count in reversed(range(len(board.moves))):
+        position = position_of(board, count)
+        if side_leaving(game_of(board), board.moves[count]) is not None:
+            since = "a player has dropped out"
+        elif position.turn is None:
+            since = "dice have been rolled"
+        elif not position.forced_move and seat in (None, board.seats[position.turn]):
+            return since and f"A move cannot be taken back once {since} after it."
+    return ""
 
 
 def take_back(visit: Visit, seat: Seat, *, by: Player | None) -> None:

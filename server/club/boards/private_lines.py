@@ -1,29 +1,50 @@
-"""Keeps a player's secrets out of their chat, where a reply has quoted our mail with no marks.
+"""Keeps a player's secrets out of their chat, where it quotes our mail with no marks.
 
 What they write themselves goes on: to claim a hand is part of the game.
 """
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
-from turnpost.server.club.boards.positions import is_installed, position_of
+from turnpost import games
+from turnpost.games.interface import has_secrets
+from turnpost.server.club.boards.listings import boards_of
+from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.members.speech import Secret, Speech
+from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.referee import GameFault, move_in_words
-from turnpost.server.store import Seat
+from turnpost.server.store import Board, Player, Seat
 from turnpost.server.tokens import REMOVED
 
+#: Each costs two drawings, and a player seldom quotes a board on which nothing has happened lately.
+_MOST_BOARDS = 10
 _MOST_MOVES = 10
 #: Those of `BoardView.in_words`, for a game that has no words of its own.
 _VERBS = ("played", "rolled")
 
 
-def without_private_lines(seat: Seat, speech: Speech) -> Speech:
-    if not (seat.board.masks and speech.text and is_installed(seat.board.game)):
-        return speech
-    private = _private_texts(seat)
+def without_private_lines(
+    visit: Visit, author: Player, speech: Speech, at: Board | None = None
+) -> Speech:
+    """Less the lines from any of the author's boards, since one opponent may sit at several."""
+    seats = _seats_with_secrets(visit, author, at) if speech.text else []
+    private = {text for seat in seats for text in _private_texts(seat)}
+    # A mail client may break a line at any space.
+    pattern = "|".join(r"\s+".join(map(re.escape, text.split())) for text in sorted(private))
     lines = speech.text.split("\n")
-    kept = [REMOVED if any(text in _even(line) for text in private) else line for line in lines]
-    return speech if kept == lines else Speech("\n".join(kept), (*speech.removed, Secret.VIEW))
+    for found in re.finditer(pattern, speech.text) if private else ():
+        first, last = (speech.text.count("\n", 0, end) for end in found.span())
+        lines[first : last + 1] = [REMOVED] * (last + 1 - first)
+    text = "\n".join(lines)
+    return speech if text == speech.text else Speech(text, (*speech.removed, Secret.VIEW))
+
+
+def _seats_with_secrets(visit: Visit, player: Player, first: Board | None) -> list[Seat]:
+    names = [game.name for game in games.installed() if has_secrets(game)]
+    running = boards_of(visit, player, Board.ended_at.is_(None), Board.game.in_(names))
+    latest = sorted(running, key=lambda board: (board is first, board.moved_at))[-_MOST_BOARDS:]
+    return [seat for board in latest for seat in board.seats if seat.player is player]
 
 
 def _private_texts(seat: Seat) -> set[str]:

@@ -41,7 +41,7 @@ def _spend(visit: Visit, player: Player, mails: int = 1) -> None:
 
 def say(visit: Visit, seat: Seat, speech: Speech) -> None:
     """Say something to the board's other players, without a move."""
-    safe = without_private_lines(seat, speech)
+    safe = without_private_lines(visit, seat.player, speech, seat.board)
     text = _fit_to_say(visit, seat, safe)
     if visit.sender.email and log.last_words_since_move(visit, seat.board, seat.player) == text:
         raise Refusal(_SAME_TEXT)
@@ -57,7 +57,7 @@ def note_read(seat: Seat, number: int) -> None:
 
 def say_with_move(visit: Visit, seat: Seat, speech: Speech) -> None:
     """Like `say`, but the move stands even if its chat cannot go."""
-    speech = without_private_lines(seat, speech)
+    speech = without_private_lines(visit, seat.player, speech, seat.board)
     if speech.text.strip():
         try:
             _say(visit, seat, _fit_to_say(visit, seat, speech))
