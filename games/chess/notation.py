@@ -22,7 +22,7 @@ _SIGNS = str.maketrans(
 _NAME = "king|queen|rook|bishop|knight|horse|pawn"
 _MOVE_NUMBER = r"(?:[0-9]{1,4} ?\.[. ]{0,5})?"
 _REMARKS = (
-    r"(?: ?e\.? ?p\.?| en passant)?(?: ?(?:\+\+?|#)|,? (?:check ?mate|check|mate))? ?[!?]{0,3}"
+    r"(?: ?e\.? ?p\.?| en passant)?(?: ?(?:\+\+?|#))?(?:,? (?:check ?mate|check|mate))? ?[!?]{0,3}"
 )
 _ADORNED = re.compile(rf"{_MOVE_NUMBER}(?P<move>.+?){_REMARKS}", re.IGNORECASE)
 
@@ -42,7 +42,9 @@ _BY_SQUARE = re.compile(rf"(?:(?:from )?(?P<file>[a-h])(?P<rank>[1-8])?{_LINK})?
 
 _WING = r"(?:(?:king|queen)(?:['\u2019]?s)?[ -]?side|short|long)"
 _CASTLE = "castl(?:es?|ing)"
-# Not `castle` or `ooo` alone, which are words of chat.
+#: With no wing named, it is chat unless the player can castle.
+CASTLING_ANYHOW = re.compile(r"(?:i(?:['\u2019]ll| will)? )?castles?", re.IGNORECASE)
+# Not `ooo` alone, which is a word of chat.
 _CASTLING = re.compile(
     rf"[o0](?: ?- ?[o0]){{1,2}}|{_CASTLE} (?:(?:on |to )(?:the )?)?{_WING}|{_WING} {_CASTLE}"
 )

@@ -7,7 +7,7 @@ from functools import cached_property
 import chess
 
 from turnpost.games.chess import refusals
-from turnpost.games.chess.notation import Reading, readings, unadorned
+from turnpost.games.chess.notation import CASTLING_ANYHOW, Reading, readings, unadorned
 from turnpost.games.chess.pieces import SIDES, Move, side_of
 from turnpost.games.errors import IllegalMove, UnreadableMove
 from turnpost.games.interface import Outcome
@@ -77,6 +77,12 @@ class ChessPosition:
     def parse(self, text: str) -> Move:
         text = unadorned(text)
         meanings = readings(text, self.board.turn)
+        if CASTLING_ANYHOW.fullmatch(text):
+            meanings = [
+                meaning
+                for step in self.board.generate_castling_moves()
+                for meaning in readings(self.board.san(step).rstrip("+#"), self.board.turn)
+            ]
         if not meanings:
             raise UnreadableMove(self._lesson)
         if self.outcome:

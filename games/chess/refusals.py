@@ -28,6 +28,8 @@ def lesson(example: Move) -> str:
 
 
 def which_of(fitting: Sequence[Move]) -> str:
+    if str(fitting[0]).startswith("O-O"):
+        return f"You can castle on both sides. Say which: {either(fitting)}."
     if len({move.step.from_square for move in fitting}) == 1:
         return f"Say which piece the pawn becomes: {either(fitting)}."
     return f"More than one piece can go there. Say which: {_listed(fitting)}."

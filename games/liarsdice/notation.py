@@ -35,7 +35,7 @@ _BIDS = [
 ]
 _CHALLENGE = re.compile(
     rf"liar(?:[,!]? liar)?|dudo|{_I}(?:challenge|call(?: liar| (?:your|the|that) bluff)?)"
-    r"|(?:you'?re|you are) (?:lying|bluffing|a liar)"
+    r"|i doubt (?:it|that)|(?:you'?re|you are) (?:lying|bluffing|a liar)"
 )
 _ROLL = re.compile(r"roll:([0-9]+)")
 

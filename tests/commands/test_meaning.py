@@ -186,6 +186,7 @@ def test_figures_are_a_move_only_where_they_can_be_nothing_else(server):
     table = each("1-2", "Nice one!\n1-2", "Hi Bob\n1-2", "I'll go\n1-2", "1-2 please")
     table |= each("1-2?", "Score so far\n1-2", "Lunch tomorrow? 1 to 2", "How many days?\n1-2")
     table["Thanks\n\nAlice Example\nAcme Ltd\n1-3\nHigh Street"] = CHAT
+    table["Will think.\n\nAlice\nAlice\u2019s Garage\n1-3"] = CHAT
     assert misread(server, table) == []
 
 

@@ -31,12 +31,14 @@ KNIGHTS = after("chess", "d4 d5 Nf3 Nf6")
         (START, "Nf3", "knight to f3|Knight f3|my knight from g1 to f3|knight on g1 to f3"),
         (START, "Nf3", "my knight goes to f3|horse to f3"),
         (START, "Nc3", "b1c3|B1c3|B1-c3"),
-        (after("chess", "e4"), "Nf6", "12...Nf6|1\u2026 Nf6|1. ... Nf6|Nf6 check"),
+        (after("chess", "e4"), "Nf6", "12...Nf6|1\u2026 Nf6|1. ... Nf6|Nf6 check|Nf6+ check!"),
         (CAPTURES, "exd5", "Exd5|ed5|e4xd5|e4-d5|e x d5|e\u00d7d5|pawn takes d5|e4 takes d5"),
         (CAPTURES, "exd5", "pawn takes pawn on d5|pawn captures on d5|pawn to d5"),
         (EN_PASSANT, "exd6", "exd6 e.p.|exd6ep|exd6 e.p.+|e5-d6|pawn takes d6 en passant"),
         (CASTLING, "O-O", "0-0|o-o|O\u2013O|O-O+|e1g1|Kg1|castle kingside|Castles short"),
         (CASTLING, "O-O", "king-side castle|castle on the king\u2019s side"),
+        (ChessPosition.start("4k3/8/8/8/8/8/8/4K2R w K - 0 1"), "O-O", "Castles|I castle|castle!"),
+        (ChessPosition.start("r3k3/8/8/8/8/8/8/3K4 b q - 0 1"), "O-O-O", "I\u2019ll castle"),
         (CASTLING, "O-O-O", "0-0-0|o-o-o|e1-c1|castle queen side|long castle"),
         (BLACK_CASTLING, "O-O-O", "0-0-0|e8c8|castle long"),
         (PROMOTION, "e8=Q", "e8Q|e8q|E8=q|e8 queen|e7e8q|e7-e8=Q|e8(Q)|e8/Q|e8=\u2655|e8 = Q"),
@@ -54,6 +56,11 @@ KNIGHTS = after("chess", "d4 d5 Nf3 Nf6")
 def test_spellings(position, move, spellings):
     for text in (move, *spellings.split("|")):
         assert str(position.parse(text)) == move, text
+
+
+def test_castle_alone_is_refused_where_it_could_be_either_wing():
+    with pytest.raises(IllegalMove, match=r"both sides\. Say which: O-O or O-O-O\."):
+        CASTLING.parse("castle")
 
 
 def test_every_move_of_a_random_game_reads_back_in_each_notation():

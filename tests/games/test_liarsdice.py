@@ -115,7 +115,7 @@ SPELLINGS = {
     "20x2": "twenty twos",
     "30x6": "thirty sixes",
     "liar": "Liar!|LIAR!!|liar, liar|call|I call|challenge|I challenge|dudo|you're lying"
-    "|You\u2019re lying!|I call your bluff",
+    "|You\u2019re lying!|I call your bluff|I doubt it",
 }
 
 

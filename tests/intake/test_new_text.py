@@ -156,3 +156,7 @@ def test_unseen_characters_spoil_no_line() -> None:
 
 def test_a_joiner_stays_inside_an_emoji() -> None:
     assert written(mail("👩\u200d🚀")) == ["👩\u200d🚀"]
+
+
+def test_the_blank_lines_of_a_quote_behind_bars_are_quoted_too():
+    assert written(mail(f"{MOVE}\n\n| Your move.\n|\n| \n| The board")) == [MOVE]

@@ -50,7 +50,7 @@ def is_in_signature(above: Sequence[str], names: frozenset[str]) -> bool:
     """Whether a line comes straight below a name and a firm or a street, as a room number does."""
     block = list(above[-2:])
     return len(block) == 2 and all(
-        re.fullmatch(r"(?:[A-Z0-9][\w&'.-]*(?: |$)){1,5}(?<![.])", line)
+        re.fullmatch(r"(?:[A-Z0-9][\w&'\u2019.-]*(?: |$)){1,5}(?<![.])", line)
         and not english.is_courtesy(plain(line), names - {plain(line)})
         for line in block
     )

@@ -48,7 +48,7 @@ _DATE_FIRST = re.compile(
 
 
 def is_quoted(line: str) -> bool:
-    return line.lstrip().startswith((">", "＞", "| "))
+    return f"{line.strip()} ".startswith((">", "＞", "| "))
 
 
 def attribution_length(lines: Sequence[str], start: int) -> int:
