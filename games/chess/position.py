@@ -81,7 +81,7 @@ class ChessPosition:
             meanings = [
                 meaning
                 for step in self.board.generate_castling_moves()
-                for meaning in readings(self.board.san(step).rstrip("+#"), self.board.turn)
+                for meaning in readings(str(Move(step, self.board)), self.board.turn)
             ]
         if not meanings:
             raise UnreadableMove(self._lesson)

@@ -50,8 +50,9 @@ def read_line(line: str, *, is_subject: bool = False) -> Reading:
 
 def _with_title_as_name(words: list[str]) -> list[str]:
     """Our mails call a game by its title, which may have several words."""
-    for count in range(_LONGEST_NAME, 1, -1):
-        if name := _long_titles().get(_spelt(words[:count])):
+    head = _spelt(words[:_LONGEST_NAME])
+    for count in range(len(head), 1, -1):
+        if name := _long_titles().get(head[:count]):
             return [name, *words[count:]]
     return words
 

@@ -39,13 +39,13 @@ def prepare(folder, *, moves, stored):
     def script(visit, names):
         pair, mails = [players.known_player(visit, name) for name in names], []
         while len(mails) < moves // CONNECTIONS:
-            challenges.begin(visit, made := challenges.new_board(visit, BLOBS, (), pair))
-            board = made.id
+            board = challenges.new_board(visit, BLOBS, (), pair)
+            challenges.begin(visit, board)
             for count, move in enumerate(random_game(chance)[0]):
                 who = names[count % 2]
                 raw = (
-                    f"From: {who}@example.com\r\nMessage-ID: <{board}.{count}@example.com>\r\n"
-                    f"Subject: blobs move {board} {who} secret {move}\r\n\r\n"
+                    f"From: {who}@example.com\r\nMessage-ID: <{board.id}.{count}@example.com>\r\n"
+                    f"Subject: blobs move {board.id} {who} secret {move}\r\n\r\n"
                 )
                 mails.append((f"{who}@example.com", raw.encode()))
         return mails[: moves // CONNECTIONS]

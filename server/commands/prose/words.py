@@ -16,6 +16,9 @@ _WE = (
 )
 _SHOW = "(?:(?:can|could|may) (?:i|you) )?(?:show|send|resend|give|see|have|get|i need)(?: me)?"
 _OFFER = "(?: (?:the|your) (?:draw|undo|offer|draw offer))?"
+_GIVE_UP = "(?:resign|give up|concede|surrender|forfeit)"
+_MATCH = "(?:whole )?match"
+_RESIGNS_ALL = re.compile(rf"(?i)^resign\W*$|\b{_GIVE_UP} th(?:e|is) {_MATCH}\b")
 _PHRASES = {
     word: re.compile(pattern)
     for word, pattern in {
@@ -30,8 +33,8 @@ _PHRASES = {
         "|(?:let'?s )?play on|(?:draw )?(?:rejected|declined)",
         Word.DECLINE: f"(?:no )?(?:{_I} )?(?:(?:have to|must) )?decline"
         "(?: (?:it|(?:the|this|your) (?:challenge|game|one)))?|(?:challenge )?declined",
-        Word.RESIGN: f"(?:i think )?(?:{_I} (?:resign|give up|concede|surrender|forfeit)|resigns?)"
-        "(?: (?:this|the) (?:game|one|board|(?:whole )?match)| now)?",
+        Word.RESIGN: f"(?:i think )?(?:{_I} {_GIVE_UP}|resigns?)"
+        f"(?: (?:this|the) (?:game|one|board|{_MATCH})| now)?",
         Word.PROPOSE: f"propose|(?:(?:{_I} )?(?:offer|propose)(?: you)? "
         f"|{_WE} (?:call it |agree to )?|call it )?(?:a )?draw",
         Word.UNDO: "(?:(?:can|may) i )?(?:undo|take ?back)(?: (?:that|my (?:last )?move))?",
@@ -94,6 +97,11 @@ def word_in(lines: Sequence[str], names: frozenset[str], among: set[Word]) -> Me
             is_sure &= _is_borne_out(word, clause, lines, has_more=bool(said))
         return Meaning(word, is_sure, chat_of(rest), left)
     return Meaning()
+
+
+def resigns_all(lines: Sequence[str]) -> bool:
+    """Only the command's own word, or the match by name, is sure to mean all of a match."""
+    return any(map(_RESIGNS_ALL.search, lines))
 
 
 def _clauses(lines: Sequence[str]) -> Iterator[_Clause]:

@@ -13,15 +13,12 @@ from turnpost.server.club.boards.turns import has_same_position
 from turnpost.server.commands.prose.english import is_only_courtesies
 from turnpost.server.commands.prose.meaning import Meaning, Word
 from turnpost.server.commands.prose.moves import Scene, move_in, opening_move
-from turnpost.server.commands.prose.words import word_in
+from turnpost.server.commands.prose.words import resigns_all, word_in
 from turnpost.server.referee import GameFault
-from turnpost.server.store import Board, Offer, Seat
+from turnpost.server.store import Offer, Seat
 from turnpost.server.tokens import Token
 
 _MOST_PARTS = 4
-_RESIGNS_ALL = re.compile(
-    r"(?i)^resign\W*$|\b(?:resign|give up|concede|surrender|forfeit) th(?:e|is) (?:whole )?match\b"
-)
 _ANSWERS = {Word.ACCEPT, Word.REJECT}
 _YES_OR_NO = {Word.YES, Word.NO}
 #: These change what a move below them would mean.
@@ -88,7 +85,7 @@ def meaning_of(reply: Reply, lines: Sequence[str], openings: Sequence[int]) -> M
         board.moves_for(reply.seat.side)[-1] if board.moves else None,
     )
     word = word_in(lines, reply.names, _words_that_count(reply, lines, openings))
-    if word.act is Word.RESIGN and _may_resign_one_game(board, lines):
+    if word.act is Word.RESIGN and not resigns_all(lines) and position_of(board).is_match:
         word = replace(word, is_sure=False)
     if (at := bare_move_at(reply.seat, lines, openings)) is not None:
         # The game may know `I accept` too, but an offer that stands comes first.
@@ -106,12 +103,6 @@ def meaning_of(reply: Reply, lines: Sequence[str], openings: Sequence[int]) -> M
     if word.act in _BEFORE_A_MOVE and lines[openings[0] if openings else 0] not in word.rest:
         return word
     return move if move.is_sure or not word.act else word
-
-
-def _may_resign_one_game(board: Board, lines: Sequence[str]) -> bool:
-    """Only the command's own word, or the match by name, is sure to mean all of a match."""
-    means_all = any(_RESIGNS_ALL.search(line) for line in lines)
-    return not means_all and position_of(board).is_match
 
 
 def _joined(lines: Sequence[str], at: int, scene: Scene) -> Sequence[str]:
