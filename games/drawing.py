@@ -13,14 +13,14 @@ BUILT_IN_TEMPLATES = BUILT_IN / "games"
 _UNCHANGED = (1, 0, 0, 0, 1, 0)  # The identity, as an affine transform.
 
 #: Whom a drawing is for: a side, None for the public, or one who may see the secrets too.
-Sight = int | Literal["everything"] | None
+Viewer = int | Literal["everything"] | None
 EVERYTHING: Final = "everything"
 
 
-def seen(game: Game, position: Position, sight: Sight) -> object:
+def seen(game: Game, position: Position, viewer: Viewer) -> object:
     """The view for a template."""
-    if not isinstance(sight, str):
-        return game.view_for(position, sight)
+    if not isinstance(viewer, str):
+        return game.view_for(position, viewer)
     # Without a `view` of its own, the game's templates know only what `view_for` gives.
     return game.view(position) if overrides(game, "view") else game.view_for(position, None)
 
@@ -31,10 +31,10 @@ def board_text(
     *,
     teaching: bool = True,
     choosing: bool = True,
-    sight: Sight = None,
+    viewer: Viewer = None,
 ) -> str:
     """The ASCII board. It may leave out the rules, and what a player needs to choose a move."""
-    view = seen(game, position, sight)
+    view = seen(game, position, viewer)
     return _render(game, "board.txt", view=view, teaching=teaching, choosing=choosing)
 
 
@@ -44,9 +44,9 @@ def goal_text(game: Game, position: Position, side: int | None) -> str:
     return " ".join(_optional(game, "goal.txt", view=seen(game, position, side), side=name).split())
 
 
-def effect_text(game: Game, position: Position, sight: Sight = None) -> str:
+def effect_text(game: Game, position: Position, viewer: Viewer = None) -> str:
     """What the last move did besides the obvious, as a phrase that can follow it; often empty."""
-    return " ".join(_optional(game, "effect.txt", view=seen(game, position, sight)).split())
+    return " ".join(_optional(game, "effect.txt", view=seen(game, position, viewer)).split())
 
 
 def move_text(game: Game, move: str, player: str) -> str:
@@ -69,20 +69,20 @@ def picture_svg(
     picking: bool = False,
     bare: bool = False,
     before: Position | None = None,
-    sight: Sight = None,
+    viewer: Viewer = None,
     draft: str = "",
 ) -> str:
     """The picture. docs/writing-a-game.md says what each of its variants is for."""
-    earlier = None if before is None else seen(game, before, sight)
-    view = game.view_of_draft(position, draft) if draft else seen(game, position, sight)
+    earlier = None if before is None else seen(game, before, viewer)
+    view = game.view_of_draft(position, draft) if draft else seen(game, position, viewer)
     return _render(game, "picture.svg", view=view, picking=picking, bare=bare, before=earlier)
 
 
-def picture_png(game: Game, position: Position, sight: Sight = None) -> bytes:
+def picture_png(game: Game, position: Position, viewer: Viewer = None) -> bytes:
     """Raises ValueError if it cannot be painted. It holds the interpreter lock meanwhile."""
     import resvg  # Only a process that paints pays for it.
 
-    svg = picture_svg(game, position, sight=sight)
+    svg = picture_svg(game, position, viewer=viewer)
     try:
         tree = resvg.usvg.Tree.from_str(svg, resvg.usvg.Options.default())  # It loads no fonts.
         return resvg.render(tree, _UNCHANGED)
@@ -103,7 +103,9 @@ def lessons_html(game: Game) -> str:
     """The rules in pictures; empty if the game has none."""
 
     def picture(moves: str = "", options: str = "", side: int | None = None) -> str:
-        return picture_svg(game, game.replay(options.split(), moves.split()), bare=True, sight=side)
+        return picture_svg(
+            game, game.replay(options.split(), moves.split()), bare=True, viewer=side
+        )
 
     start = seen(game, game.replay((), ()), None)
     return _optional(game, "lessons.html", picture=picture, start=start)
@@ -113,7 +115,7 @@ def help_text(game: Game) -> str:
     """The game's rules, options and notation, in the markup of docs/writing-a-game.md."""
 
     def board(moves: str = "", options: str = "", side: int | None = None) -> str:
-        return board_text(game, game.replay(options.split(), moves.split()), sight=side)
+        return board_text(game, game.replay(options.split(), moves.split()), viewer=side)
 
     return _render(game, "help.txt", board=board)
 

@@ -28,11 +28,11 @@ def pick(verdicts: Sequence[Verdict], level: Level) -> Verdict:
     if level is Level.STRONG:
         best = verdicts[0]
         return random.choice([verdict for verdict in verdicts if verdict.rank == best.rank])
-    sight = _SIGHTS[level]
-    horizon = sight.careless if random.random() < sight.carelessness else sight.usual
+    viewer = _SIGHTS[level]
+    horizon = viewer.careless if random.random() < viewer.carelessness else viewer.usual
 
     def appeal(verdict: Verdict) -> tuple[float, float]:
-        error = random.gauss(0, sight.blur)
+        error = random.gauss(0, viewer.blur)
         if 0 < verdict.plies <= horizon:
             return verdict.estimate / verdict.plies, error
         # An end beyond the horizon is only a hunch, and the fainter the further off it is.

@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Shelf:
+class GameRegistry:
     games: dict[str, Game] = field(default_factory=dict)
     #: By entry point, why a plugin is not loaded.
     refused: dict[str, str] = field(default_factory=dict)
@@ -22,9 +22,9 @@ class Shelf:
 
 
 @cache
-def shelf() -> Shelf:
+def registry() -> GameRegistry:
     """A broken plugin is logged, and the others still work."""
-    found = Shelf()
+    found = GameRegistry()
     # Plugins come last, so that one keeps its name and its boards when a built-in game takes it.
     for entry in sorted(entry_points(group="turnpost.games"), key=lambda e: not _is_built_in(e)):
         try:
@@ -51,7 +51,7 @@ def _is_built_in(entry: EntryPoint) -> bool:
 
 def installed() -> tuple[Game, ...]:
     """Every game that loads, by name."""
-    return tuple(game for _, game in sorted(shelf().games.items()))
+    return tuple(game for _, game in sorted(registry().games.items()))
 
 
 def for_examples() -> Game:
@@ -61,7 +61,7 @@ def for_examples() -> Game:
 
 def find(name: str) -> Game:
     """The game with this name or alias, in any letter case."""
-    wanted, games = name.strip().lower(), shelf().games
+    wanted, games = name.strip().lower(), registry().games
     if game := games.get(wanted) or next((g for g in installed() if wanted in g.aliases), None):
         return game
     names = ", ".join(sorted(games))
@@ -70,7 +70,7 @@ def find(name: str) -> Game:
 
 def how_to_get(name: str) -> str | None:
     """For a game that is not there only for want of its extra."""
-    extra = None if name in shelf().games else shelf().extras.get(name)
+    extra = None if name in registry().games else registry().extras.get(name)
     return extra and (
         f"The game {name} is not installed here. The admin can add it by pip install '{extra}'"
         " and a restart."

@@ -16,7 +16,7 @@ from tests.plugins import install_game  # noqa: F401
 from tests.postgresql import running_cluster
 from tests.rolling import load_dice  # noqa: F401
 from turnpost.server.club.transaction import passwords
-from turnpost.server.settings import Settings
+from turnpost.server.config.settings import Settings
 from turnpost.server.store import open_database, sqlite
 
 _PROGRAMS = {"chromium", "cluster", "dovecot", "firefox"}
@@ -48,7 +48,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_collection_finish():
-    # As in `turnpost serve`: the collector need not walk all that was imported.
+    # The collector need not walk all that was imported.
     gc.freeze()
     gc.set_threshold(20_000)
 

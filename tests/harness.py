@@ -16,17 +16,17 @@ from sqlalchemy import event, select
 
 from tests.loopback import in_a_thread, wait_until
 from tests.mails import ADDRESS, Mail, Mails, address_of, compose, submit
-from turnpost.server.cli.serve import serving
+from turnpost.server.cli.running.serve import serving
 from turnpost.server.club import broadcasts, clocks
 from turnpost.server.club.boards import records
 from turnpost.server.club.computer.lanes import Computer
 from turnpost.server.club.opening import open_club
+from turnpost.server.config.settings import Settings
 from turnpost.server.intake.arrival import Arrival
 from turnpost.server.intake.reception import receive
 from turnpost.server.outgoing.delivery import Delivery
 from turnpost.server.outgoing.progress import next_mails
 from turnpost.server.outgoing.quota import allowance
-from turnpost.server.settings import Settings
 from turnpost.server.store import Board, Broadcast, Job
 
 #: The figure from the rules of Blobs, in which O completes a win for X.
@@ -103,14 +103,14 @@ class Server(ABC):
         return mails
 
     def board(self, number=1):
-        with self.club.looking() as visit:
-            board = visit.session.get(Board, number)
+        with self.club.looking() as tx:
+            board = tx.session.get(Board, number)
             return board and records.summary(board)
 
     def boards(self):
         """All that a refusal must leave alone."""
-        with self.club.looking() as visit:
-            boards = visit.session.scalars(select(Board).order_by(Board.id)).unique()
+        with self.club.looking() as tx:
+            boards = tx.session.scalars(select(Board).order_by(Board.id)).unique()
             return [(records.summary(board), board.revision, board.offer) for board in boards]
 
     def refusal(self, subject="", body="", **how):
@@ -145,14 +145,14 @@ class ListeningServer(Server):
 
     def settle(self):
         def is_idle():
-            with self.club.looking() as visit:
-                owed = [select(Job.id).where(Job.not_before <= visit.now), select(Broadcast.id)]
+            with self.club.looking() as tx:
+                owed = [select(Job.id).where(Job.not_before <= tx.now), select(Broadcast.id)]
                 owed.append(select(Board.id).where(Board.was_restored))
-                if any(visit.session.scalar(query.limit(1)) for query in owed):
+                if any(tx.session.scalar(query.limit(1)) for query in owed):
                     return False
                 is_paused = self.running.delivery.is_paused
-                held = allowance(visit.session, visit.settings.delivery.daily_limit, visit.now).held
-                return is_paused or not next_mails(visit.session, visit.now, 1, (), held)
+                held = allowance(tx.session, tx.settings.delivery.daily_limit, tx.now).held
+                return is_paused or not next_mails(tx.session, tx.now, 1, (), held)
 
         wait_until(is_idle, seconds=240)
 

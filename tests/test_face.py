@@ -8,8 +8,8 @@ from tests.harness import Clock
 from tests.mails import compose
 from tests.program import turnpost, turnpost_serve
 from tests.web.pages import Site
-from turnpost.server.cli.template_checks import check_templates
-from turnpost.server.settings import Settings
+from turnpost.server.cli.doctor.template_checks import check_templates
+from turnpost.server.config.settings import Settings
 from turnpost.templates.loading import BUILT_IN
 
 NAME = 'Café "<b>Go</b>", Köln \U0001f468\u200d\U0001f467'

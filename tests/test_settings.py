@@ -3,8 +3,8 @@ import re
 import pytest
 
 from tests.program import REPOSITORY
-from turnpost.server.config_file import known_keys, load_settings
-from turnpost.server.settings import SetupError
+from turnpost.server.config.loading import known_keys, load_settings
+from turnpost.server.config.settings import SetupError
 
 EXAMPLE = (REPOSITORY / "config.example.toml").read_text()
 

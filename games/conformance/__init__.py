@@ -83,13 +83,13 @@ def _check_what_is_shown(
 ) -> None:
     record, last = played.copy(), len(played)
     may_hide = has_secrets(game) or overrides(game, "view_for")
-    sights: list[drawing.Sight] = [None, *range(size), drawing.EVERYTHING]
+    sights: list[drawing.Viewer] = [None, *range(size), drawing.EVERYTHING]
     counts = {0, last, *choices.sample(range(last), min(last, _MOST_DRAWN))}
     for count in sorted(counts):
         played[:], position = record[:count], positions[count]
         before = positions[count - 1] if count else None
-        for sight in sights if count in (0, last) else [choices.choice(sights)]:
-            check_board(game, position, before, sight)
+        for viewer in sights if count in (0, last) else [choices.choice(sights)]:
+            check_board(game, position, before, viewer)
         if may_hide and count < last:
             check_secrets(game, position, record[count + 1 :], size, choices)
         if drawing.has_picture(game) and count < last and not game.chances(position):

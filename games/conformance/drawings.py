@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from turnpost.games import drawing
 from turnpost.games.conformance.promises import refusal_of, require
-from turnpost.games.drawing import Sight, board_text, picture_svg
+from turnpost.games.drawing import Viewer, board_text, picture_svg
 from turnpost.games.errors import UnreadableMove
 from turnpost.games.interface import Game, Position
 
@@ -23,26 +23,26 @@ def check_pages(game: Game, start: Position) -> None:
     drawing.lessons_html(game)
 
 
-def check_board(game: Game, position: Position, before: Position | None, sight: Sight) -> None:
-    board = board_text(game, position, sight=sight)
+def check_board(game: Game, position: Position, before: Position | None, viewer: Viewer) -> None:
+    board = board_text(game, position, viewer=viewer)
     require(board and board.isascii(), "board.txt must render as ASCII text")
     _check_lines("board.txt", board, game, position)
-    brief = board_text(game, position, teaching=False, choosing=False, sight=sight)
+    brief = board_text(game, position, teaching=False, choosing=False, viewer=viewer)
     require(brief, "board.txt must draw the board even without teaching and choosing")
-    for side in {None, sight if isinstance(sight, int) else None}:
+    for side in {None, viewer if isinstance(viewer, int) else None}:
         drawing.goal_text(game, position, side)
     if before:
-        drawing.effect_text(game, position, sight)
+        drawing.effect_text(game, position, viewer)
     if drawing.has_picture(game):
-        _read_svg("picture.svg", picture_svg(game, position, bare=True, sight=sight))
-        _read_svg("picture.svg", picture_svg(game, position, before=before, sight=sight))
+        _read_svg("picture.svg", picture_svg(game, position, bare=True, viewer=viewer))
+        _read_svg("picture.svg", picture_svg(game, position, before=before, viewer=viewer))
 
 
 def check_picking(game: Game, position: Position, choices: random.Random) -> None:
     """With drafts there are too many ways to try, so it follows one at random."""
     draft, legal = "", {str(move) for move in position.moves()}
     for _ in range(_MOST_TAPS):
-        svg = picture_svg(game, position, picking=True, sight=position.turn, draft=draft)
+        svg = picture_svg(game, position, picking=True, viewer=position.turn, draft=draft)
         moves, drafts = _within_reach(_read_svg("picture.svg", svg))
         if not (moves or drafts or draft):
             return

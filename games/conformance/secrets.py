@@ -76,5 +76,5 @@ def _all_shown(game: Game, position: Position, reader: int | None) -> list[objec
     return [
         None if is_chance else position.turn,
         [str(move) for move in position.moves()] if is_mover else None,
-        drawing.board_text(game, position, sight=reader),
+        drawing.board_text(game, position, viewer=reader),
     ]

@@ -1,6 +1,5 @@
 """The `turnpost` command. Each subcommand's module is imported only when it is run."""
 
-import gc
 import io
 import os
 import sys
@@ -14,23 +13,23 @@ from turnpost.server.cli.options import CONFIG_VARIABLE, Config
 
 #: Each subcommand's module, its function or group there, and its line in `turnpost --help`.
 _COMMANDS = {
-    "init": ("init", "init", "Write the settings for a club in a mailbox."),
-    "login": ("login", "login", "Log in to the mail host by OAuth."),
-    "serve": ("serve", "serve", "Migrate the database, and run the server."),
-    "send": ("send", "send", "Mail the running server, and print its replies."),
-    "demo": ("demo", "demo", "Play each short game on a throw-away server."),
-    "games": ("boards", "app", "Inspect and mend boards."),
-    "players": ("players", "app", "Inspect and manage players."),
-    "tournaments": ("tournaments", "app", "Inspect and mend tournaments."),
-    "outbox": ("outbox", "app", "Mail that waits or has failed."),
-    "faults": ("outbox", "faults", "Mail that hit a bug, and games that failed."),
-    "backup": ("backups", "backup", "Copy the club and its secret into a file or a folder."),
-    "restore": ("backups", "restore", "Fill an empty database from a backup."),
-    "doctor": ("doctor", "doctor", "Check the settings, database, logins and DNS."),
-    "dkim-key": ("dkim_key", "dkim_key", "Make the key that signs mail."),
-    "verify": ("verify", "verify", "Check the dice of a finished board's record."),
-    "solve": ("computer", "solve", "Build the table of a game's perfect player."),
-    "analyse": ("computer", "analyse", "Value each legal move after the given ones."),
+    "init": ("setup.init", "init", "Write the settings for a club in a mailbox."),
+    "login": ("setup.login", "login", "Log in to the mail host by OAuth."),
+    "serve": ("running.serve", "serve", "Migrate the database, and run the server."),
+    "send": ("running.send", "send", "Mail the running server, and print its replies."),
+    "demo": ("running.demo", "demo", "Play each short game on a throw-away server."),
+    "games": ("admin.boards", "app", "Inspect and mend boards."),
+    "players": ("admin.players", "app", "Inspect and manage players."),
+    "tournaments": ("admin.tournaments", "app", "Inspect and mend tournaments."),
+    "outbox": ("admin.outbox", "app", "Mail that waits or has failed."),
+    "faults": ("admin.outbox", "faults", "Mail that hit a bug, and games that failed."),
+    "backup": ("setup.backups", "backup", "Copy the club and its secret into a file or a folder."),
+    "restore": ("setup.backups", "restore", "Fill an empty database from a backup."),
+    "doctor": ("doctor.command", "doctor", "Check the settings, database, logins and DNS."),
+    "dkim-key": ("setup.dkim_key", "dkim_key", "Make the key that signs mail."),
+    "verify": ("offline.verify", "verify", "Check the dice of a finished board's record."),
+    "solve": ("offline.computer", "solve", "Build the table of a game's perfect player."),
+    "analyse": ("offline.computer", "analyse", "Value each legal move after the given ones."),
 }
 
 
@@ -48,10 +47,7 @@ class _LazyGroup(TyperGroup):
 
 def _load(name: str) -> Any:
     module, member, _ = _COMMANDS[name]
-    gc.disable()  # Importing makes little garbage, and looking for it is slow.
     target = getattr(import_module(f"{__name__}.{module}"), member)
-    gc.freeze()
-    gc.enable()
     holder = typer.Typer(rich_markup_mode=None)
     if isinstance(target, typer.Typer):
         holder.add_typer(target, name=name)

@@ -2,8 +2,8 @@
 
 from turnpost.games import GameError
 from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.config.settings import SetupError
 from turnpost.server.referee import GameFault
-from turnpost.server.settings import SetupError
 from turnpost.server.store import Unavailable
 
 

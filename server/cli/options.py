@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from turnpost.server.club.transaction.visit import Club, Visit
+    from turnpost.server.club.transaction import Club, Transaction
 
 CONFIG_VARIABLE = "TURNPOST_CONFIG"
 Config = Annotated[
@@ -30,15 +30,17 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 
-def confirm(club: "Club", work: Callable[["Visit"], object], question: str, *, yes: bool) -> None:
+def confirm(
+    club: "Club", work: Callable[["Transaction"], object], question: str, *, yes: bool
+) -> None:
     """Ask, once a trial of the work has shown that it would not be refused."""
     from turnpost.server.club.transaction.refusal import Refusal
 
     class Tried(Exception):
         pass
 
-    def trial(visit: "Visit") -> None:
-        work(visit)
+    def trial(tx: "Transaction") -> None:
+        work(tx)
         raise Tried
 
     if not yes:
@@ -52,7 +54,7 @@ def confirm(club: "Club", work: Callable[["Visit"], object], question: str, *, y
 
 def existing_club(config: Path | None) -> "Club":
     from turnpost.server.club.opening import open_club
-    from turnpost.server.config_file import load_settings
+    from turnpost.server.config.loading import load_settings
 
     return open_club(load_settings(config), create=False)
 
@@ -110,7 +112,7 @@ def _cell(value: object) -> str:
 
 
 def bytes_of(file: Path) -> bytes:
-    from turnpost.server.settings import SetupError
+    from turnpost.server.config.settings import SetupError
 
     try:
         return file.read_bytes()

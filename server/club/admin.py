@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from turnpost.server.addresses import read_address
 from turnpost.server.club.boards import endings, listings, offers
 from turnpost.server.club.boards.events import BoardAskedFor
 from turnpost.server.club.boards.listings import Which
@@ -10,19 +9,20 @@ from turnpost.server.club.boards.positions import installed_only
 from turnpost.server.club.competition import tournaments
 from turnpost.server.club.members import accounts, bans, players, sign_ins
 from turnpost.server.club.members.events import AddressesSetByAdmin, Admitted
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.identity.addresses import read_address
 from turnpost.server.outgoing import purging
 from turnpost.server.store import AccountState, Address, Board, Player, Status, Tournament
 
 
-def cancel(visit: Visit, board: Board) -> None:
+def cancel(tx: Transaction, board: Board) -> None:
     if board.ended_at:
         raise Refusal(f"Board {board.id} is already {board.status}.")
-    endings.cancel(visit, board, "the admin stopped it")
+    endings.cancel(tx, board, "the admin stopped it")
 
 
-def undo(visit: Visit, board: Board) -> None:
+def undo(tx: Transaction, board: Board) -> None:
     """Take back the last move; against the computer, the player's last move."""
     if board.status is not Status.ACTIVE:
         raise Refusal(f"Board {board.id} is {board.status}. Only an active board can be undone.")
@@ -32,28 +32,28 @@ def undo(visit: Visit, board: Board) -> None:
     if (seat := next(movers, None)) is None:
         why = offers.why_final(board)
         raise Refusal(f"Board {board.id} has no move to take back. {why}".rstrip())
-    offers.take_back(visit, seat, by=None)
+    offers.take_back(tx, seat, by=None)
 
 
-def add_player(visit: Visit, userid: str, password: str, address: str) -> Player:
+def add_player(tx: Transaction, userid: str, password: str, address: str) -> Player:
     email = email_in(address)
-    player = players.new_player(visit, userid, password)
+    player = players.new_player(tx, userid, password)
     accounts.vouch_for(player, email)
-    visit.session.flush()
-    visit.events.append(Admitted(player))
+    tx.session.flush()
+    tx.events.append(Admitted(player))
     return player
 
 
-def anyone(visit: Visit, userid: str) -> Player:
+def anyone(tx: Transaction, userid: str) -> Player:
     """Anyone who is or was a player."""
-    player = players.find_player(visit, userid.strip().lower()) if userid.isascii() else None
+    player = players.find_player(tx, userid.strip().lower()) if userid.isascii() else None
     if player is None:
         raise Refusal(f"There is no player {userid!a}. `turnpost players list` shows who there is.")
     return player
 
 
-def member(visit: Visit, userid: str) -> Player:
-    player = anyone(visit, userid)
+def member(tx: Transaction, userid: str) -> Player:
+    player = anyone(tx, userid)
     if player.state in (AccountState.GONE, AccountState.COMPUTER):
         raise Refusal(f"The player {player.userid} has signed off, or is the computer.")
     return player
@@ -65,45 +65,45 @@ def email_in(text: str) -> str:
     raise Refusal(f"{text!a} is not a mail address.")
 
 
-def tournament(visit: Visit, name: str) -> Tournament:
-    if found := tournaments.find_tournament(visit, name.strip().lower()):
+def tournament(tx: Transaction, name: str) -> Tournament:
+    if found := tournaments.find_tournament(tx, name.strip().lower()):
         return found
     raise Refusal(f"There is no tournament {name!a}. `turnpost tournaments list` shows them.")
 
 
-def set_blocked(visit: Visit, player: Player, blocked: bool) -> None:
+def set_blocked(tx: Transaction, player: Player, blocked: bool) -> None:
     unblocked = AccountState.ACTIVE if player.confirmed_addresses else AccountState.PENDING
     player.state = AccountState.BLOCKED if blocked else unblocked
-    bans.follow_block(visit, player)
+    bans.follow_block(tx, player)
     if blocked:
-        sign_ins.end_for_block(visit, player)
+        sign_ins.end_for_block(tx, player)
 
 
-def set_addresses(visit: Visit, player: Player, texts: Sequence[str]) -> None:
+def set_addresses(tx: Transaction, player: Player, texts: Sequence[str]) -> None:
     """They need no confirming. The old ones are not told, since they may be someone else's."""
-    emails = accounts.require_usable(visit, [email_in(text) for text in texts])
+    emails = accounts.require_usable(tx, [email_in(text) for text in texts])
     kept = {address.email: address for address in player.addresses if address.email in emails}
-    purging.drop_mail_to(visit.session, [a for a in player.addresses if a.email not in kept])
+    purging.drop_mail_to(tx.session, [a for a in player.addresses if a.email not in kept])
     player.addresses[:] = [kept.get(email) or Address(email=email, bounces=0) for email in emails]
     for address in player.addresses:
         address.confirmed, address.leaving = True, False
     accounts.end_keys(player)
-    visit.session.flush()
-    set_blocked(visit, player, player.state is AccountState.BLOCKED)
-    visit.events.append(AddressesSetByAdmin(player))
-    _resume_mail(visit, player)
+    tx.session.flush()
+    set_blocked(tx, player, player.state is AccountState.BLOCKED)
+    tx.events.append(AddressesSetByAdmin(player))
+    _resume_mail(tx, player)
 
 
-def unpause(visit: Visit, player: Player) -> None:
+def unpause(tx: Transaction, player: Player) -> None:
     if not any(address.is_paused for address in player.addresses):
         raise Refusal(f"No address of {player.userid} is paused.")
-    _resume_mail(visit, player)
+    _resume_mail(tx, player)
 
 
-def _resume_mail(visit: Visit, player: Player) -> None:
+def _resume_mail(tx: Transaction, player: Player) -> None:
     """They get the boards that wait for them."""
     for address in player.addresses:
         address.forget_bounces()
     if player.is_active:
-        waiting = listings.boards(visit, None, [player], Which.NEXT, limit=None).items
-        visit.events += [BoardAskedFor(board, player) for board in installed_only(waiting)]
+        waiting = listings.boards(tx, None, [player], Which.NEXT, limit=None).items
+        tx.events += [BoardAskedFor(board, player) for board in installed_only(waiting)]

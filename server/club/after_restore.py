@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.events import Restored
-from turnpost.server.club.transaction.visit import Club, Visit
+from turnpost.server.club.transaction import Club, Transaction
 from turnpost.server.store import Board
 
 _AT_ONCE = 20
@@ -25,11 +25,11 @@ class Reteller:
         return not self._is_done
 
 
-def _tell_some(visit: Visit) -> bool:
+def _tell_some(tx: Transaction) -> bool:
     untold = select(Board).where(Board.was_restored).order_by(Board.id).limit(_AT_ONCE)
-    boards = visit.session.scalars(untold).unique().all()
+    boards = tx.session.scalars(untold).unique().all()
     for board in boards:
         board.was_restored = False
         if not board.ended_at:
-            log.record(visit, Restored(board, None))
+            log.record(tx, Restored(board, None))
     return bool(boards)

@@ -10,13 +10,13 @@ from datetime import timedelta
 from turnpost.server.club.boards import deadlines, seat_tokens
 from turnpost.server.club.members.deliverability import address_sent_to
 from turnpost.server.club.members.players import addresses_like
-from turnpost.server.club.transaction.seen import first_time, has_seen
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.club.transaction.seen import has_seen, record_if_new
+from turnpost.server.identity.tokens import Purpose, Token, find_tokens, without_tokens
 from turnpost.server.outgoing import blame, troubles
 from turnpost.server.outgoing.blame import Blame
 from turnpost.server.outgoing.carriers import Undelivered
 from turnpost.server.store import Address
-from turnpost.server.tokens import Purpose, Token, find_tokens, without_tokens
 
 log = logging.getLogger(__name__)
 
@@ -26,35 +26,35 @@ _REMEMBER = timedelta(days=365)
 _RETELL_AFTER = (timedelta(hours=1), timedelta(hours=6), timedelta(hours=18))
 
 
-def note_bounce(visit: Visit, message_ids: Iterable[str], reason: str) -> None:
+def note_bounce(tx: Transaction, message_ids: Iterable[str], reason: str) -> None:
     """A bounce counts once, and only if it names a mail that we really sent to a player."""
     whose = blame.for_bounce(reason)
     for tokens in filter(None, map(find_tokens, message_ids)):
-        address = address_sent_to(visit, tokens[-1])
-        if not (address and first_time(visit, "bounce", tokens[-1], remember=_REMEMBER)):
+        address = address_sent_to(tx, tokens[-1])
+        if not (address and record_if_new(tx, "bounce", tokens[-1], remember=_REMEMBER)):
             continue
         if whose is Blame.RECIPIENT:
-            for same in addresses_like(visit, address.email):
-                same.count_bounce(visit.now)
+            for same in addresses_like(tx, address.email):
+                same.count_bounce(tx.now)
         elif whose.is_the_clubs:
             advice = _CHECK_THE_DOMAIN if whose is Blame.ACCOUNT else None
             failure = Undelivered(whose, without_tokens(blame.without_addresses(reason)), advice)
             log.error("A mail bounced through the club's own fault: %s %s", failure, failure.advice)
-            troubles.note(visit.session, troubles.Source.BOUNCE, failure, visit.now)
-            _tell_again(visit, address, tokens[0])
+            troubles.note(tx.session, troubles.Source.BOUNCE, failure, tx.now)
+            _tell_again(tx, address, tokens[0])
 
 
-def _tell_again(visit: Visit, address: Address, token: Token) -> None:
+def _tell_again(tx: Transaction, address: Address, token: Token) -> None:
     """If it was about a turn, and has reached none of the player's addresses."""
-    seat = seat_tokens.seat_for(visit, token) if token.purpose is Purpose.REPLY else None
+    seat = seat_tokens.seat_for(tx, token) if token.purpose is Purpose.REPLY else None
     if not (seat and seat.player is address.player and deadlines.is_on_the_clock(seat)):
         return
     turn = (seat.token_salt, seat.board.id, len(seat.board.moves))
-    first_time(visit, "unreached", turn, address.email, remember=_REMEMBER)
+    record_if_new(tx, "unreached", turn, address.email, remember=_REMEMBER)
     others = (a.email for a in seat.player.confirmed_addresses if not a.is_paused)
-    if all(has_seen(visit, "unreached", turn, email) for email in others):
-        deadlines.withdraw_warning(visit, seat)
+    if all(has_seen(tx, "unreached", turn, email) for email in others):
+        deadlines.withdraw_warning(tx, seat)
         if seat.board.retell_at is None:
-            waits = (w for w in _RETELL_AFTER if first_time(visit, turn, w, remember=_REMEMBER))
+            waits = (w for w in _RETELL_AFTER if record_if_new(tx, turn, w, remember=_REMEMBER))
             if wait := next(waits, None):
-                deadlines.tell_again(seat.board, visit.now + wait)
+                deadlines.tell_again(seat.board, tx.now + wait)

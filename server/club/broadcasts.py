@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from turnpost.server.club.boards.talk import TAKES_BROADCASTS
 from turnpost.server.club.members.events import MessageWritten
-from turnpost.server.club.transaction.visit import Club, Visit
+from turnpost.server.club.transaction import Club, Transaction
 from turnpost.server.store import Broadcast, Player
 
 _AT_ONCE = 100
@@ -12,23 +12,23 @@ _AT_ONCE = 100
 
 def queue_some(club: Club) -> bool:
     """False if no broadcast waits."""
-    with club.looking() as visit:
-        if visit.session.scalar(select(Broadcast.id).limit(1)) is None:
+    with club.looking() as tx:
+        if tx.session.scalar(select(Broadcast.id).limit(1)) is None:
             return False
     club.run(_queue_some)
     return True
 
 
-def _queue_some(visit: Visit) -> None:
-    broadcast = visit.session.scalar(select(Broadcast).order_by(Broadcast.id).limit(1))
+def _queue_some(tx: Transaction) -> None:
+    broadcast = tx.session.scalar(select(Broadcast).order_by(Broadcast.id).limit(1))
     if broadcast is None:
         return
     others = select(Player).where(TAKES_BROADCASTS, Player.id > broadcast.done_to)
-    players = visit.session.scalars(others.order_by(Player.id).limit(_AT_ONCE)).unique().all()
-    author = visit.session.get_one(Player, broadcast.author_id)
-    visit.receipt = broadcast.receipt
-    visit.events.append(MessageWritten(author, tuple(players), broadcast.text, to_all=True))
+    players = tx.session.scalars(others.order_by(Player.id).limit(_AT_ONCE)).unique().all()
+    author = tx.session.get_one(Player, broadcast.author_id)
+    tx.receipt = broadcast.receipt
+    tx.events.append(MessageWritten(author, tuple(players), broadcast.text, to_all=True))
     if len(players) < _AT_ONCE:
-        visit.session.delete(broadcast)
+        tx.session.delete(broadcast)
     else:
         broadcast.done_to = players[-1].id

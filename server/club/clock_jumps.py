@@ -7,9 +7,9 @@ from sqlalchemy import bindparam, exists, select, update
 from turnpost.server.club.boards import deadlines
 from turnpost.server.club.computer.jobs import LONGEST_RETRY
 from turnpost.server.club.members.invitations import GOOD_FOR
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import DAY
 from turnpost.server.club.transaction.uptime import LONGEST_GAP
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.outgoing.progress import LONGEST_WAIT
 from turnpost.server.store import (
     Address,
@@ -59,14 +59,14 @@ _LATE_TURNS = select(Board.id).where(
 )
 
 
-def look_at_every_board(visit: Visit) -> None:
+def look_at_every_board(tx: Transaction) -> None:
     """The clock has gone back, so any board's next look may be dated by the wrong time."""
-    visit.session.execute(update(Board).where(Board.due_at > visit.now).values(due_at=visit.now))
+    tx.session.execute(update(Board).where(Board.due_at > tx.now).values(due_at=tx.now))
 
 
-def pull_back_dates(visit: Visit) -> None:
+def pull_back_dates(tx: Transaction) -> None:
     """Runs at every tick, since the clock can jump and come back between two of them."""
-    now, session = visit.now, visit.session
+    now, session = tx.now, tx.session
     latest = now + LONGEST_GAP
     run = session.connection().execute
     run(_GIVEN_UP_EARLY, {"limit": latest + LONGEST_WAIT})  # It only looked old.
@@ -77,4 +77,4 @@ def pull_back_dates(visit: Visit) -> None:
         player.vacation_until -= player.vacation_since - now
         player.vacation_since, player.vacation_year = now, now.year
     for number in session.scalars(_LATE_TURNS, {"limit": latest}).all():
-        deadlines.pull_back(visit, session.get_one(Board, number))
+        deadlines.pull_back(tx, session.get_one(Board, number))

@@ -12,7 +12,7 @@ from turnpost.server.club.boards import setting_aside
 from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.competition.results import move_on_if_possible
 from turnpost.server.club.computer import jobs
-from turnpost.server.club.transaction.visit import Club, Visit
+from turnpost.server.club.transaction import Club, Transaction
 from turnpost.server.referee import GameFault, Position, forget_faults, take_suspects
 from turnpost.server.store import Board, Status, Tournament
 
@@ -22,8 +22,8 @@ _FIRST_WAIT, _LONGEST_WAIT = timedelta(minutes=1), timedelta(hours=1)
 def positions(club: Club, *wanted: ColumnElement[bool]) -> list[Position]:
     """Those of unfinished boards. For one set aside, that is where it failed."""
     columns = (Board.id, Board.game, Board.options, Board.moves, Board.failed_moves)
-    with club.looking() as visit:
-        rows = visit.session.execute(select(*columns).filter_by(ended_at=None).where(*wanted)).all()
+    with club.looking() as tx:
+        rows = tx.session.execute(select(*columns).filter_by(ended_at=None).where(*wanted)).all()
     return [
         Position(games.find(game), options, moves + (failed or ()), number)
         for number, game, options, moves, failed in rows
@@ -35,8 +35,8 @@ def of_missing_games(club: Club, *wanted: ColumnElement[bool]) -> list[tuple[int
     """The unfinished boards whose game was removed or does not load, each with that game."""
     is_missing = Board.game.not_in([game.name for game in games.installed()])
     query = select(Board.id, Board.game).filter_by(ended_at=None).where(is_missing, *wanted)
-    with club.looking() as visit:
-        return [(row.id, row.game) for row in visit.session.execute(query.order_by(Board.id))]
+    with club.looking() as tx:
+        return [(row.id, row.game) for row in tx.session.execute(query.order_by(Board.id))]
 
 
 def fails(position: Position) -> bool:
@@ -91,20 +91,20 @@ class Inspector:
             self.club.run(_move_stalled_tournaments_on)
 
 
-def _set_aside_if_it_fails(visit: Visit, number: int | None) -> None:
-    board = visit.session.get_one(Board, number)
+def _set_aside_if_it_fails(tx: Transaction, number: int | None) -> None:
+    board = tx.session.get_one(Board, number)
     if not board.ended_at:
-        setting_aside.is_playable(visit, board)
+        setting_aside.is_playable(tx, board)
 
 
-def _resume(visit: Visit, number: int | None) -> None:
-    board = visit.session.get_one(Board, number)
+def _resume(tx: Transaction, number: int | None) -> None:
+    board = tx.session.get_one(Board, number)
     if not jobs.is_to_move(board):  # Otherwise only its move proves that the board works.
-        setting_aside.resume(visit, board)
+        setting_aside.resume(tx, board)
 
 
-def _move_stalled_tournaments_on(visit: Visit) -> None:
+def _move_stalled_tournaments_on(tx: Transaction) -> None:
     stalled = select(Tournament).filter_by(status=Status.ACTIVE)
     in_play = Tournament.boards.any(Board.ended_at.is_(None))
-    for tournament in visit.session.scalars(stalled.where(~in_play)).all():
-        move_on_if_possible(visit, tournament)
+    for tournament in tx.session.scalars(stalled.where(~in_play)).all():
+        move_on_if_possible(tx, tournament)

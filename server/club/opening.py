@@ -1,9 +1,9 @@
 """Opens a club, with its rooms wired together."""
 
 from turnpost.server.club import steps
-from turnpost.server.club.transaction.visit import Clock, Club, utc_now
+from turnpost.server.club.transaction import Clock, Club, utc_now
+from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing import notices
-from turnpost.server.settings import Settings
 from turnpost.server.store import open_database, signer_for
 from turnpost.server.store.files import using_data_dir
 from turnpost.server.store.opening import closed_on_failure
@@ -17,5 +17,5 @@ def open_club(settings: Settings, *, create: bool, clock: Clock = utc_now) -> Cl
         with closed_on_failure(database, f"Cannot open the database {database.name}"):
             signer = signer_for(database, settings.secret_file, create=create)
     use_club_folder(settings.templates_dir)
-    notices.templates.set_globals(club=settings.face)
+    notices.templates.set_globals(club=settings.branding)
     return Club(settings, database, signer, steps.conclude, clock)

@@ -7,7 +7,8 @@ from sqlalchemy import select
 from turnpost.server.club.boards import listings, log, records
 from turnpost.server.club.competition import ratings, tournaments
 from turnpost.server.club.members import accounts, bans, mutes
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.identity.tokens import without_tokens
 from turnpost.server.outgoing.purging import unsent_words
 from turnpost.server.store import (
     Board,
@@ -21,12 +22,11 @@ from turnpost.server.store import (
     SignIn,
     Watcher,
 )
-from turnpost.server.tokens import without_tokens
 
 
-def all_about(visit: Visit, player: Player) -> dict[str, Any]:
+def all_about(tx: Transaction, player: Player) -> dict[str, Any]:
     """It has no password, hash, token or reset code, and no one else's address."""
-    emails, rows = [address.email for address in player.addresses], visit.session.scalars
+    emails, rows = [address.email for address in player.addresses], tx.session.scalars
     return {
         **_columns(player, "userid former_userids joined_at may_broadcast"),
         "status": player.state,
@@ -35,20 +35,20 @@ def all_about(visit: Visit, player: Player) -> dict[str, Any]:
         "vacation": _columns(player, "vacation_since vacation_until vacation_year vacation_days"),
         "addresses": [
             _columns(address, "email confirmed bounces")
-            | {"banned": bans.is_banned(visit, address.email)}
+            | {"banned": bans.is_banned(tx, address.email)}
             for address in player.addresses
         ],
         "ratings": [
             _columns(row, "game variant rating deviation wins draws losses")
-            for row in ratings.ratings_of(visit, player)
+            for row in ratings.ratings_of(tx, player)
         ],
-        "boards": [_board(visit, board, player) for board in listings.boards_of(visit, player)],
+        "boards": [_board(tx, board, player) for board in listings.boards_of(tx, player)],
         "tournaments": [
             _columns(tournament, "name game status") | {"created": tournament.creator is player}
-            for tournament in tournaments.tournaments_of(visit, player)
+            for tournament in tournaments.tournaments_of(tx, player)
         ],
         "watching": list(rows(select(Watcher.board_id).filter_by(player_id=player.id))),
-        "muted": [other.userid for other in mutes.muted_by(visit, player)],
+        "muted": [other.userid for other in mutes.muted_by(tx, player)],
         "invitations": [
             _columns(invitation, "game lapses_at")
             for invitation in rows(select(Invitation).filter_by(host_id=player.id))
@@ -62,7 +62,7 @@ def all_about(visit: Visit, player: Player) -> dict[str, Any]:
             _columns(mail, "recipient subject queued_at progress error")
             for mail in rows(select(Outgoing).where(Outgoing.recipient.in_(emails)))
         ],
-        "unsent_words": unsent_words(visit.session, player),
+        "unsent_words": unsent_words(tx.session, player),
         "open_questions": [
             {"about": question.meaning, "text": without_tokens(question.text_if_no)}
             for question in rows(select(Question).where(Question.email.in_(emails)))
@@ -72,9 +72,9 @@ def all_about(visit: Visit, player: Player) -> dict[str, Any]:
     }
 
 
-def _board(visit: Visit, board: Board, player: Player) -> dict[str, Any]:
+def _board(tx: Transaction, board: Board, player: Player) -> dict[str, Any]:
     seats = [seat for seat in board.seats if seat.player is player]
-    chat = [(at, said) for at, said in log.whole_chat(visit, board) if said.is_seen_by(player)]
+    chat = [(at, said) for at, said in log.whole_chat(tx, board) if said.is_seen_by(player)]
     return records.record_of(board) | {
         "seats": [_columns(s, "side rating_before rating_after queued submitted") for s in seats],
         "chat": [

@@ -4,15 +4,15 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import BindParameter, bindparam, delete, exists, select, update
 
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.uptime import sure_time
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.outgoing.progress import GIVE_UP_AFTER
 from turnpost.server.store import (
     AccountState,
     Board,
     Fault,
     Invitation,
-    Need,
+    MailPriority,
     Outgoing,
     Player,
     Progress,
@@ -39,7 +39,10 @@ _BEFORE: BindParameter[datetime] = bindparam("before")
 _GIVE_UP_ON_STRANGERS = (
     update(Outgoing)
     .filter_by(progress=Progress.WAITING, error=None)
-    .where(Outgoing.need.in_([Need.NEWCOMER, Need.STRANGER]), Outgoing.queued_at <= _BEFORE)
+    .where(
+        Outgoing.need.in_([MailPriority.NEWCOMER, MailPriority.STRANGER]),
+        Outgoing.queued_at <= _BEFORE,
+    )
     .values(progress=Progress.EXPIRED, error="It was never tried in time")
 )
 _HAS_FAILED = Outgoing.progress.in_([Progress.REFUSED, Progress.EXPIRED])
@@ -59,8 +62,8 @@ _UNCONFIRMED = (
 )
 
 
-def prune(visit: Visit) -> None:
-    session, now = visit.session, sure_time(visit)
+def prune(tx: Transaction) -> None:
+    session, now = tx.session, sure_time(tx)
     for pruning, age in _PRUNINGS:
         session.connection().execute(pruning, {"before": now - age})
     for player in session.scalars(_UNCONFIRMED, {"before": now - _UNCONFIRMED_KEPT}).unique().all():

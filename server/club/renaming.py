@@ -14,9 +14,9 @@ from turnpost.server.club.competition import tournaments
 from turnpost.server.club.members import players
 from turnpost.server.club.members.events import Renamed
 from turnpost.server.club.signoff import sign_off
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.seen import first_time, forget
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction.seen import forget, record_if_new
 from turnpost.server.outgoing import purging
 from turnpost.server.store import Board, LogEntry, Player, Rating, Status, Tournament
 
@@ -24,75 +24,75 @@ from turnpost.server.store import Board, LogEntry, Player, Rating, Status, Tourn
 _DEEDS = r"(?= (?:resigned|ran out|withdrew|declined|is out of))"
 
 
-def rename(visit: Visit, player: Player, userid: str) -> None:
+def rename(tx: Transaction, player: Player, userid: str) -> None:
     """The old userid stays theirs, so that no one can pass for them."""
-    if userid not in player.former_userids and (lapsed := players.require_free(visit, userid)):
-        visit.session.delete(lapsed)
-        visit.session.flush()
-    first_time(visit, players.FORMER, player.userid, remember=None)
-    visit.events.append(Renamed(player, player.userid))
-    _rename(visit, player, userid)
+    if userid not in player.former_userids and (lapsed := players.require_free(tx, userid)):
+        tx.session.delete(lapsed)
+        tx.session.flush()
+    record_if_new(tx, players.FORMER, player.userid, remember=None)
+    tx.events.append(Renamed(player, player.userid))
+    _rename(tx, player, userid)
 
 
-def erase(visit: Visit, player: Player) -> None:
+def erase(tx: Transaction, player: Player) -> None:
     """Sign them off, and leave a nameless seat at their opponents' boards."""
     if player.is_computer:
         raise Refusal("The computer cannot be erased.")
-    sign_off(visit, player)
+    sign_off(tx, player)
     names = "|".join(map(re.escape, player.userids))
     named = re.compile(rf"(?<![a-z0-9])(?<!//)(?:{names})(?![a-z0-9/])", re.I)
     numbered = (f"erased-{number}" for number in count(player.id))
-    nameless = next(userid for userid in numbered if not players.find_player(visit, userid))
-    boards = {board.id: board for board in listings.boards_of(visit, player)}
-    told = {event.board.id for event in visit.events if isinstance(event, BoardEvent)}
-    for number, email in purging.unname(visit.session, boards, named, nameless):
+    nameless = next(userid for userid in numbered if not players.find_player(tx, userid))
+    boards = {board.id: board for board in listings.boards_of(tx, player)}
+    told = {event.board.id for event in tx.events if isinstance(event, BoardEvent)}
+    for number, email in purging.unname(tx.session, boards, named, nameless):
         readers = [other for other in boards[number].players if other.reads(email)]
         if number not in told and is_installed(boards[number].game):
-            visit.events += [BoardAskedFor(boards[number], other) for other in readers[:1]]
+            tx.events += [BoardAskedFor(boards[number], other) for other in readers[:1]]
     for board in boards.values():
-        _unname_board(visit, board, player, partial(named.sub, nameless))
-    for tournament in tournaments.tournaments_of(visit, player):
+        _unname_board(tx, board, player, partial(named.sub, nameless))
+    for tournament in tournaments.tournaments_of(tx, player):
         if tournament.creator is player and re.search(names, tournament.name):
-            _unname_tournament(visit, tournament)
+            _unname_tournament(tx, tournament)
     for userid in player.userids:
-        forget(visit, players.FORMER, userid)
-    _rename(visit, player, nameless)
-    player.former_userids, player.joined_at = (), visit.now
-    visit.session.execute(delete(Rating).filter_by(player_id=player.id))
+        forget(tx, players.FORMER, userid)
+    _rename(tx, player, nameless)
+    player.former_userids, player.joined_at = (), tx.now
+    tx.session.execute(delete(Rating).filter_by(player_id=player.id))
 
 
 def _unname_board(
-    visit: Visit, board: Board, player: Player, unnamed: Callable[[str], str]
+    tx: Transaction, board: Board, player: Player, unnamed: Callable[[str], str]
 ) -> None:
-    for entry in _entries(visit, board, Said.kind):
+    for entry in _entries(tx, board, Said.kind):
         entry.facts = entry.facts | {"text": unnamed(entry.facts["text"])}
     for seat in board.seats:
         if seat.player is player:
             seat.rating_before = seat.rating_after = None
 
 
-def _unname_tournament(visit: Visit, tournament: Tournament) -> None:
+def _unname_tournament(tx: Transaction, tournament: Tournament) -> None:
     numbered = (f"tournament-{number}" for number in count(tournament.id))
-    name = next(name for name in numbered if not tournaments.find_tournament(visit, name))
+    name = next(name for name in numbered if not tournaments.find_tournament(tx, name))
     old = re.compile(rf"(?<![a-z0-9]){re.escape(tournament.name)}(?![a-z0-9])")
-    purging.unname(visit.session, (), old, name)
+    purging.unname(tx.session, (), old, name)
     tournament.name = name
     for board in tournament.boards:
-        for entry in _entries(visit, board, Paired.kind):
+        for entry in _entries(tx, board, Paired.kind):
             entry.facts = entry.facts | {"tournament": name}
     if tournament.status is Status.ACTIVE:
-        visit.events.append(tournaments.TournamentRenamed(tournament))
+        tx.events.append(tournaments.TournamentRenamed(tournament))
 
 
-def _rename(visit: Visit, player: Player, userid: str) -> None:
+def _rename(tx: Transaction, player: Player, userid: str) -> None:
     old = re.escape(player.userid)
-    for board in listings.boards_of(visit, player):
+    for board in listings.boards_of(tx, player):
         if board.reason and player.userid in board.reason.lower():
-            is_imported = _entries(visit, board, Imported.kind)  # Then it may say anything.
+            is_imported = _entries(tx, board, Imported.kind)  # Then it may say anything.
             pattern = rf"(?i)\b{old}\b" if is_imported else f"^{old}{_DEEDS}"
             board.reason = re.sub(pattern, userid, board.reason)
     player.former_userids, player.userid = player.userids, userid
 
 
-def _entries(visit: Visit, board: Board, kind: str) -> list[LogEntry]:
-    return list(visit.session.scalars(select(LogEntry).filter_by(board_id=board.id, kind=kind)))
+def _entries(tx: Transaction, board: Board, kind: str) -> list[LogEntry]:
+    return list(tx.session.scalars(select(LogEntry).filter_by(board_id=board.id, kind=kind)))

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from sqlalchemy import delete, select
 
-from turnpost.server.club.transaction.visit import Club, Visit
+from turnpost.server.club.transaction import Club, Transaction
 from turnpost.server.store import Erasure, Outgoing
 
 log = logging.getLogger(__name__)
@@ -18,8 +18,8 @@ _GOODBYE_WAITS = timedelta(hours=1)
 _MOST_OF_THE_TIME = 0.02
 
 
-def ask_for(visit: Visit) -> None:
-    visit.session.merge(Erasure(receipt=visit.receipt, at=visit.now))
+def ask_for(tx: Transaction) -> None:
+    tx.session.merge(Erasure(receipt=tx.receipt, at=tx.now))
 
 
 def scrub(club: Club) -> bool:
@@ -28,19 +28,19 @@ def scrub(club: Club) -> bool:
         if not club.database.scrub():
             return False
         done = delete(Erasure).where(Erasure.receipt.in_(receipts))
-        club.run(lambda visit: visit.session.execute(done))
+        club.run(lambda tx: tx.session.execute(done))
     return True
 
 
-def _ready(visit: Visit) -> list[str]:
+def _ready(tx: Transaction) -> list[str]:
     ready = []
-    for erasure in visit.session.scalars(select(Erasure)).all():
-        is_late = abs(visit.now - erasure.at) >= _GOODBYE_WAITS
-        caused = visit.session.scalars(select(Outgoing).filter_by(receipt=erasure.receipt))
+    for erasure in tx.session.scalars(select(Erasure)).all():
+        is_late = abs(tx.now - erasure.at) >= _GOODBYE_WAITS
+        caused = tx.session.scalars(select(Outgoing).filter_by(receipt=erasure.receipt))
         goodbyes = [mail for mail in caused if mail.headers["Auto-Submitted"] == "auto-replied"]
         if all(mail.error or is_late for mail in goodbyes):
             for mail in goodbyes:
-                visit.session.delete(mail)
+                tx.session.delete(mail)
             ready.append(erasure.receipt)
     return ready
 
@@ -52,8 +52,8 @@ class Scrubber:
 
     def scrub_if_due(self) -> None:
         began = time.monotonic()
-        with self.club.looking() as visit:
-            if began < self._not_before or not visit.session.scalar(select(Erasure).limit(1)):
+        with self.club.looking() as tx:
+            if began < self._not_before or not tx.session.scalar(select(Erasure).limit(1)):
                 return
         try:
             if not scrub(self.club):

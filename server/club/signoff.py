@@ -2,14 +2,14 @@
 
 from sqlalchemy import delete, or_, select, update
 
-from turnpost.server.addresses import mailbox_of
 from turnpost.server.club import scrubbing
 from turnpost.server.club.boards import leaving, listings, log
 from turnpost.server.club.boards.events import SignedOff
 from turnpost.server.club.boards.seats import own_seat
 from turnpost.server.club.competition import withdrawals
 from turnpost.server.club.members import accounts, bans
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.identity.addresses import mailbox_of
 from turnpost.server.outgoing import purging
 from turnpost.server.store import (
     AccountState,
@@ -35,36 +35,36 @@ _OWNERS = (
 )
 
 
-def sign_off(visit: Visit, player: Player) -> None:
+def sign_off(tx: Transaction, player: Player) -> None:
     """Resign everything and erase what is personal. The opponents keep their history."""
     player.state = AccountState.GONE
     player.password_hash = player.digest_due = player.vacation_since = player.vacation_until = None
     player.may_broadcast = False
     accounts.end_keys(player)
-    boards = listings.unfinished_boards(visit, player)
+    boards = listings.unfinished_boards(tx, player)
     for board in boards:
-        log.record(visit, SignedOff(board, player))
-    withdrawals.leave_all(visit, player)
+        log.record(tx, SignedOff(board, player))
+    withdrawals.leave_all(tx, player)
     for board in boards:
         if not (board.ended_at or (seat := own_seat(board, player)).is_out):
-            leaving.resign(visit, seat)
-    _erase_addresses(visit, player)  # Only now: they decide whether those boards are rated.
-    log.erase_chat_of(visit, player)
+            leaving.resign(tx, seat)
+    _erase_addresses(tx, player)  # Only now: they decide whether those boards are rated.
+    log.erase_chat_of(tx, player)
     for owner in _OWNERS:
-        visit.session.execute(delete(owner.class_).where(owner == player.id))
-    scrubbing.ask_for(visit)
+        tx.session.execute(delete(owner.class_).where(owner == player.id))
+    scrubbing.ask_for(tx)
 
 
-def _erase_addresses(visit: Visit, player: Player) -> None:
-    emails = purging.purge(visit.session, player)
-    bans.keep_unreadably(visit, player)
+def _erase_addresses(tx: Transaction, player: Player) -> None:
+    emails = purging.purge(tx.session, player)
+    bans.keep_unreadably(tx, player)
     for column in (Question.email, Fault.sender):
-        visit.session.execute(delete(column.class_).where(column.in_(emails)))
+        tx.session.execute(delete(column.class_).where(column.in_(emails)))
     mailboxes = set(map(mailbox_of, emails))
-    for invitation in visit.session.scalars(select(Invitation)).all():
+    for invitation in tx.session.scalars(select(Invitation)).all():
         if mailbox_of(invitation.email) in mailboxes:
-            visit.session.delete(invitation)
+            tx.session.delete(invitation)
     # A move that the computer owes must still be made.
     theirs = or_(Job.email.in_(emails), Job.player_id == player.id)
-    visit.session.execute(update(Job).where(theirs).values(email=""))
+    tx.session.execute(update(Job).where(theirs).values(email=""))
     player.addresses.clear()

@@ -4,22 +4,22 @@ from turnpost.server.club.competition import results
 from turnpost.server.club.computer import jobs
 from turnpost.server.club.telling import post
 from turnpost.server.club.telling.news import tell
-from turnpost.server.club.telling.post import Told
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.telling.post import MailBatch
+from turnpost.server.club.transaction import Transaction
 
 
-def end_step(visit: Visit) -> Told:
+def end_step(tx: Transaction) -> MailBatch:
     """Let ratings, tournaments and the computer follow the step's events, and then tell them."""
-    results.follow(visit)
-    jobs.follow(visit)
-    events, visit.events = visit.events, []
-    return tell(visit, events)
+    results.follow(tx)
+    jobs.follow(tx)
+    events, tx.events = tx.events, []
+    return tell(tx, events)
 
 
-def conclude(visit: Visit) -> None:
+def conclude(tx: Transaction) -> None:
     """End a visit's last step, and queue its mail."""
-    if visit.events:
-        told = end_step(visit)
+    if tx.events:
+        batch = end_step(tx)
         # Only the computer answers here. A stranger's analyses count against a stranger's budgets.
-        budgets = post.budgets_of_a_stranger(visit) if told.answers and not visit.proven else []
-        post.send(visit, told, budgets)
+        budgets = post.budgets_of_a_stranger(tx) if batch.answers and not tx.authenticated else []
+        post.send(tx, batch, budgets)

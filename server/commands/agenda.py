@@ -13,7 +13,7 @@ from functools import partial
 from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.boards.seats import set_aside_reason
 from turnpost.server.club.telling.post import Answer, answer
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.commands.chat import has_prose, with_asides, with_prose_from
 from turnpost.server.commands.contents import Contents
 from turnpost.server.commands.grammar import Call
@@ -24,30 +24,30 @@ from turnpost.server.commands.steps import Agenda, Kind, Step, refusing
 from turnpost.server.commands.whole_commands import from_follow_up, from_lines, from_subject
 
 
-def draw_up(visit: Visit, contents: Contents) -> Agenda:
+def draw_up(tx: Transaction, contents: Contents) -> Agenda:
     """A reply from another spelling of its mailbox counts, from here on, as from the known one."""
-    context = context_of(visit, contents.addressed + contents.answered)
-    contents = _with_prose(visit, contents, context)
-    commands = from_subject(visit, contents, context)
+    context = context_of(tx, contents.addressed + contents.answered)
+    contents = _with_prose(tx, contents, context)
+    commands = from_subject(tx, contents, context)
     if not (commands or (context.seat and boards.opens_with_act(context.seat, contents))):
-        commands = from_lines(visit, contents, context) or from_follow_up(visit, contents, context)
-        commands = commands and _with_other_words(visit, contents, context, commands)
+        commands = from_lines(tx, contents, context) or from_follow_up(tx, contents, context)
+        commands = commands and _with_other_words(tx, contents, context, commands)
     if context.home and not commands:
-        visit.sender = replace(visit.sender, email=context.home)
-    agenda = _as_reply(visit, contents, context, commands) or _with_no_command(contents, context)
+        tx.sender = replace(tx.sender, email=context.home)
+    agenda = _as_reply(tx, contents, context, commands) or _with_no_command(contents, context)
     return replace(agenda, old=0 if contents.is_unfit_for_chat else len(contents.old_calls))
 
 
-def for_banned_sender(visit: Visit, contents: Contents) -> Agenda:
+def for_banned_sender(tx: Transaction, contents: Contents) -> Agenda:
     """They may still stop our mail."""
-    if members.wants_to_stop(visit, contents, Context()):
+    if members.wants_to_stop(tx, contents, Context()):
         return Agenda([Step("stop", members.stop)], Kind.NOTHING)
     refusal = refusing("This address is blocked by the admin, so its mail does nothing here.")
     return Agenda([refusal], Kind.NOTHING)
 
 
 def _with_other_words(
-    visit: Visit, contents: Contents, context: Context, commands: Agenda
+    tx: Transaction, contents: Contents, context: Context, commands: Agenda
 ) -> Agenda:
     """The commands of a reply, after what its other words ask for."""
     seat, calls = context.seat, [step.call for step in commands.steps if step.call]
@@ -60,9 +60,9 @@ def _with_other_words(
     if not has_prose(contents, context.player):
         return commands
     reply = (
-        boards.agenda_for(visit, contents, context)
+        boards.agenda_for(tx, contents, context)
         if seat
-        else members.to_message(visit, contents, context)
+        else members.to_message(tx, contents, context)
     )
     return (
         replace(commands, steps=reply.steps + commands.steps, is_multiple=True)
@@ -71,7 +71,7 @@ def _with_other_words(
     )
 
 
-def _with_prose(visit: Visit, contents: Contents, context: Context) -> Contents:
+def _with_prose(tx: Transaction, contents: Contents, context: Context) -> Contents:
     """All of a reply has a reader, and so has the text under a command that takes text."""
     if not any(line.reading for line in contents.lines):
         return contents
@@ -79,17 +79,17 @@ def _with_prose(visit: Visit, contents: Contents, context: Context) -> Contents:
     calls = [(-1, subject)] if isinstance(subject, Call) else []
     if not calls or contents.is_follow_up:
         if context.player and context.home:
-            contents = with_prose_from(visit, contents, 0, [context.player.userid])
+            contents = with_prose_from(tx, contents, 0, [context.player.userid])
             return with_asides(contents, context.player, at_board=context.seat is not None)
         calls = contents.calls or calls
     for at, call in calls:
         if "speech" in call.command.parameters:
-            return with_prose_from(visit, contents, at + 1, call.userids[:1])
+            return with_prose_from(tx, contents, at + 1, call.userids[:1])
     return contents
 
 
 def _as_reply(
-    visit: Visit, contents: Contents, context: Context, commands: Agenda | None
+    tx: Transaction, contents: Contents, context: Context, commands: Agenda | None
 ) -> Agenda | None:
     if context.lost_board:
         return _after_lost_game(context.lost_board, commands)
@@ -97,21 +97,21 @@ def _as_reply(
         confirm = Step("confirm", partial(members.confirm_address, address=context.to_confirm))
         return Agenda([confirm, *(commands.steps if commands else ())], is_multiple=bool(commands))
     if context.invitation and (login := signups.login_of(commands)):
-        return signups.to_invitation(visit, contents, context.invitation, login)
+        return signups.to_invitation(tx, contents, context.invitation, login)
     if commands or contents.unreadable:
         return commands
     if context.seat and is_installed(context.seat.board.game):
-        return boards.agenda_for(visit, contents, context)
-    if members.wants_to_stop(visit, contents, context):
+        return boards.agenda_for(tx, contents, context)
+    if members.wants_to_stop(tx, contents, context):
         return Agenda([Step("stop", partial(members.stop, player=context.player), is_free=True)])
     if context.seat:
         return Agenda([refusing(set_aside_reason(context.seat.board))], Kind.NOTHING)
     if context.message_from:
-        return members.to_message(visit, contents, context)
+        return members.to_message(tx, contents, context)
     if agenda := signups.to_question(contents, context):
         return agenda
     if context.invitation:
-        return signups.to_invitation(visit, contents, context.invitation, None)
+        return signups.to_invitation(tx, contents, context.invitation, None)
     return None
 
 
@@ -139,9 +139,9 @@ def _with_no_command(contents: Contents, context: Context) -> Agenda:
         step = replace(step, token=context.token if context.seat else None)
         return Agenda([step], unrun=len(misses) - 1)
 
-    def explain(visit: Visit) -> Answer:
+    def explain(tx: Transaction) -> Answer:
         if context.player and not context.home:
-            return answer("other_address", player=context.player, email=visit.sender.email)
+            return answer("other_address", player=context.player, email=tx.sender.email)
         return answer(
             "no_command",
             unreadable=contents.unreadable,

@@ -8,10 +8,10 @@ from functools import partial
 from turnpost.server.club import bounces
 from turnpost.server.club.members import bans, deliverability, players
 from turnpost.server.club.telling import post
-from turnpost.server.club.telling.post import Told
+from turnpost.server.club.telling.post import MailBatch
+from turnpost.server.club.transaction import Club, Sender, Transaction
 from turnpost.server.club.transaction.refusal import Refusal, TryLater
-from turnpost.server.club.transaction.seen import first_time
-from turnpost.server.club.transaction.visit import Club, Sender, Visit
+from turnpost.server.club.transaction.seen import record_if_new
 from turnpost.server.commands import reply_budgets
 from turnpost.server.commands.agenda import draw_up, for_banned_sender
 from turnpost.server.commands.contents import Contents, read_contents
@@ -21,10 +21,10 @@ from turnpost.server.commands.report import answers_for
 from turnpost.server.commands.running import Result, draw_queries, run_steps
 from turnpost.server.commands.steps import Agenda, Kind, Step
 from turnpost.server.commands.whole_commands import note_as_sent
-from turnpost.server.waiting import NotYet
+from turnpost.server.isolation.waiting import NotYet
 
 #: It is told whether the letter was meant for the club, and not for whoever owns the mailbox.
-Claim = Callable[[Visit, bool], bool]
+Claim = Callable[[Transaction, bool], bool]
 REPEATS_WITHIN = timedelta(days=30)
 
 
@@ -46,21 +46,21 @@ def answer(club: Club, letter: Letter, claim: Claim) -> Receipt:
     """
     answering = _Answering(club, letter, read_contents(letter, club.settings.name), claim)
     try:
-        visit, outcome = club.run(answering.attempt, _sender_of(letter))
+        tx, outcome = club.run(answering.attempt, _sender_of(letter))
     except TryLater:
         if answering.wrong_passwords:  # Or guessing would be free for one who is put off.
             club.run(partial(_count_again, wrong=answering.wrong_passwords))
         raise
-    return Receipt(visit.receipt, outcome, visit.queued + visit.promised)
+    return Receipt(tx.receipt, outcome, tx.queued + tx.promised)
 
 
 def refuse_for_good(club: Club, letter: Letter, reason: str, claim: Claim) -> None:
     """Tell the sender by mail, for a door that has no other way."""
 
-    def work(visit: Visit) -> None:
-        if claim(visit, False) and letter.author is Author.PERSON and not letter.forged:
-            told = Told([post.answer("not_taken", reason=reason)])
-            post.send(visit, told, reply_budgets.for_no_command(visit), is_stray=True)
+    def work(tx: Transaction) -> None:
+        if claim(tx, False) and letter.author is Author.PERSON and not letter.forged:
+            batch = MailBatch([post.answer("not_taken", reason=reason)])
+            post.send(tx, batch, reply_budgets.for_no_command(tx), is_stray=True)
 
     club.run(work, _sender_of(letter))
 
@@ -80,12 +80,12 @@ class _Answering:
     drawn: list[Result] | None = None
     wrong_passwords: list[tuple[str, bool]] = field(default_factory=list)
 
-    def attempt(self, visit: Visit) -> tuple[Visit, str]:
-        self.wrong_passwords = visit.wrong_passwords
-        is_new = self.claim(visit, self._is_for_the_club(visit))
-        return visit, self._answer(visit) if is_new else "a repeat"
+    def attempt(self, tx: Transaction) -> tuple[Transaction, str]:
+        self.wrong_passwords = tx.wrong_passwords
+        is_new = self.claim(tx, self._is_for_the_club(tx))
+        return tx, self._answer(tx) if is_new else "a repeat"
 
-    def _is_for_the_club(self, visit: Visit) -> bool:
+    def _is_for_the_club(self, tx: Transaction) -> bool:
         """A provider's notice may read like a command, as `Reset your password` does."""
         letter, contents = self.letter, self.contents
         if letter.bounced or contents.addressed or contents.answered:
@@ -100,64 +100,64 @@ class _Answering:
             w for r in readings[:10] for w in (r.userids if isinstance(r, Call) else r.unplaced[:4])
         ]
         userids = filter(players.USERID.fullmatch, map(str.lower, words))
-        return any(players.find_player(visit, userid) for userid in userids)
+        return any(players.find_player(tx, userid) for userid in userids)
 
-    def _answer(self, visit: Visit) -> str:
+    def _answer(self, tx: Transaction) -> str:
         letter, contents = self.letter, self.contents
         # Mail clients send an unsubscribe on their own, so it may look like a machine's.
-        unsubscribed = any(deliverability.unsubscribe(visit, t) for t in contents.addressed)
+        unsubscribed = any(deliverability.unsubscribe(tx, t) for t in contents.addressed)
         if letter.author is Author.MACHINE:
-            bounces.note_bounce(visit, letter.bounced, letter.bounce_reason)
+            bounces.note_bounce(tx, letter.bounced, letter.bounce_reason)
             return "from a machine"
         same = ("mail", letter.sender, letter.message_id, contents.fingerprint)
-        if letter.message_id and not first_time(visit, *same, remember=REPEATS_WITHIN):
+        if letter.message_id and not record_if_new(tx, *same, remember=REPEATS_WITHIN):
             return "a repeat"
         if unsubscribed:
             step = Step("unsubscribe", lambda _: post.answer("unsubscribed"))
             agenda = Agenda([step], Kind.NOTHING)
-        elif bans.is_banned(visit, letter.sender):
-            agenda = for_banned_sender(visit, contents)
+        elif bans.is_banned(tx, letter.sender):
+            agenda = for_banned_sender(tx, contents)
         else:
-            agenda = draw_up(visit, contents)
-        if letter.author is Author.SCRIPT and not _has_right_password(visit, agenda):
+            agenda = draw_up(tx, contents)
+        if letter.author is Author.SCRIPT and not _has_right_password(tx, agenda):
             return "from a script, with no right password"
-        deliverability.note_alive(visit)
-        return self._carry_out(visit, agenda)
+        deliverability.note_alive(tx)
+        return self._carry_out(tx, agenda)
 
-    def _carry_out(self, visit: Visit, agenda: Agenda) -> str:
-        agenda = reply_budgets.within_budget(visit, agenda)
+    def _carry_out(self, tx: Transaction, agenda: Agenda) -> str:
+        agenda = reply_budgets.within_budget(tx, agenda)
         if not agenda.steps[0].is_query:
             self.drawn = []
         elif self.drawn is None:
             raise NotYet(partial(self._draw, agenda))
-        results = run_steps(visit, agenda, self.drawn)
-        note_as_sent(visit, agenda.steps)
+        results = run_steps(tx, agenda, self.drawn)
+        note_as_sent(tx, agenda.steps)
         refused = [result.step for result in results if result.was_refused]
-        is_unproven = self.letter.forged and not visit.proven
+        is_unproven = self.letter.forged and not tx.authenticated
         answers = [] if is_unproven else answers_for(agenda, results)
-        is_answered = answers or (visit.promised and not is_unproven)  # The computer answers later.
-        budgets = reply_budgets.for_answers(visit, agenda, refused) if is_answered else []
-        mails = [mail for result in results for mail in result.told.mails]
-        post.send(visit, Told(answers, mails), budgets, is_stray=agenda.kind is Kind.NOTHING)
+        is_answered = answers or (tx.promised and not is_unproven)  # The computer answers later.
+        budgets = reply_budgets.for_answers(tx, agenda, refused) if is_answered else []
+        mails = [mail for result in results for mail in result.batch.mails]
+        post.send(tx, MailBatch(answers, mails), budgets, is_stray=agenda.kind is Kind.NOTHING)
         names = ", ".join(dict.fromkeys(step.name for step in agenda.steps))
         return f"{names}: {len(refused)} refused" if refused else names
 
     def _draw(self, agenda: Agenda) -> None:
-        with self.club.looking(_sender_of(self.letter)) as visit:
-            self.drawn = draw_queries(visit, agenda)
+        with self.club.looking(_sender_of(self.letter)) as tx:
+            self.drawn = draw_queries(tx, agenda)
 
 
-def _has_right_password(visit: Visit, agenda: Agenda) -> bool:
+def _has_right_password(tx: Transaction, agenda: Agenda) -> bool:
     for step in agenda.steps:
-        if step.call and step.call.passwords and not visit.proven:
+        if step.call and step.call.passwords and not tx.authenticated:
             try:
-                step.call.look_up(visit)
+                step.call.look_up(tx)
             except Refusal:
                 continue
-    return visit.proven is not None
+    return tx.authenticated is not None
 
 
-def _count_again(visit: Visit, wrong: list[tuple[str, bool]]) -> None:
+def _count_again(tx: Transaction, wrong: list[tuple[str, bool]]) -> None:
     for userid, at_home in wrong:
-        if player := players.find_player(visit, userid):
-            players.count_wrong_password(visit, player, at_home=at_home)
+        if player := players.find_player(tx, userid):
+            players.count_wrong_password(tx, player, at_home=at_home)

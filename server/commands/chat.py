@@ -8,7 +8,7 @@ from turnpost.games import fold
 from turnpost.server.club.boards.private_lines import without_private_lines
 from turnpost.server.club.members.players import ANYONE, COMPUTERS, USERID, find_player
 from turnpost.server.club.members.speech import Speech, speech_of
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.commands.contents import Contents, Line
 from turnpost.server.commands.grammar import Call
 from turnpost.server.commands.lines import NearMiss, Reading
@@ -18,24 +18,24 @@ from turnpost.server.store import Player
 
 
 def with_prose_from(
-    visit: Visit, contents: Contents, start: int, authors: Collection[str]
+    tx: Transaction, contents: Contents, start: int, authors: Collection[str]
 ) -> Contents:
     """From this line on the text has a reader, so what only resembles a command is prose."""
     newcomers = [call.values["userid"] for _, call in contents.calls if call.name == "signup"]
 
     def is_player(word: str) -> bool:
         is_named = word in (*authors, *newcomers, ANYONE, *COMPUTERS)
-        return is_named or bool(USERID.fullmatch(word) and find_player(visit, word))
+        return is_named or bool(USERID.fullmatch(word) and find_player(tx, word))
 
     lines = [
-        line if at < start or _is_meant(visit, line, authors, is_player) else Line(line.text, None)
+        line if at < start or _is_meant(tx, line, authors, is_player) else Line(line.text, None)
         for at, line in enumerate(contents.lines)
     ]
     return replace(contents, lines=tuple(lines))
 
 
 def _is_meant(
-    visit: Visit, line: Line, authors: Collection[str], is_player: Callable[[str], bool]
+    tx: Transaction, line: Line, authors: Collection[str], is_player: Callable[[str], bool]
 ) -> bool:
     """Whether it is a command, or an attempt at one that may hold a password. No hash would find
     a mistyped or a new one."""
@@ -50,7 +50,7 @@ def _is_meant(
             return not reading.names_a_command or any(map(is_player, words))
         return any(word in authors and after not in GRAMMAR for word, after in pairwise(words))
     if reading.name == "signup":
-        return not is_prose_signup(visit, line)
+        return not is_prose_signup(tx, line)
     if len(reading.passwords) > 1 and not all(
         w.isalpha() and len(w) < 12 for w in reading.passwords
     ):
@@ -85,12 +85,12 @@ def has_prose(contents: Contents, author: Player) -> bool:
     return not is_only_courtesies("\n".join(texts)[:2000], frozenset([author.userid]))
 
 
-def is_prose_signup(visit: Visit, line: Line) -> bool:
+def is_prose_signup(tx: Transaction, line: Line) -> bool:
     call = line.reading
     if not (isinstance(call, Call) and call.name == "signup") or call.values["emails"]:
         return False
     return reads_as_prose(
-        line.text, call.values["userid"], call.values["password"], visit.sender.email
+        line.text, call.values["userid"], call.values["password"], tx.sender.email
     )
 
 
@@ -103,7 +103,7 @@ def is_withheld(line: Line, *, is_talk: bool = False) -> bool:
 
 
 def speech_in(
-    visit: Visit,
+    tx: Transaction,
     contents: Contents,
     lines: Sequence[Line],
     author: Player,
@@ -116,6 +116,6 @@ def speech_in(
     calls = [line.reading for line in commands if isinstance(line.reading, Call)]
     passwords = [word for call in calls for word in call.passwords]
     near = "\n".join(line.text for line in commands[:10] if isinstance(line.reading, NearMiss))
-    speech = speech_of(visit, author, text, passwords=passwords, near=near)
+    speech = speech_of(tx, author, text, passwords=passwords, near=near)
     # Other text may hold a move, which must be read first.
-    return without_private_lines(visit, author, speech) if is_talk else speech
+    return without_private_lines(tx, author, speech) if is_talk else speech

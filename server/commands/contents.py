@@ -8,8 +8,8 @@ from functools import cached_property
 from turnpost.server.commands.grammar import Call
 from turnpost.server.commands.letter import Letter
 from turnpost.server.commands.lines import NearMiss, Reading, read_line
+from turnpost.server.identity.tokens import Token, find_tokens
 from turnpost.server.outgoing.notices import OUR_MARK
-from turnpost.server.tokens import Token, find_tokens
 
 # Past this many lines that start like commands, the rest is not read, and nothing is chat.
 MOST_COMMAND_LINES = 200

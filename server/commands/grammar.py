@@ -18,15 +18,15 @@ from typing import Any
 from turnpost.games import Game, fold, tidy
 from turnpost.server.club.members.speech import Speech
 from turnpost.server.club.telling.post import Answer
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import Player
 
 GAME = "GAME"
 Handler = Callable[..., Answer | None]
 
 
-class Misfit(Exception):
+class UsageError(Exception):
     """The line does not fit the usage. The reason repeats none of its words."""
 
 
@@ -53,7 +53,7 @@ class Words:
     def take(self, what: str) -> str:
         """The next word, in lower case."""
         if not self.more():
-            raise Misfit(f"The {what} is missing.")
+            raise UsageError(f"The {what} is missing.")
         return fold(self.left.pop(0))
 
     def take_move(self) -> str:
@@ -65,7 +65,7 @@ class Words:
     def take_password(self, what: str) -> str:
         """The next word as it stands, even if it starts with a dash."""
         if not self.left:
-            raise Misfit(f"The {what} is missing.")
+            raise UsageError(f"The {what} is missing.")
         self.passwords.append(self.left.pop(0))
         return self.passwords[-1]
 
@@ -77,7 +77,7 @@ class Slot:
     name: str
     usage: str
     read: Callable[[Words], Any]
-    look_up: Callable[[Visit, "Call", Any], Any] = lambda visit, call, value: value
+    look_up: Callable[[Transaction, "Call", Any], Any] = lambda tx, call, value: value
 
 
 @dataclass(frozen=True)
@@ -118,12 +118,12 @@ class Command:
         return frozenset(inspect.signature(self.handler).parameters)
 
     def read(self, game: Game | None, words: Sequence[str]) -> "Call":
-        """Raises Misfit unless all of the words fit."""
+        """Raises UsageError unless all of the words fit."""
         rest = Words(list(words), game, takes_options="options" in self.parameters)
         values = {slot.name: slot.read(rest) for slot in self.slots}
         if rest.more():
             hint = " An option is one word, as in -name=30." if rest.options else ""
-            raise Misfit(f"There are more words than this command takes.{hint}")
+            raise UsageError(f"There are more words than this command takes.{hint}")
         return Call(self, game, values, tuple(rest.passwords), tuple(rest.userids))
 
 
@@ -155,22 +155,22 @@ class Call:
         """The board at which it would act for its player."""
         return self.values["seat"][0] if "seat" in self.values else None
 
-    def look_up(self, visit: Visit) -> dict[str, Any]:
+    def look_up(self, tx: Transaction) -> dict[str, Any]:
         """The boards and players that the words name, with any password checked."""
         slots = self.command.slots
-        return {slot.name: slot.look_up(visit, self, self.values[slot.name]) for slot in slots}
+        return {slot.name: slot.look_up(tx, self, self.values[slot.name]) for slot in slots}
 
-    def run(self, visit: Visit, speech_of: Callable[[Player], Speech]) -> Answer | None:
+    def run(self, tx: Transaction, speech_of: Callable[[Player], Speech]) -> Answer | None:
         """Do it, or raise Refusal and change nothing but the count of wrong passwords."""
-        arguments = self.look_up(visit)
+        arguments = self.look_up(tx)
         if "game" in self.command.parameters:
             arguments["game"] = self.game
         if "speech" in self.command.parameters:
-            assert visit.proven
-            arguments["speech"] = speech_of(visit.proven)
+            assert tx.authenticated
+            arguments["speech"] = speech_of(tx.authenticated)
         try:
-            with visit.all_or_nothing():
-                return self.command.handler(visit, **arguments)
+            with tx.all_or_nothing():
+                return self.command.handler(tx, **arguments)
         except Refusal as refusal:
             if seat := arguments.get("seat"):  # So that the refusal can be answered with a move.
                 refusal.board, refusal.player = seat.board, seat.player

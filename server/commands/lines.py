@@ -9,7 +9,7 @@ from functools import cache
 from turnpost import games
 from turnpost.games import Game, fold
 from turnpost.games.registry import for_examples, how_to_get
-from turnpost.server.commands.grammar import COMMANDS, GAME, Call, Command, Misfit
+from turnpost.server.commands.grammar import COMMANDS, GAME, Call, Command, UsageError
 
 _LONGEST_NAME = 3
 _MOST_WORDS = 100
@@ -85,7 +85,7 @@ def _fit(commands: Sequence[Command], game: Game | None, rest: Sequence[str]) ->
     for command in commands:
         try:
             return command.read(game, rest)
-        except Misfit as misfit:
+        except UsageError as misfit:
             misfits.append(str(misfit))
     if commands[0].is_everyday_word and len(rest) > 1:
         return None

@@ -10,7 +10,7 @@ from turnpost.server.outgoing.notices import Notice, joined, render
 
 
 def answers_for(agenda: Agenda, results: Sequence[Result]) -> list[Answer]:
-    answers = [answer for result in results for answer in result.told.answers]
+    answers = [answer for result in results for answer in result.batch.answers]
     if agenda.is_multiple:
         answers = [Answer(_report(results)), *(a for a in answers if a.notice.stands_alone)]
     if not (agenda.unrun or agenda.old):
@@ -30,7 +30,7 @@ def _report(results: Sequence[Result]) -> Notice:
 
 
 def _section(number: int, result: Result) -> Notice:
-    answers, title = result.told.answers, f"{number}. {result.step.name}"
+    answers, title = result.batch.answers, f"{number}. {result.step.name}"
     apart = [answer.notice.subject for answer in answers if answer.notice.stands_alone]
     section = render("report_section", title=title, refused=result.was_refused, apart=apart)
     for answer in answers:

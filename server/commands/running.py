@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from turnpost.server.club.boards import setting_aside
 from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.steps import end_step
-from turnpost.server.club.telling.post import Answer, Told, answer
+from turnpost.server.club.telling.post import Answer, MailBatch, answer
 from turnpost.server.club.telling.views import view_for_sender
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.commands.steps import Agenda, Step
 from turnpost.server.outgoing.notices import render, size_in_mail
 from turnpost.server.referee import GameFault
@@ -23,89 +23,91 @@ MOST_MAILS, MOST_NOTICES = 1000, 150
 @dataclass(frozen=True)
 class Result:
     step: Step
-    told: Told
+    batch: MailBatch
     was_refused: bool
     #: The bytes that its answers take, and whether they were cut to fit.
     size: int = 0
     was_cut: bool = False
 
 
-def draw_queries(visit: Visit, agenda: Agenda) -> list[Result]:
-    """The results of the queries that come before any change. `visit` need only read."""
+def draw_queries(tx: Transaction, agenda: Agenda) -> list[Result]:
+    """The results of the queries that come before any change. `tx` need only read."""
     results: list[Result] = []
     for step in agenda.steps:
         if not step.is_query:
             break
         try:
-            results.append(_result(visit, agenda, step, results))
+            results.append(_result(tx, agenda, step, results))
         except GameFault:  # Noting the fault needs a transaction, in which it fails at once.
             break
     return results
 
 
-def run_steps(visit: Visit, agenda: Agenda, drawn: Sequence[Result]) -> list[Result]:
+def run_steps(tx: Transaction, agenda: Agenda, drawn: Sequence[Result]) -> list[Result]:
     results = list(drawn)
     for step in agenda.steps[len(drawn) :]:
         try:
-            results.append(_result(visit, agenda, step, results))
+            results.append(_result(tx, agenda, step, results))
         except GameFault as fault:
-            refusal = setting_aside.refusal_for(visit, fault, sets_aside=not step.is_query)
-            own = Told([_refusing(visit, step, refusal, with_board=False)])
-            results.append(Result(step, Told.together([own, end_step(visit)]), was_refused=True))
+            refusal = setting_aside.refusal_for(tx, fault, sets_aside=not step.is_query)
+            own = MailBatch([_refusing(tx, step, refusal, with_board=False)])
+            results.append(Result(step, MailBatch.together([own, end_step(tx)]), was_refused=True))
             results += _not_run(agenda.steps[len(results) :], "after_fault")
             break
     return results
 
 
-def _result(visit: Visit, agenda: Agenda, step: Step, earlier: Sequence[Result]) -> Result:
+def _result(tx: Transaction, agenda: Agenda, step: Step, earlier: Sequence[Result]) -> Result:
     if step.is_query and any(result.was_cut for result in earlier):
         return _not_run([step], "too_long")[0]
-    if _is_too_much([result.told for result in earlier]):
+    if _is_too_much([result.batch for result in earlier]):
         return _not_run([step], "too_much_mail")[0]
     try:
-        own, was_refused = step.run(visit), False
+        own, was_refused = step.run(tx), False
     except Refusal as refusal:
-        own, was_refused = _refusing(visit, step, refusal, with_board=not agenda.is_multiple), True
-    result = Result(step, Told.together([Told([own] if own else []), end_step(visit)]), was_refused)
+        own, was_refused = _refusing(tx, step, refusal, with_board=not agenda.is_multiple), True
+    result = Result(
+        step, MailBatch.together([MailBatch([own] if own else []), end_step(tx)]), was_refused
+    )
     if not (agenda.is_multiple or step.is_query):
         return result  # One board, which is never long.
-    return _fitted(visit, result, room=LARGEST_REPLY - sum(r.size for r in earlier))
+    return _fitted(tx, result, room=LARGEST_REPLY - sum(r.size for r in earlier))
 
 
-def _is_too_much(told: Sequence[Told]) -> bool:
-    whole = Told.together(told)
+def _is_too_much(batch: Sequence[MailBatch]) -> bool:
+    whole = MailBatch.together(batch)
     notices = [each.notice for each in whole.answers] + [mail.notice for mail in whole.mails]
     distinct = {id(notice) for notice in notices if not notice.is_bulk}
     return len(notices) >= MOST_MAILS or len(distinct) >= MOST_NOTICES
 
 
 def _not_run(steps: Sequence[Step], cause: str) -> list[Result]:
-    told = Told([answer("not_run", cause=cause)])
-    return [Result(step, told, was_refused=True) for step in steps]
+    batch = MailBatch([answer("not_run", cause=cause)])
+    return [Result(step, batch, was_refused=True) for step in steps]
 
 
-def _refusing(visit: Visit, step: Step, refusal: Refusal, *, with_board: bool) -> Answer:
+def _refusing(tx: Transaction, step: Step, refusal: Refusal, *, with_board: bool) -> Answer:
     board, reason, usages = refusal.board, str(refusal), refusal.send
-    if not (refusal.player and visit.sender.is_at_home(refusal.player)):
+    if not (refusal.player and tx.sender.is_from_own_address(refusal.player)):
         reason = refusal.in_public
     if board and with_board and is_installed(board.game):
-        view = view_for_sender(visit, board, prefer=refusal.player)
+        view = view_for_sender(tx, board, prefer=refusal.player)
         return view.brief().answer("board/refused", reason=reason, usages=usages)
     notice = render("refused", reason=reason, usages=usages, call=step.call)
     return Answer(replace(notice, token=step.token))
 
 
-def _fitted(visit: Visit, result: Result, room: int) -> Result:
+def _fitted(tx: Transaction, result: Result, room: int) -> Result:
     """The result with its answers cut where the reply is full."""
     answers, size, was_cut = [], 0, False
-    for each in result.told.answers:
+    for each in result.batch.answers:
         notice = each.notice
         size += sum(map(len, notice.attachment or ()))
         for count, block in enumerate(notice.blocks):
-            size += size_in_mail(block, visit.settings.address)
+            size += size_in_mail(block, tx.settings.address)
             was_cut |= size > room
             if was_cut and not notice.stands_alone:
                 notice = replace(notice, blocks=notice.blocks[:count]).followed_by(render("cut"))
                 break
         answers.append(replace(each, notice=notice))
-    return replace(result, told=replace(result.told, answers=answers), size=size, was_cut=was_cut)
+    return replace(result, batch=replace(result.batch, answers=answers), size=size, was_cut=was_cut)

@@ -6,16 +6,16 @@ from typing import Any
 
 from turnpost import games
 from turnpost.games import Game, UnknownGame, read_number
-from turnpost.server.addresses import read_address
 from turnpost.server.club.boards import seats
 from turnpost.server.club.boards.listings import Which
 from turnpost.server.club.boards.positions import game_of
 from turnpost.server.club.competition import tournaments
 from turnpost.server.club.members import players
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.passwords import normalised
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
-from turnpost.server.commands.grammar import Call, Misfit, Slot, Words
+from turnpost.server.commands.grammar import Call, Slot, UsageError, Words
+from turnpost.server.identity.addresses import read_address
 from turnpost.server.outgoing.phrases import ordinal
 from turnpost.server.store import Board, Player, Seat, Tournament
 
@@ -26,7 +26,7 @@ _BOARD = re.compile(r"#?([0-9]+)(?:#([0-9]+))?")
 def read_userid(words: Words, what: str = "userid") -> str:
     userid = words.take(what).removesuffix(",")
     if not players.USERID.fullmatch(userid):
-        raise Misfit(f"The {what} cannot be right. {players.USERID_RULE}")
+        raise UsageError(f"The {what} cannot be right. {players.USERID_RULE}")
     words.userids.append(userid)
     return userid
 
@@ -47,7 +47,7 @@ def many(
         found: list[Any] = []
         while len(found) < least or (words.more() and words.peek() not in stop):
             if len(found) == MOST_IN_A_LIST:
-                raise Misfit(f"One command takes at most {MOST_IN_A_LIST} {what}.")
+                raise UsageError(f"One command takes at most {MOST_IN_A_LIST} {what}.")
             found.append(read(words))
         return found
 
@@ -62,26 +62,26 @@ def _read_login(words: Words) -> tuple[str, str]:
     return read_userid(words), normalised(words.take_password("password"))
 
 
-def _log_in(visit: Visit, call: Call, login: tuple[str, str]) -> Player:
-    return players.authenticate(visit, *login)
+def _log_in(tx: Transaction, call: Call, login: tuple[str, str]) -> Player:
+    return players.authenticate(tx, *login)
 
 
 def read_board_at(words: Words) -> tuple[int, int | None]:
     """`12`, `#12` or `12#7`: a board, and perhaps a move of it."""
     if not (match := _BOARD.fullmatch(words.take("board number").removesuffix(","))):
-        raise Misfit("A board number must follow the command, as in 12 or #12.")
+        raise UsageError("A board number must follow the command, as in 12 or #12.")
     return read_number(match[1]), read_number(match[2]) if match[2] else None
 
 
 def read_board(words: Words) -> int:
     number, move = read_board_at(words)
     if move is not None:
-        raise Misfit("This command takes a board number with no move number after it.")
+        raise UsageError("This command takes a board number with no move number after it.")
     return number
 
 
-def look_up_board(visit: Visit, call: Call, number: int) -> Board:
-    board = seats.known_board(visit, number)
+def look_up_board(tx: Transaction, call: Call, number: int) -> Board:
+    board = seats.known_board(tx, number)
     if call.game and call.game.name != game_of(board).name:
         right = call.command.usage_for(board.game)
         raise Refusal(
@@ -91,13 +91,13 @@ def look_up_board(visit: Visit, call: Call, number: int) -> Board:
     return board
 
 
-def _look_up_seat(visit: Visit, call: Call, value: tuple[int, tuple[str, str]]) -> Seat:
-    board = look_up_board(visit, call, value[0])
+def _look_up_seat(tx: Transaction, call: Call, value: tuple[int, tuple[str, str]]) -> Seat:
+    board = look_up_board(tx, call, value[0])
     try:
-        player = _log_in(visit, call, value[1])
+        player = _log_in(tx, call, value[1])
     except Refusal as refusal:
         # At a player's own address the refusal brings the board, so that a reply can move.
-        if any(map(visit.sender.is_at_home, board.players)):
+        if any(map(tx.sender.is_from_own_address, board.players)):
             refusal.board = board
             refusal.player = next((p for p in board.players if p.userid == value[1][0]), None)
         raise
@@ -110,9 +110,9 @@ def _read_rest(words: Words) -> str:
 
 
 def some_players(usage: str, *, least: int, what: str = "userid") -> Slot:
-    def look_up(visit: Visit, call: Call, userids: list[str]) -> list[Player]:
+    def look_up(tx: Transaction, call: Call, userids: list[str]) -> list[Player]:
         return [
-            players.known_player(visit, userid, nth_userid(index, len(userids), what))
+            players.known_player(tx, userid, nth_userid(index, len(userids), what))
             for index, userid in enumerate(userids)
         ]
 
@@ -131,41 +131,41 @@ def which(*choices: Which, default: Which) -> Slot:
 def _read_email(words: Words) -> str:
     if email := read_address(words.take("address")):
         return email
-    raise Misfit("A mail address, such as bob@example.org, must follow the password.")
+    raise UsageError("A mail address, such as bob@example.org, must follow the password.")
 
 
 def _read_game(words: Words) -> str:
     try:
         return games.find(words.take("game")).name
     except UnknownGame as error:
-        raise Misfit(str(error)) from None
+        raise UsageError(str(error)) from None
 
 
-def _look_up_games(visit: Visit, call: Call, names: list[str]) -> list[Game]:
+def _look_up_games(tx: Transaction, call: Call, names: list[str]) -> list[Game]:
     return [games.find(name) for name in dict.fromkeys(names)]
 
 
-def _look_up_tournament(visit: Visit, call: Call, name: str) -> Tournament:
+def _look_up_tournament(tx: Transaction, call: Call, name: str) -> Tournament:
     assert call.game
-    return tournaments.known_tournament(visit, call.game, name)
+    return tournaments.known_tournament(tx, call.game, name)
 
 
 def _read_name(words: Words) -> str:
     name = words.take("tournament's name")
     if not tournaments.NAME.fullmatch(name):
-        raise Misfit("A tournament's name is one word of 2 to 32 from a-z, 0-9, _ . and -.")
+        raise UsageError("A tournament's name is one word of 2 to 32 from a-z, 0-9, _ . and -.")
     return name
 
 
 PLAYER = Slot("player", "<userid> <password>", _read_login, _log_in)
 SOMEONE = Slot(
-    "player", "<userid>", read_userid, lambda visit, _, userid: players.known_player(visit, userid)
+    "player", "<userid>", read_userid, lambda tx, _, userid: players.known_player(tx, userid)
 )
 OTHER = Slot(
     "other",
     "<other>",
     lambda words: read_userid(words, "other player's userid"),
-    lambda visit, _, userid: players.known_player(visit, userid, "last word"),
+    lambda tx, _, userid: players.known_player(tx, userid, "last word"),
 )
 NEW_PASSWORD = password("password", "<new-password>", "new password")
 BOARD = Slot("board", "<board>", read_board, look_up_board)

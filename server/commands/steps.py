@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from turnpost.server.club.telling.post import Answer
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.commands.grammar import Call
-from turnpost.server.tokens import Token
+from turnpost.server.identity.tokens import Token
 
 MOST_STEPS = 50
 
@@ -19,7 +19,7 @@ class Step:
 
     #: What a report calls it.
     name: str
-    run: Callable[[Visit], Answer | None]
+    run: Callable[[Transaction], Answer | None]
     call: Call | None = None
     #: It needs no password or token, so the budget for such commands applies.
     is_free: bool = False
@@ -53,7 +53,7 @@ class Agenda:
 
 
 def refusing(reason: str, usages: tuple[str, ...] = ()) -> Step:
-    def run(visit: Visit) -> None:
+    def run(tx: Transaction) -> None:
         raise Refusal(reason, send=usages)
 
     return Step("not a command", run, is_free=True)

@@ -7,8 +7,8 @@ from functools import partial
 from turnpost.server.club.members.players import member_at_sender
 from turnpost.server.club.members.speech import SILENCE, Speech
 from turnpost.server.club.telling.post import Answer
-from turnpost.server.club.transaction.seen import first_time, has_seen
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.club.transaction.seen import has_seen, record_if_new
 from turnpost.server.commands.chat import is_prose_signup, is_withheld, speech_in
 from turnpost.server.commands.contents import Contents, Line
 from turnpost.server.commands.grammar import Call
@@ -24,47 +24,47 @@ _SENT_BEFORE = "command"
 _STRANGERS_COMMANDS_KEPT = timedelta(days=30)
 
 
-def from_subject(visit: Visit, contents: Contents, context: Context) -> Agenda | None:
+def from_subject(tx: Transaction, contents: Contents, context: Context) -> Agenda | None:
     call = contents.subject.reading
     if not isinstance(call, Call) or contents.is_follow_up:
         return None
     if call.name == "multiple" and (agenda := _each_line(contents)).steps:
         return agenda
-    if is_prose_signup(visit, contents.subject) and contents.calls:
+    if is_prose_signup(tx, contents.subject) and contents.calls:
         return None
-    return _running([_step(visit, contents, context, contents.subject, contents.lines)], contents)
+    return _running([_step(tx, contents, context, contents.subject, contents.lines)], contents)
 
 
-def from_lines(visit: Visit, contents: Contents, context: Context) -> Agenda | None:
+def from_lines(tx: Transaction, contents: Contents, context: Context) -> Agenda | None:
     """A step for each command, with the lines down to the next one as its text."""
     lines, starts = contents.lines, [at for at, _ in contents.calls]
     steps = [
-        _step(visit, contents, context, lines[at], lines[at + 1 : end])
+        _step(tx, contents, context, lines[at], lines[at + 1 : end])
         for at, end in zip(starts[:MOST_STEPS], [*starts[1:], len(lines)], strict=False)
     ]
     return _running(steps, contents) if steps else None
 
 
-def from_follow_up(visit: Visit, contents: Contents, context: Context) -> Agenda | None:
+def from_follow_up(tx: Transaction, contents: Contents, context: Context) -> Agenda | None:
     call = contents.subject.reading
     if (
         not isinstance(call, Call)
         or not contents.is_follow_up
-        or is_prose_signup(visit, contents.subject)
+        or is_prose_signup(tx, contents.subject)
     ):
         return None
-    if has_seen(visit, _SENT_BEFORE, visit.sender.email, call.fingerprint):
+    if has_seen(tx, _SENT_BEFORE, tx.sender.email, call.fingerprint):
         return None
-    return _running([_step(visit, contents, context, contents.subject, contents.lines)], contents)
+    return _running([_step(tx, contents, context, contents.subject, contents.lines)], contents)
 
 
-def note_as_sent(visit: Visit, steps: Sequence[Step]) -> None:
+def note_as_sent(tx: Transaction, steps: Sequence[Step]) -> None:
     """Remember the commands, so that they do not run again behind `Re:`."""
     calls = [step.call for step in steps if step.call]
-    is_member = bool(calls) and (visit.proven or member_at_sender(visit)) is not None
+    is_member = bool(calls) and (tx.authenticated or member_at_sender(tx)) is not None
     for call in calls:
         kept = None if is_member and not call.command.is_query else _STRANGERS_COMMANDS_KEPT
-        first_time(visit, _SENT_BEFORE, visit.sender.email, call.fingerprint, remember=kept)
+        record_if_new(tx, _SENT_BEFORE, tx.sender.email, call.fingerprint, remember=kept)
 
 
 def _running(steps: list[Step], contents: Contents) -> Agenda:
@@ -94,7 +94,7 @@ def _each_line(contents: Contents) -> Agenda:
 
 
 def _step(
-    visit: Visit, contents: Contents, context: Context, line: Line, under_it: Sequence[Line]
+    tx: Transaction, contents: Contents, context: Context, line: Line, under_it: Sequence[Line]
 ) -> Step:
     call = line.reading
     assert isinstance(call, Call)
@@ -103,8 +103,8 @@ def _step(
         return step
     login = Login(call.values["userid"], call.values["password"], is_sure=False)
     # One who is talking to another player has an account, and seldom wants a second.
-    is_in_talk = context.player and not is_made_up(login.userid, login.password, visit.sender.email)
-    if not (is_in_talk or is_prose_signup(visit, line)):
+    is_in_talk = context.player and not is_made_up(login.userid, login.password, tx.sender.email)
+    if not (is_in_talk or is_prose_signup(tx, line)):
         return step
     return Step(
         "signup?", partial(signups.ask_about_signup, login, context.invitation), is_free=True
@@ -112,12 +112,12 @@ def _step(
 
 
 def _call_step(call: Call, contents: Contents, under_it: Sequence[Line]) -> Step:
-    def run(visit: Visit) -> Answer | None:
+    def run(tx: Transaction) -> Answer | None:
         def speech_of(author: Player) -> Speech:
             if contents.is_unfit_for_chat:
                 return SILENCE
-            return speech_in(visit, contents, under_it, author, is_talk=call.command.is_talk)
+            return speech_in(tx, contents, under_it, author, is_talk=call.command.is_talk)
 
-        return call.run(visit, speech_of)
+        return call.run(tx, speech_of)
 
     return Step(call.name, run, call, is_free=not call.passwords)

@@ -4,9 +4,9 @@ import hashlib
 import logging
 from pathlib import Path
 
-from turnpost.server.addresses import ascii_domain
+from turnpost.server.config.settings import MB, Settings
+from turnpost.server.identity.addresses import ascii_domain
 from turnpost.server.intake.arrival import Arrival, SmtpReply
-from turnpost.server.settings import MB, Settings
 from turnpost.server.store.files import put_in_maildir
 
 log = logging.getLogger(__name__)

@@ -5,16 +5,15 @@ import logging
 import re
 from urllib.parse import quote
 
-from turnpost.server.club.transaction import faults
+from turnpost.server.club.transaction import Club, Sender, faults
 from turnpost.server.club.transaction.refusal import TryLater
-from turnpost.server.club.transaction.visit import Club, Sender
 from turnpost.server.commands.answering import answer, refuse_for_good
+from turnpost.server.config.settings import Settings
 from turnpost.server.intake import postmaster
 from turnpost.server.intake.arrival import Arrival, SmtpReply
 from turnpost.server.intake.reading import OverLimit, read_letter
-from turnpost.server.settings import Settings
+from turnpost.server.isolation.traces import trace_of
 from turnpost.server.store import Unavailable
-from turnpost.server.traces import trace_of
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +75,7 @@ def tell_of_refusal(club: Club, arrival: Arrival, reply: SmtpReply) -> None:
         raise
     except Exception as error:
         log.error("The sender of a refused mail is not told: %s", trace_of(error))
-        club.run(lambda visit: arrival.claim(visit, False))
+        club.run(lambda tx: arrival.claim(tx, False))
 
 
 def _where(settings: Settings) -> str:
@@ -91,6 +90,6 @@ def _fault(club: Club, arrival: Arrival, sender: Sender, error: Exception) -> Sm
     # A retry may come with other Received headers, so the bytes are only the second choice.
     same_mail = sender.message_id or hashlib.sha256(arrival.raw).hexdigest()
     key = club.signer.digest("fault", sender.email, same_mail)
-    if club.run(lambda visit: faults.note_fault(visit, key, trace), sender) < faults.MOST_TRIES:
+    if club.run(lambda tx: faults.note_fault(tx, key, trace), sender) < faults.MOST_TRIES:
         return SmtpReply(451, "4.3.0 Something went wrong here; try again later")
     return SmtpReply(554, "5.3.0 This mail hits a fault of the server; its admin can see why")

@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import datetime
 
+from turnpost.server.config.settings import Settings
+from turnpost.server.isolation.traces import trace_of
 from turnpost.server.outgoing import progress, quota, troubles
 from turnpost.server.outgoing.blame import Blame
 from turnpost.server.outgoing.carriers import SPARE_CONNECTIONS, Carrier, Undelivered
@@ -17,9 +19,7 @@ from turnpost.server.outgoing.pictures import picture_of
 from turnpost.server.outgoing.progress import Outcome
 from turnpost.server.outgoing.quota import Allowance
 from turnpost.server.outgoing.troubles import Source
-from turnpost.server.settings import Settings
 from turnpost.server.store import Database, Outgoing, Rank
-from turnpost.server.traces import trace_of
 
 log = logging.getLogger(__name__)
 

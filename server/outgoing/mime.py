@@ -9,8 +9,8 @@ from email.header import Header
 from email.utils import formataddr
 from functools import lru_cache
 
+from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing.notices import PICTURE_ID
-from turnpost.server.settings import Settings
 from turnpost.server.store import Outgoing
 
 _LONGEST_LINE = 998  # RFC 5322 section 2.1.1

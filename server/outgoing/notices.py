@@ -9,13 +9,13 @@ from jinja2 import TemplateError, select_autoescape
 from markupsafe import Markup
 
 from turnpost import games
-from turnpost.games.drawing import Sight
+from turnpost.games.drawing import Viewer
 from turnpost.games.registry import for_examples
+from turnpost.server.config.settings import Branding
+from turnpost.server.identity.tokens import Purpose, Token
 from turnpost.server.outgoing.markup import Block, Kind, as_text, read_blocks
 from turnpost.server.outgoing.phrases import FILTERS
-from turnpost.server.settings import Face
-from turnpost.server.store import Need
-from turnpost.server.tokens import Purpose, Token
+from turnpost.server.store import MailPriority
 from turnpost.templates.loading import BUILT_IN, Templates
 
 #: In every mail. Finding it in new text tells us that our own words came back.
@@ -31,7 +31,8 @@ class Picture:
     options: Sequence[str]
     moves: Sequence[str]
     alt: str
-    sight: Sight = None
+    #: Whom it is drawn for. Unsent mail is stored with these names.
+    sight: Viewer = None
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Notice:
     is_for_a_move: bool = False
     #: It goes to many, or can wait for answers, turns and warnings.
     is_bulk: bool = False
-    need: Need = Need.MEMBER
+    need: MailPriority = MailPriority.MEMBER
     #: The board whose deadline it warns of. What becomes of the mail is noted there.
     warning_for: int | None = None
 
@@ -66,16 +67,16 @@ class Notice:
     def followed_by(self, other: "Notice") -> "Notice":
         return replace(self, blocks=self.blocks + other.blocks)
 
-    def text(self, club: Face) -> str:
+    def text(self, club: Branding) -> str:
         return as_text([*self.blocks, Block(Kind.PARAGRAPH, _footer(club))])
 
-    def html(self, club: Face, our_address: str, *, with_picture: bool) -> str:
+    def html(self, club: Branding, our_address: str, *, with_picture: bool) -> str:
         facts = {"notice": self, "address": our_address, "footer": _footer(club)}
         picture = {"picture": self.picture if with_picture else None, "picture_id": PICTURE_ID}
         return templates.render("mail/layout.html", facts | picture)
 
 
-def _footer(club: Face) -> str:
+def _footer(club: Branding) -> str:
     contact = f" Its admin: {club.contact}" if club.contact else ""
     return f"Sent by {club.name}, {OUR_MARK}.{contact}"
 
@@ -135,4 +136,4 @@ templates = Templates(
         "quoted": partial(quote, safe="@"),
     },
 )
-templates.set_globals(installed_games=games.installed, example_game=for_examples, club=Face())
+templates.set_globals(installed_games=games.installed, example_game=for_examples, club=Branding())

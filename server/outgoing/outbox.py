@@ -12,11 +12,11 @@ from urllib.parse import quote
 from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
+from turnpost.server.config.settings import Settings
+from turnpost.server.identity.tokens import SPARE_ID, Purpose, Signer, Token
 from turnpost.server.outgoing import warnings
 from turnpost.server.outgoing.notices import Notice
-from turnpost.server.settings import Settings
 from turnpost.server.store import Outgoing, Progress, Rank
-from turnpost.server.tokens import SPARE_ID, Purpose, Signer, Token
 
 _INSERT = insert(Outgoing)
 
@@ -78,11 +78,13 @@ def _reply_address(settings: Settings, token: Token) -> str:
 
 def _words(settings: Settings, notice: Notice, html: bool) -> dict[str, Any]:
     picture = notice.picture if html and settings.delivery.pictures else None
-    face = settings.face
+    branding = settings.branding
     return {
         "subject": notice.subject,
-        "text": notice.text(face),
-        "html": notice.html(face, settings.address, with_picture=bool(picture)) if html else None,
+        "text": notice.text(branding),
+        "html": notice.html(branding, settings.address, with_picture=bool(picture))
+        if html
+        else None,
         "picture": picture and vars(picture),
         "attachment": notice.attachment,
         "warning_for": notice.warning_for,

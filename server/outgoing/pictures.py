@@ -17,4 +17,4 @@ async def picture_of(picture: Picture) -> bytes | None:
     except UnknownGame:
         return None
     options, moves = tuple(picture.options), tuple(picture.moves)
-    return await _PAINTER.png(Position(game, options, moves, sight=picture.sight))
+    return await _PAINTER.png(Position(game, options, moves, viewer=picture.sight))

@@ -9,9 +9,9 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from turnpost.server.identity.tokens import Purpose, find_tokens
 from turnpost.server.outgoing import outbox
 from turnpost.server.store import Address, Invitation, Outgoing, Player, Progress, Trouble
-from turnpost.server.tokens import Purpose, find_tokens
 
 _THREAD = re.compile(r"<board-(\d+)@")
 

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
-from turnpost.server.store import Need, Outgoing, Progress, Sent
+from turnpost.server.store import MailPriority, Outgoing, Progress, Sent
 
 _DAY = timedelta(days=1)
 #: Mail is counted in steps this long, each for a day from its end.
@@ -19,7 +19,7 @@ _SPENT = (
     .group_by(Sent.need)
 )
 _TURNS_WAITING = select(func.count()).where(
-    Outgoing.progress == Progress.WAITING, Outgoing.need == Need.TURN
+    Outgoing.progress == Progress.WAITING, Outgoing.need == MailPriority.TURN
 )
 
 
@@ -33,13 +33,13 @@ class _Share:
 
 
 _SHARES = {
-    Need.TURN: _Share(1),
-    Need.MEMBER: _Share(0.8),
-    Need.NEWCOMER: _Share(0.7, 0.2),
-    Need.STRANGER: _Share(0.6, 0.1),
-    Need.BROADCAST: _Share(0.5),
-    Need.COPY: _Share(0.5, is_dropped=True),
-    Need.STRAY: _Share(0.5, 0.05, is_dropped=True),
+    MailPriority.TURN: _Share(1),
+    MailPriority.MEMBER: _Share(0.8),
+    MailPriority.NEWCOMER: _Share(0.7, 0.2),
+    MailPriority.STRANGER: _Share(0.6, 0.1),
+    MailPriority.BROADCAST: _Share(0.5),
+    MailPriority.COPY: _Share(0.5, is_dropped=True),
+    MailPriority.STRAY: _Share(0.5, 0.05, is_dropped=True),
 }
 
 
@@ -53,7 +53,10 @@ class Allowance:
     def has_room(self, need: int) -> bool:
         if self.limit is None:
             return True
-        share, kept = _SHARES[Need(need)], 0 if need == Need.TURN else self.turns_waiting
+        share, kept = (
+            _SHARES[MailPriority(need)],
+            0 if need == MailPriority.TURN else self.turns_waiting,
+        )
         return (
             self.spent.total() + kept < share.in_all * self.limit
             and self.spent[need] < share.of_its_own * self.limit
@@ -61,21 +64,21 @@ class Allowance:
 
     def spend(self, need: int) -> None:
         self.spent[need] += 1
-        self.turns_waiting -= need == Need.TURN
+        self.turns_waiting -= need == MailPriority.TURN
 
     @property
     def holds_turns(self) -> bool:
-        return self.turns_waiting > 0 and not self.has_room(Need.TURN)
+        return self.turns_waiting > 0 and not self.has_room(MailPriority.TURN)
 
     @property
-    def held(self) -> list[Need]:
+    def held(self) -> list[MailPriority]:
         """The kinds of mail that must wait for room."""
-        return [need for need in Need if not (self.has_room(need) or is_dropped(need))]
+        return [need for need in MailPriority if not (self.has_room(need) or is_dropped(need))]
 
 
 def is_dropped(need: int) -> bool:
     """Whether such mail is left unsent when there is no room for it."""
-    return _SHARES[Need(need)].is_dropped
+    return _SHARES[MailPriority(need)].is_dropped
 
 
 def allowance(session: Session, limit: int | None, now: datetime) -> Allowance:

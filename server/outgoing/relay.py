@@ -8,11 +8,11 @@ from contextlib import suppress
 
 import aiosmtplib
 
-from turnpost.server import oauth
+from turnpost.server.config.settings import Settings, SetupError
+from turnpost.server.hosts import oauth
 from turnpost.server.outgoing import blame
 from turnpost.server.outgoing.blame import Blame
 from turnpost.server.outgoing.carriers import SPARE_CONNECTIONS, Undelivered
-from turnpost.server.settings import Settings, SetupError
 from turnpost.server.store import Outgoing
 
 log = logging.getLogger(__name__)

@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.serialization import (
     load_pem_private_key,
 )
 
-from turnpost.server.settings import Settings, SetupError
+from turnpost.server.config.settings import Settings, SetupError
 from turnpost.server.store.files import private_file
 
 _BITS = 2048  # RFC 8301, 3.2

@@ -15,9 +15,9 @@ from typing import Any, TypeVar, cast
 
 from turnpost import games
 from turnpost.games import Game
+from turnpost.server.isolation.waiting import wait_for
 from turnpost.server.referee.children import Children
 from turnpost.server.referee.questions import Failed, Words, answer
-from turnpost.server.waiting import wait_for
 
 AnswerT = TypeVar("AnswerT")
 _PROCESSES = 3

@@ -11,7 +11,6 @@ from contextlib import suppress
 from typing import Any
 
 from turnpost.games import Game
-from turnpost.server import processors
 from turnpost.server.referee.questions import Failed
 
 #: For one question.
@@ -64,7 +63,6 @@ class Children:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,
         )
-        processors.free(child.pid)
         _exchange(child, b"", _STARTING_SECONDS)
         return child
 

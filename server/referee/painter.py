@@ -25,7 +25,7 @@ class Painter:
         return await asyncio.shield(asyncio.wrap_future(painting))  # Others may wait for it too.
 
     def _paint(self, position: Position) -> bytes | None:
-        where = (position.options, position.moves, position.sight)
+        where = (position.options, position.moves, position.viewer)
         png = self._children.ask(position.game, questions.picture_png, *where)
         if isinstance(png, bytes):
             return png

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from turnpost.games import BadOption, Game, GameError, IllegalMove, Outcome, UnreadableMove, drawing
 from turnpost.games.dice import Chances
-from turnpost.games.drawing import Sight
+from turnpost.games.drawing import Viewer
 from turnpost.games.interface import has_secrets, overrides
 from turnpost.server.referee import questions
 from turnpost.server.referee.calls import GameFault, ask
@@ -27,7 +27,7 @@ class Position:
     #: The board that a fault is laid to.
     board: int | None = None
     #: Whom it is drawn for.
-    sight: Sight = None
+    viewer: Viewer = None
 
     @property
     def turn(self) -> int | None:
@@ -64,7 +64,7 @@ class Position:
         return self.drawn(teaching=True, choosing=True)
 
     def drawn(self, *, teaching: bool, choosing: bool) -> str:
-        return self._ask(questions.board_text, self.sight, teaching, choosing)
+        return self._ask(questions.board_text, self.viewer, teaching, choosing)
 
     @property
     def variant(self) -> str:
@@ -78,7 +78,7 @@ class Position:
         return False
 
     def svg(self, *, picking: bool = False, bare: bool = False, preview: bool = False) -> str:
-        return self._ask(questions.picture_svg, self.sight, picking, bare, preview)
+        return self._ask(questions.picture_svg, self.viewer, picking, bare, preview)
 
     def draft_svg(self, draft: str) -> str:
         """The mover's picture after part of a move. Raises IllegalMove."""

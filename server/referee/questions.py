@@ -20,9 +20,9 @@ from turnpost.games import (
     drawing,
     either,
 )
-from turnpost.games.drawing import Sight
+from turnpost.games.drawing import Viewer
 from turnpost.games.interface import advance, is_plain, side_leaving, table_size
-from turnpost.server.traces import trace_of
+from turnpost.server.isolation.traces import trace_of
 
 Words = tuple[str, ...]
 
@@ -124,40 +124,46 @@ def legal_among(game: Game, options: Words, moves: Words, texts: Words) -> dict[
 
 
 def board_text(
-    game: Game, options: Words, moves: Words, sight: Sight, teaching: bool, choosing: bool
+    game: Game, options: Words, moves: Words, viewer: Viewer, teaching: bool, choosing: bool
 ) -> str:
     position = _position(game, options, moves)
-    return drawing.board_text(game, position, teaching=teaching, choosing=choosing, sight=sight)
+    return drawing.board_text(game, position, teaching=teaching, choosing=choosing, viewer=viewer)
 
 
 def goal_text(game: Game, options: Words, moves: Words, side: int | None) -> str:
     return drawing.goal_text(game, _position(game, options, moves), side)
 
 
-def effect_text(game: Game, options: Words, moves: Words, sight: Sight) -> str:
-    return drawing.effect_text(game, _position(game, options, moves), sight)
+def effect_text(game: Game, options: Words, moves: Words, viewer: Viewer) -> str:
+    return drawing.effect_text(game, _position(game, options, moves), viewer)
 
 
 def picture_svg(
-    game: Game, options: Words, moves: Words, sight: Sight, picking: bool, bare: bool, preview: bool
+    game: Game,
+    options: Words,
+    moves: Words,
+    viewer: Viewer,
+    picking: bool,
+    bare: bool,
+    preview: bool,
 ) -> str:
     before = _position(game, options, moves[:-1]) if preview else None
     position = _position(game, options, moves)
     return drawing.picture_svg(
-        game, position, picking=picking, bare=bare, before=before, sight=sight
+        game, position, picking=picking, bare=bare, before=before, viewer=viewer
     )
 
 
 def draft_svg(game: Game, options: Words, moves: Words, draft: str) -> str | Refused:
     position = _position(game, options, moves)
     try:
-        return drawing.picture_svg(game, position, picking=True, sight=position.turn, draft=draft)
+        return drawing.picture_svg(game, position, picking=True, viewer=position.turn, draft=draft)
     except GameError as error:
         return Refused(str(error))
 
 
-def picture_png(game: Game, options: Words, moves: Words, sight: Sight) -> bytes:
-    return drawing.picture_png(game, _position(game, options, moves), sight)
+def picture_png(game: Game, options: Words, moves: Words, viewer: Viewer) -> bytes:
+    return drawing.picture_png(game, _position(game, options, moves), viewer)
 
 
 def verify(game: Game, options: Words, moves: Words, seed: str) -> Refused | None:

@@ -19,7 +19,7 @@ from sqlalchemy import (
     update,
 )
 
-from turnpost.server.settings import Settings, SetupError
+from turnpost.server.config.settings import Settings, SetupError
 from turnpost.server.store import schema
 from turnpost.server.store.boards import Board, Seat, Status, WarningFate
 from turnpost.server.store.columns import Model

@@ -124,7 +124,7 @@ class Board(Model):
     @property
     def aware_players(self) -> list[Player]:
         """Each once."""
-        return list(dict.fromkeys(seat.player for seat in self.seats if not seat.is_unaware))
+        return list(dict.fromkeys(seat.player for seat in self.seats if not seat.is_hidden_by_mute))
 
     @property
     def poster(self) -> "Seat":
@@ -185,7 +185,7 @@ class Seat(Model):
     #: This side made no first move, or is out of its tournament.
     defaulted: Mapped[bool] = mapped_column(default=False)
     #: Its player has muted the challenger, and hears nothing of the board unless they move on it.
-    is_unaware: Mapped[bool] = mapped_column(default=False)
+    is_hidden_by_mute: Mapped[bool] = mapped_column("is_unaware", default=False)
     #: Counted only on a board with a total time.
     seconds_used: Mapped[float] = mapped_column(default=0)
     #: The running time, on earlier turns, since the warning that the total time is running out.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from turnpost.server.settings import SetupError
+from turnpost.server.config.settings import SetupError
 
 
 @contextmanager

@@ -11,8 +11,8 @@ from typing import Self
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from turnpost.server.addresses import mailbox_of
-from turnpost.server.settings import Imap
+from turnpost.server.config.settings import Imap
+from turnpost.server.identity.addresses import mailbox_of
 from turnpost.server.store.database import Unavailable
 from turnpost.server.store.mail import ImapFolder, ImapMail
 

@@ -28,7 +28,7 @@ class Rank(IntEnum):
     STRAGGLER = 2
 
 
-class Need(IntEnum):
+class MailPriority(IntEnum):
     """How much a mail is needed, when the daily limit cannot cover all. Lower is more."""
 
     #: Turns, offers, results, warnings and reset codes.
@@ -76,7 +76,7 @@ class Outgoing(Model):
     queued_at: Mapped[datetime]
     progress: Mapped[Progress] = mapped_column(default=Progress.WAITING)
     rank: Mapped[int] = mapped_column(default=Rank.PROMPT)
-    need: Mapped[int] = mapped_column(default=Need.TURN)
+    need: Mapped[int] = mapped_column(default=MailPriority.TURN)
     #: Its last try was put off on account of its recipient, so the club is not at fault.
     is_deferred: Mapped[bool] = mapped_column(default=False)
     tries: Mapped[int] = mapped_column(default=0)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from sqlalchemy import exc
 
-from turnpost.server.settings import Settings, SetupError
+from turnpost.server.config.settings import Settings, SetupError
 from turnpost.server.store import schema
 from turnpost.server.store.database import Database, Unavailable, cause_of
 from turnpost.server.store.sqlite import Sqlite

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Table, create_engine, event, exc, func, make_url, select
 
-from turnpost.server.settings import SetupError, needing_extra
+from turnpost.server.config.settings import SetupError, needing_extra
 from turnpost.server.store.boards import Board
 from turnpost.server.store.database import WAIT_SECONDS, Database
 

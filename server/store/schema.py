@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, inspect, text
 
-from turnpost.server.settings import SetupError
+from turnpost.server.config.settings import SetupError
 
 if TYPE_CHECKING:  # Alembic is slow to import, and needed only to migrate.
     from alembic.config import Config

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from turnpost.server.settings import SetupError
+from turnpost.server.config.settings import SetupError
+from turnpost.server.identity.tokens import Signer, load_secret
 from turnpost.server.store.columns import Model
 from turnpost.server.store.database import Database
 from turnpost.server.store.files import sync
-from turnpost.server.tokens import Signer, load_secret
 
 _MEND = "Copy it from another server of this club, or see docs/backups.md."
 

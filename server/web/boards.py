@@ -10,53 +10,53 @@ from turnpost.server.club.boards.seats import faces_computer, seat_of
 from turnpost.server.club.boards.stamps import stamps_of
 from turnpost.server.club.computer import analysis
 from turnpost.server.club.telling.views import BoardView, view_of
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import spend_on_asking
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.referee import Position
 from turnpost.server.store import Board, Offer, Player, Seat
 from turnpost.server.web import pictures
 from turnpost.server.web.layout import page, redirect, root_of
 from turnpost.server.web.long_poll import Waiting
 from turnpost.server.web.parameters import board_in, is_play_link, number_in, was_done
-from turnpost.server.web.sessions import member, viewer_of
+from turnpost.server.web.sessions import member, visitor_of
 from turnpost.server.web.story import story_of
 
 _CHAT_LINES = 50
 
 
-def path_of(visit: Visit, request: Request, board: Board, reader: Player | None) -> str:
+def path_of(tx: Transaction, request: Request, board: Board, reader: Player | None) -> str:
     """Of the board's page, as this request has reached it."""
     seat = seat_of(board, reader) if is_play_link(request) else None
-    return f"/play/{play_token(visit, seat)}" if seat else f"/boards/{board.id}"
+    return f"/play/{play_token(tx, seat)}" if seat else f"/boards/{board.id}"
 
 
 def board_page(
-    visit: Visit, request: Request, board: Board, reader: Player | None, asked: int | None = None
+    tx: Transaction, request: Request, board: Board, reader: Player | None, asked: int | None = None
 ) -> Response:
     """If the reader plays here, the page is their own: it has their forms and the chat.
 
     With `asked`, it stays at that move as the game goes on.
     """
-    is_undone = asked is not None and log.was_taken_back(visit, board, asked)
+    is_undone = asked is not None and log.was_taken_back(tx, board, asked)
     pinned = None if is_undone else asked
-    view = view_of(visit, board, reader).after(pinned)
+    view = view_of(tx, board, reader).after(pinned)
     facts = {
         "view": view,
-        "here": root_of(visit.settings) + path_of(visit, request, board, reader),
+        "here": root_of(tx.settings) + path_of(tx, request, board, reader),
         "back": f"/boards/{board.id}",
         "pinned": pinned,
         "undone": asked if is_undone else None,
-        "stamp": stamps_of(visit, [board.id])[board.id],
-        "was_done": was_done(visit, request),
-        "story": story_of(visit, view),
-        "review": analysis.review_of(visit, board) if board.ended_at else None,
-        "own": view.seat and _own_facts(visit, view, view.seat),
+        "stamp": stamps_of(tx, [board.id])[board.id],
+        "was_done": was_done(tx, request),
+        "story": story_of(tx, view),
+        "review": analysis.review_of(tx, board) if board.ended_at else None,
+        "own": view.seat and _own_facts(tx, view, view.seat),
     }
-    return page(visit, request, "board", 200, **facts)
+    return page(tx, request, "board", 200, **facts)
 
 
-def _own_facts(visit: Visit, view: BoardView, seat: Seat) -> dict[str, object]:
+def _own_facts(tx: Transaction, view: BoardView, seat: Seat) -> dict[str, object]:
     board, player = view.board, seat.player
 
     def undone_for(asker: Seat) -> tuple[str, ...]:
@@ -66,40 +66,40 @@ def _own_facts(visit: Visit, view: BoardView, seat: Seat) -> dict[str, object]:
     offerer = None if board.offered_by is None else board.seats[board.offered_by]
     is_challenged = board.asker_id != player.id and moves.may_decline(seat)
     return {
-        "chat": log.recent_chat(visit, board, player, _CHAT_LINES),
-        "new_chat": log.new_chat(visit, [board], player).get(board),
-        "longest_chat": visit.settings.limits.chat_characters,
-        "waiting": waiting_after(visit, board, player),
+        "chat": log.recent_chat(tx, board, player, _CHAT_LINES),
+        "new_chat": log.new_chat(tx, [board], player).get(board),
+        "longest_chat": tx.settings.limits.chat_characters,
+        "waiting": waiting_after(tx, board, player),
         "undoable": undone_for(seat),
         "asked_back": undone_for(offerer) if offerer and board.offer is Offer.UNDO else (),
         "may_decline": is_challenged and moves.is_word(seat, "decline"),
         "may_draw": offers.may_draw(board),
         "faces_computer": faces_computer(seat),
-        "rematch": challenges.running_rematch(visit, seat),
+        "rematch": challenges.running_rematch(tx, seat),
     }
 
 
-def show(visit: Visit, request: Request) -> Response:
-    board = board_in(visit, request)
-    return board_page(visit, request, board, visit.proven, number_in(request, "move"))
+def show(tx: Transaction, request: Request) -> Response:
+    board = board_in(tx, request)
+    return board_page(tx, request, board, tx.authenticated, number_in(request, "move"))
 
 
-def analyse(visit: Visit, request: Request) -> Response:
-    player, board = member(visit, request), board_in(visit, request)
-    stamp = stamps_of(visit, [board.id])[board.id]
+def analyse(tx: Transaction, request: Request) -> Response:
+    player, board = member(tx, request), board_in(tx, request)
+    stamp = stamps_of(tx, [board.id])[board.id]
     if not (stamp.is_analysed or stamp.is_being_analysed):
-        spend_on_asking(visit, player.userid, 1)
-        analysis.ask_analysis(visit, board)
-    return redirect(visit, f"/boards/{board.id}")
+        spend_on_asking(tx, player.userid, 1)
+        analysis.ask_analysis(tx, board)
+    return redirect(tx, f"/boards/{board.id}")
 
 
-def as_text(visit: Visit, request: Request) -> Response:
-    return PlainTextResponse(position_in(visit, request).drawing + "\n")
+def as_text(tx: Transaction, request: Request) -> Response:
+    return PlainTextResponse(position_in(tx, request).drawing + "\n")
 
 
-def as_svg(visit: Visit, request: Request) -> Response:
-    position = position_in(visit, request)
-    if svg := pictures.inline(position.game, position.options, position.moves, position.sight):
+def as_svg(tx: Transaction, request: Request) -> Response:
+    position = position_in(tx, request)
+    if svg := pictures.inline(position.game, position.options, position.moves, position.viewer):
         return Response(svg, media_type="image/svg+xml")
     raise _no_picture(position)
 
@@ -110,27 +110,27 @@ async def as_png(position: Position) -> Response:
     raise _no_picture(position)
 
 
-def position_in(visit: Visit, request: Request) -> Position:
-    return _view(visit, request).position
+def position_in(tx: Transaction, request: Request) -> Position:
+    return _view(tx, request).position
 
 
-def as_json(visit: Visit, request: Request) -> Response:
+def as_json(tx: Transaction, request: Request) -> Response:
     try:
-        view = _view(visit, request)
+        view = _view(tx, request)
     except Refusal as refusal:
         return JSONResponse({"error": str(refusal)}, 404)
     return JSONResponse(records.summary(view.board, number_in(request, "move")))
 
 
-def waiting(visit: Visit, request: Request) -> Waiting:
-    board, seen = board_in(visit, request), request.query_params.get("seen", "")
-    if request.query_params.get("as", "") != viewer_of(request).userid:
+def waiting(tx: Transaction, request: Request) -> Waiting:
+    board, seen = board_in(tx, request), request.query_params.get("seen", "")
+    if request.query_params.get("as", "") != visitor_of(request).userid:
         seen = ""  # Another tab has signed in or out since the page was drawn.
-    return Waiting(board.id, seen, is_player=visit.proven in board.players)
+    return Waiting(board.id, seen, is_player=tx.authenticated in board.players)
 
 
-def _view(visit: Visit, request: Request) -> BoardView:
-    return view_of(visit, board_in(visit, request)).after(number_in(request, "move"))
+def _view(tx: Transaction, request: Request) -> BoardView:
+    return view_of(tx, board_in(tx, request)).after(number_in(request, "move"))
 
 
 def _no_picture(position: Position) -> Refusal:

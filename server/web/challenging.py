@@ -14,9 +14,9 @@ from turnpost.games.registry import for_examples
 from turnpost.server.club.boards import challenges
 from turnpost.server.club.boards.options import TERMS
 from turnpost.server.club.members import players
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import spend_on_asking
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.outgoing.phrases import ordinal
 from turnpost.server.store import Player, Status
 from turnpost.server.web.layout import page, redirect
@@ -33,52 +33,52 @@ from turnpost.server.web.playing import own_seat_in
 from turnpost.server.web.sessions import member
 
 
-def form(visit: Visit, request: Request) -> Response:
-    member(visit, request)
+def form(tx: Transaction, request: Request) -> Response:
+    member(tx, request)
     game = _game_in(request)
     return page(
-        visit,
+        tx,
         request,
         "challenge",
         game=game,
         rival=request.query_params.get("opponent", ""),
         options=_options_of(game),
         sizes=table_sizes(game),
-        challenges=board_list(visit, paging_in(request, "open"), Status.OPEN),
+        challenges=board_list(tx, paging_in(request, "open"), Status.OPEN),
     )
 
 
-def challenge(visit: Visit, request: Request) -> Response:
-    player, form, game = member(visit, request), form_in(request), _game_in(request)
-    if is_repeat(visit, request):
+def challenge(tx: Transaction, request: Request) -> Response:
+    player, form, game = member(tx, request), form_in(request), _game_in(request)
+    if is_repeat(tx, request):
         raise Refusal("That challenge has been sent already, and is among your boards.")
     first = form.get("opponent") or form.get("userid", "")
-    table = [player, _seated(visit, first, "opponent")]
+    table = [player, _seated(tx, first, "opponent")]
     for text in re.findall(r"[^\s,;]+", form.get("others", ""))[: table_sizes(game)[-1]]:
-        table.append(_seated(visit, text, f"{ordinal(min(len(table), 6))} opponent"))
+        table.append(_seated(tx, text, f"{ordinal(min(len(table), 6))} opponent"))
     if form.get("first") == "random":
         random.shuffle(table)
     elif form.get("first") == "opponent":
         table = [*table[1:], player]
-    spend_on_asking(visit, player.userid, 1)
-    board = challenges.challenge(visit, game, _option_words(game, form), table, asker=player)
-    return redirect(visit, f"/boards/{board.id}")
+    spend_on_asking(tx, player.userid, 1)
+    board = challenges.challenge(tx, game, _option_words(game, form), table, asker=player)
+    return redirect(tx, f"/boards/{board.id}")
 
 
-def join(visit: Visit, request: Request) -> Response:
-    player, board = member(visit, request), board_in(visit, request)
+def join(tx: Transaction, request: Request) -> Response:
+    player, board = member(tx, request), board_in(tx, request)
     is_own = board.status is Status.OPEN and player is board.poster.player
     if is_own or player not in board.players:  # Else a second click.
-        challenges.join(visit, board, player)
-    return redirect(visit, f"/boards/{board.id}")
+        challenges.join(tx, board, player)
+    return redirect(tx, f"/boards/{board.id}")
 
 
-def rematch(visit: Visit, request: Request) -> Response:
-    seat = own_seat_in(visit, request)
-    if (board := challenges.running_rematch(visit, seat)) is None:
-        spend_on_asking(visit, seat.player.userid, 1)
-        board = challenges.rematch(visit, seat)
-    return redirect(visit, f"/boards/{board.id}")
+def rematch(tx: Transaction, request: Request) -> Response:
+    seat = own_seat_in(tx, request)
+    if (board := challenges.running_rematch(tx, seat)) is None:
+        spend_on_asking(tx, seat.player.userid, 1)
+        board = challenges.rematch(tx, seat)
+    return redirect(tx, f"/boards/{board.id}")
 
 
 def _game_in(request: Request) -> Game:
@@ -86,9 +86,9 @@ def _game_in(request: Request) -> Game:
     return game_named(name) if name else for_examples()
 
 
-def _seated(visit: Visit, text: str, who: str) -> Player | None:
+def _seated(tx: Transaction, text: str, who: str) -> Player | None:
     userid = userid_in(text, f"{who}'s userid")
-    return None if userid == players.ANYONE else players.able_player(visit, userid, who)
+    return None if userid == players.ANYONE else players.able_player(tx, userid, who)
 
 
 def _options_of(game: Game) -> list[Option]:

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from typing import TypeVar
 
-from turnpost.server.club.transaction.visit import PATIENCE, Club, Visit
+from turnpost.server.club.transaction import PATIENCE, Club, Transaction
+from turnpost.server.isolation.waiting import NotYet, at_most
 from turnpost.server.store import Unavailable
-from turnpost.server.waiting import NotYet, at_most
 
 ResultT = TypeVar("ResultT")
 LONGEST_QUEUE = 600
@@ -26,7 +26,7 @@ class Executor:
         self._queue = 0
         self._last_effort = 0.0
 
-    async def look(self, work: Callable[[Visit], ResultT]) -> ResultT:
+    async def look(self, work: Callable[[Transaction], ResultT]) -> ResultT:
         """Nothing that the work changes is kept."""
 
         tries = count(1)
@@ -37,14 +37,14 @@ class Executor:
                 time.sleep(2 * self._last_effort)
             began = time.thread_time()
             try:
-                with at_most(PATIENCE * next(tries)), self.club.looking() as visit:
-                    return work(visit)
+                with at_most(PATIENCE * next(tries)), self.club.looking() as tx:
+                    return work(tx)
             finally:
                 self._last_effort = time.thread_time() - began
 
         return await self._in_turn(looking)
 
-    async def act(self, work: Callable[[Visit], ResultT]) -> ResultT:
+    async def act(self, work: Callable[[Transaction], ResultT]) -> ResultT:
         return await self._in_turn(self.club.attempts_at(work))
 
     def close(self) -> None:

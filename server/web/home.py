@@ -7,51 +7,51 @@ from turnpost.server.club.boards import deadlines
 from turnpost.server.club.boards.overview import overview_for
 from turnpost.server.club.competition import tournaments
 from turnpost.server.club.members import accounts
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import Status
 from turnpost.server.web.layout import page, redirect
 from turnpost.server.web.parameters import form_in, whole_number
 from turnpost.server.web.sessions import member
 
 
-def boards(visit: Visit, request: Request) -> Response:
-    player = member(visit, request)
+def boards(tx: Transaction, request: Request) -> Response:
+    player = member(tx, request)
     return page(
-        visit,
+        tx,
         request,
         "me",
         player=player,
-        own=overview_for(visit, player),
-        is_away=deadlines.is_on_vacation(visit, player),
+        own=overview_for(tx, player),
+        is_away=deadlines.is_on_vacation(tx, player),
         tournaments=[
             tournament
-            for tournament in tournaments.tournaments_of(visit, player)
+            for tournament in tournaments.tournaments_of(tx, player)
             if tournament.status in (Status.OPEN, Status.ACTIVE) and player in tournament.staying
         ],
     )
 
 
-def settings(visit: Visit, request: Request) -> Response:
-    player = member(visit, request)
+def settings(tx: Transaction, request: Request) -> Response:
+    player = member(tx, request)
     return page(
-        visit,
+        tx,
         request,
         "settings",
         player=player,
-        is_away=deadlines.is_on_vacation(visit, player),
-        days_left=deadlines.vacation_left(player, visit.now),
+        is_away=deadlines.is_on_vacation(tx, player),
+        days_left=deadlines.vacation_left(player, tx.now),
         saved=request.query_params.get("saved"),
     )
 
 
-def save_settings(visit: Visit, request: Request) -> Response:
-    player, form = member(visit, request), form_in(request)
+def save_settings(tx: Transaction, request: Request) -> Response:
+    player, form = member(tx, request), form_in(request)
     if "days" in form:
         if (days := whole_number(form["days"])) is None:
             raise Refusal("The number of days must be a whole number.")
-        deadlines.take_vacation(visit, player, days)
-        return redirect(visit, "/settings?saved=vacation#vacation")
+        deadlines.take_vacation(tx, player, days)
+        return redirect(tx, "/settings?saved=vacation#vacation")
     choices = {name: form[name] for name in accounts.PREFERENCES if name in form}
-    accounts.set_preferences(visit, player, choices)
-    return redirect(visit, "/settings?saved=mail")
+    accounts.set_preferences(tx, player, choices)
+    return redirect(tx, "/settings?saved=mail")

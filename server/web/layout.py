@@ -11,13 +11,13 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from turnpost import games
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.config.settings import Branding, Settings
 from turnpost.server.outgoing import phrases
-from turnpost.server.settings import Face, Settings
 from turnpost.server.web import pictures, wording
 from turnpost.server.web.parameters import form_in
-from turnpost.server.web.sessions import SignInNeeded, viewer_of
+from turnpost.server.web.sessions import SignInNeeded, visitor_of
 from turnpost.templates.loading import BUILT_IN, Templates
 
 #: The files that are served as they are, and their types.
@@ -42,7 +42,7 @@ def root_of(settings: Settings) -> str:
 
 
 def page(
-    visit: Visit, request: Request, template: str, status: int = 200, /, **facts: object
+    tx: Transaction, request: Request, template: str, status: int = 200, /, **facts: object
 ) -> HTMLResponse:
     """If a form was refused, its page comes again, with the reason and with what was typed."""
     refusal, typed = getattr(request.state, "refusal", None), form_in(request)
@@ -52,12 +52,12 @@ def page(
         status = {Stale: 409, SignInNeeded: 403}.get(type(refusal), 422)
     if isinstance(refusal, SignInNeeded) or not refusal:
         typed = {}
-    facts = {"refusal": str(refusal or ""), "typed": typed, "now": visit.now} | facts
-    return _render(visit.settings, request, template, status, facts)
+    facts = {"refusal": str(refusal or ""), "typed": typed, "now": tx.now} | facts
+    return _render(tx.settings, request, template, status, facts)
 
 
-def redirect(visit: Visit, path: str) -> RedirectResponse:
-    return RedirectResponse(root_of(visit.settings) + path, 303)
+def redirect(tx: Transaction, path: str) -> RedirectResponse:
+    return RedirectResponse(root_of(tx.settings) + path, 303)
 
 
 def trouble(settings: Settings, request: Request, status: int, reason: str = "") -> HTMLResponse:
@@ -68,7 +68,7 @@ def _render(
     settings: Settings, request: Request, template: str, status: int, facts: dict[str, object]
 ) -> HTMLResponse:
     common = {
-        "me": viewer_of(request),
+        "me": visitor_of(request),
         "back": getattr(request.state, "back", "/me"),
         "query": dict(request.query_params),
         "once": secrets.token_hex(8),
@@ -85,11 +85,13 @@ def static_file(name: str, club_folder: Path | None) -> bytes:
 
 
 def templates_for(settings: Settings) -> Templates:
-    return _templates(root_of(settings), settings.address, settings.face, settings.templates_dir)
+    return _templates(
+        root_of(settings), settings.address, settings.branding, settings.templates_dir
+    )
 
 
 @cache
-def _templates(root: str, address: str, face: Face, club_folder: Path | None) -> Templates:
+def _templates(root: str, address: str, branding: Branding, club_folder: Path | None) -> Templates:
     def mailto(subject: str) -> str:
         return f"mailto:{quote(address, safe='@')}?subject={quote(subject)}"
 
@@ -102,7 +104,7 @@ def _templates(root: str, address: str, face: Face, club_folder: Path | None) ->
     templates.set_globals(
         root=root,
         address=address,
-        club=face,
+        club=branding,
         static={name: f"{root}/static/{name}?v={digest[:10]}" for name, digest in digests.items()},
         games={game.name: game for game in games.installed()},
         picture=pictures.inline,

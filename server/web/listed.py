@@ -6,8 +6,8 @@ from typing import Generic
 
 from turnpost.server.club.boards import listings
 from turnpost.server.club.boards.listings import ItemT, Order, Page, Which
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import Board, Player, Status
 from turnpost.server.web.parameters import Paging
 
@@ -26,8 +26,8 @@ def listed(found: Page[ItemT], paging: Paging) -> Listed[ItemT]:
 
 
 def board_list(
-    visit: Visit, paging: Paging, which: Which | Status, *whose: Player, order: Order = ()
+    tx: Transaction, paging: Paging, which: Which | Status, *whose: Player, order: Order = ()
 ) -> Listed[Board]:
     size, skip = paging.size, paging.skip
-    found = listings.boards(visit, None, whose, which, limit=size, skip=skip, order=order)
+    found = listings.boards(tx, None, whose, which, limit=size, skip=skip, order=order)
     return listed(found, paging)

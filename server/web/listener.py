@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from turnpost.server.club.transaction.visit import Club
+from turnpost.server.club.transaction import Club
 from turnpost.server.web.executor import Executor
 from turnpost.server.web.long_poll import LongPoll
 from turnpost.server.web.routes import application

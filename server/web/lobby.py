@@ -10,8 +10,8 @@ from turnpost.server.club.boards import listings
 from turnpost.server.club.boards.listings import BY_LAST_MOVE, RUNNING_FIRST, Page, Which
 from turnpost.server.club.competition import ratings, tournaments
 from turnpost.server.club.members import players
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.outgoing.markup import Block, read_blocks
 from turnpost.server.referee import ask
 from turnpost.server.store import AccountState, Status
@@ -24,58 +24,58 @@ from turnpost.server.web.parameters import LONG_PAGE, folded, game_named, paging
 _TASTE = 10
 
 
-def front(visit: Visit, request: Request) -> Response:
+def front(tx: Transaction, request: Request) -> Response:
     return page(
-        visit,
+        tx,
         request,
         "front",
         back="/me",
-        challenges=board_list(visit, paging_in(request, "open"), Status.OPEN),
-        recent=board_list(visit, paging_in(request, "page"), Which.ALL, order=BY_LAST_MOVE),
-        tournaments=tournaments.latest(visit, None, unfinished_first=True, limit=_TASTE // 2),
+        challenges=board_list(tx, paging_in(request, "open"), Status.OPEN),
+        recent=board_list(tx, paging_in(request, "page"), Which.ALL, order=BY_LAST_MOVE),
+        tournaments=tournaments.latest(tx, None, unfinished_first=True, limit=_TASTE // 2),
     )
 
 
-def game(visit: Visit, request: Request) -> Response:
+def game(tx: Transaction, request: Request) -> Response:
     game = game_named(request.path_params["name"])
     return page(
-        visit,
+        tx,
         request,
         "game",
         game=game,
         lessons=pictures.lessons(game),
         rules=_rules(game),
-        leagues=ratings.leagues(visit, game, "rating", limit=_TASTE),
-        tournaments=tournaments.latest(visit, game, unfinished_first=True, limit=_TASTE),
+        leagues=ratings.leagues(tx, game, "rating", limit=_TASTE),
+        tournaments=tournaments.latest(tx, game, unfinished_first=True, limit=_TASTE),
     )
 
 
-def league(visit: Visit, request: Request) -> Response:
+def league(tx: Transaction, request: Request) -> Response:
     game, paging = game_named(request.path_params["name"]), paging_in(request, "page", LONG_PAGE)
-    leagues = ratings.leagues(visit, game, "rating", limit=paging.size, skip=paging.skip)
+    leagues = ratings.leagues(tx, game, "rating", limit=paging.size, skip=paging.skip)
     variant = request.query_params.get("variant", leagues[0].variant if leagues else "")
     rows = next((Page(x.top, x.size) for x in leagues if x.variant == variant), Page([], 0))
     variants = [league.variant for league in leagues]
     facts = {"game": game, "variant": variant, "variants": variants}
-    return page(visit, request, "ratings", 200, listed=listed(rows, paging), **facts)
+    return page(tx, request, "ratings", 200, listed=listed(rows, paging), **facts)
 
 
-def search(visit: Visit, request: Request) -> Response:
+def search(tx: Transaction, request: Request) -> Response:
     asked, paging = request.query_params.get("q", "")[:100], paging_in(request, "page", LONG_PAGE)
     part = "".join(filter(str.isprintable, folded(asked)))
-    found = listings.players_like(visit, part, limit=paging.size, skip=paging.skip)
-    rated = [row for row in ratings.ratings_of(visit, *found.items) if row.rated_boards]
-    return page(visit, request, "players", asked=asked, listed=listed(found, paging), rated=rated)
+    found = listings.players_like(tx, part, limit=paging.size, skip=paging.skip)
+    rated = [row for row in ratings.ratings_of(tx, *found.items) if row.rated_boards]
+    return page(tx, request, "players", asked=asked, listed=listed(found, paging), rated=rated)
 
 
-def player(visit: Visit, request: Request) -> Response:
+def player(tx: Transaction, request: Request) -> Response:
     userid = request.path_params["userid"].lower()
-    player = players.find_player(visit, userid) if players.USERID.fullmatch(userid) else None
+    player = players.find_player(tx, userid) if players.USERID.fullmatch(userid) else None
     if player is None or player.state is AccountState.PENDING:
         raise Refusal("No player has that userid.")
-    boards = board_list(visit, paging_in(request, "page"), Which.ALL, player, order=RUNNING_FIRST)
-    rows = ratings.ratings_of(visit, player)
-    return page(visit, request, "player", player=player, listed=boards, ratings=rows)
+    boards = board_list(tx, paging_in(request, "page"), Which.ALL, player, order=RUNNING_FIRST)
+    rows = ratings.ratings_of(tx, player)
+    return page(tx, request, "player", player=player, listed=boards, ratings=rows)
 
 
 @cache

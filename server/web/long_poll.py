@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
 from turnpost.server.club.boards.stamps import stamps_of
-from turnpost.server.club.transaction.visit import Visit
-from turnpost.server.traces import trace_of
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.isolation.traces import trace_of
 from turnpost.server.web.executor import Executor
 
 log = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ class LongPoll:
     async def watching(self) -> AsyncIterator[None]:
         loop = asyncio.get_running_loop()
 
-        def wake(_visit: Visit) -> None:
+        def wake(_visit: Transaction) -> None:
             if self._pages:
                 with suppress(RuntimeError):  # The loop has closed.
                     loop.call_soon_threadsafe(self._woken.set)
@@ -84,7 +84,7 @@ class LongPoll:
             await asyncio.sleep(_REST)
 
     async def _tell(self, pages: list[Waiting]) -> None:
-        stamps = await self.executor.look(lambda visit: stamps_of(visit, {p.board for p in pages}))
+        stamps = await self.executor.look(lambda tx: stamps_of(tx, {p.board for p in pages}))
         for page in pages:
             stamp = stamps.get(page.board)
             if stamp is None or stamp.as_seen(by_player=page.is_player) != page.seen:

@@ -10,10 +10,10 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.config.settings import KB, Settings
+from turnpost.server.isolation.traces import trace_of
 from turnpost.server.referee import GameFault
-from turnpost.server.settings import KB, Settings
 from turnpost.server.store import Unavailable
-from turnpost.server.traces import trace_of
 from turnpost.server.web.layout import trouble
 from turnpost.server.web.sessions import COOKIE, Forbidden
 

@@ -12,23 +12,23 @@ from turnpost.games import Game, UnknownGame
 from turnpost.games.options import DASHES
 from turnpost.server.club.boards import seat_tokens, seats
 from turnpost.server.club.members.players import USERID, USERID_RULE
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import DAY
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.seen import first_time, has_seen
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction.seen import has_seen, record_if_new
+from turnpost.server.identity.tokens import Purpose, whole_token
 from turnpost.server.store import Board, Seat
-from turnpost.server.tokens import Purpose, whole_token
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
 LONG_PAGE = 50
 _SENT = "X-Sent-Form"
 
 
-def board_in(visit: Visit, request: Request) -> Board:
+def board_in(tx: Transaction, request: Request) -> Board:
     number = request.path_params["number"]
     if not _NUMBER.fullmatch(number):
         raise Refusal("A board is known by its number, as in /boards/1.")
-    return seats.known_board(visit, int(number))
+    return seats.known_board(tx, int(number))
 
 
 def game_named(name: str) -> Game:
@@ -42,11 +42,11 @@ def is_play_link(request: Request) -> bool:
     return "token" in request.path_params
 
 
-def seat_in(visit: Visit, request: Request) -> Seat:
+def seat_in(tx: Transaction, request: Request) -> Seat:
     if token := whole_token(request.path_params["token"], Purpose.PLAY):
-        if seat := seat_tokens.seat_for(visit, token):
+        if seat := seat_tokens.seat_for(tx, token):
             return seat
-        if seat_tokens.is_of_another_game(visit, token):
+        if seat_tokens.is_of_another_game(tx, token):
             raise Refusal(
                 "This play link does not work, so nothing was played. It is not for any game that"
                 " this server has now. Unless it was mistyped, the club has been restored from a"
@@ -71,21 +71,21 @@ def form_in(request: Request) -> dict[str, str]:
     return dict(parse_qsl(request.state.body.decode(errors="replace"), keep_blank_values=True))
 
 
-def is_repeat(visit: Visit, request: Request) -> bool:
+def is_repeat(tx: Transaction, request: Request) -> bool:
     """Whether this very form has been carried out, as when its answer was lost on the way."""
     form = form_in(request)
     form.pop("key", None)
-    return "once" in form and not first_time(visit, "form", sorted(form.items()), remember=DAY)
+    return "once" in form and not record_if_new(tx, "form", sorted(form.items()), remember=DAY)
 
 
-def note_done(visit: Visit, request: Request) -> None:
+def note_done(tx: Transaction, request: Request) -> None:
     """A page's script names each form that it sends, to ask after it if the answer is lost."""
     if name := request.headers.get(_SENT):
-        first_time(visit, _SENT, name, remember=DAY)
+        record_if_new(tx, _SENT, name, remember=DAY)
 
 
-def was_done(visit: Visit, request: Request) -> bool:
-    return _SENT in request.headers and has_seen(visit, _SENT, request.headers[_SENT])
+def was_done(tx: Transaction, request: Request) -> bool:
+    return _SENT in request.headers and has_seen(tx, _SENT, request.headers[_SENT])
 
 
 def folded(text: str) -> str:

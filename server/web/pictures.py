@@ -7,7 +7,7 @@ from functools import lru_cache
 from markupsafe import Markup, escape
 
 from turnpost.games import Game, drawing
-from turnpost.games.drawing import Sight
+from turnpost.games.drawing import Viewer
 from turnpost.server.referee import GameFault, Position, ask, questions
 from turnpost.server.referee.painter import Painter
 from turnpost.server.referee.questions import Words
@@ -18,12 +18,12 @@ _PAINTER = Painter(at_once=1)
 
 
 def inline(
-    game: Game, options: Words, moves: Words, sight: Sight = None, **variant: bool
+    game: Game, options: Words, moves: Words, viewer: Viewer = None, **variant: bool
 ) -> Markup:
     """Empty if the game cannot draw it. A page then shows the board as text."""
     if not drawing.has_picture(game):
         return Markup()
-    return _or_nothing(game, lambda: _svg(Position(game, options, moves, sight=sight), **variant))
+    return _or_nothing(game, lambda: _svg(Position(game, options, moves, viewer=viewer), **variant))
 
 
 async def png(position: Position) -> bytes | None:
@@ -42,8 +42,8 @@ def goal(game: Game, options: Words, moves: Words, side: int | None) -> Markup:
     return _remark(game, "goal.txt", questions.goal_text, options, moves, side)
 
 
-def effect(game: Game, options: Words, moves: Words, sight: Sight = None) -> Markup:
-    return _remark(game, "effect.txt", questions.effect_text, options, moves, sight)
+def effect(game: Game, options: Words, moves: Words, viewer: Viewer = None) -> Markup:
+    return _remark(game, "effect.txt", questions.effect_text, options, moves, viewer)
 
 
 def _remark(game: Game, template: str, question: Callable[..., str], *about: object) -> Markup:

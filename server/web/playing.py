@@ -12,8 +12,8 @@ from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.boards.seats import own_seat, require_turn
 from turnpost.server.club.members.speech import speech_of
 from turnpost.server.club.telling.views import view_of
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import Board, Player, Seat
 from turnpost.server.web.boards import board_page, path_of
 from turnpost.server.web.layout import Stale, page, redirect
@@ -34,76 +34,76 @@ _LAST_WORDS = timedelta(days=7)
 _FROM_OPEN_PAGE = "X-Open-Page"
 
 
-def own_seat_in(visit: Visit, request: Request) -> Seat:
+def own_seat_in(tx: Transaction, request: Request) -> Seat:
     if is_play_link(request):
-        return seat_in(visit, request)
-    player, board = member(visit, request), board_in(visit, request)
+        return seat_in(tx, request)
+    player, board = member(tx, request), board_in(tx, request)
     try:
         return own_seat(board, player)
     except Refusal as refusal:
         raise Forbidden(f"{refusal} Nothing was done.") from None
 
 
-def show(visit: Visit, request: Request) -> Response:
+def show(tx: Transaction, request: Request) -> Response:
     """Also after a refusal, when it shows the board as it is now."""
-    seat = own_seat_in(visit, request)
-    reader = _reader(visit, request, seat.board, seat.player)
+    seat = own_seat_in(tx, request)
+    reader = _reader(tx, request, seat.board, seat.player)
     if reader is None and request.method != "POST":
-        return redirect(visit, f"/boards/{seat.board.id}")
-    return board_page(visit, request, seat.board, reader, number_in(request, "move"))
+        return redirect(tx, f"/boards/{seat.board.id}")
+    return board_page(tx, request, seat.board, reader, number_in(request, "move"))
 
 
-def preview(visit: Visit, request: Request) -> Response:
+def preview(tx: Transaction, request: Request) -> Response:
     """The board as a move, or a draft of part of one, would leave it, as a piece of the page."""
-    seat, asked = own_seat_in(visit, request), request.query_params
+    seat, asked = own_seat_in(tx, request), request.query_params
     board, position = seat.board, position_of(seat.board)
     try:
         _require_fresh(seat, asked.get("revision"))
         require_turn(seat)
         if draft := asked.get("draft"):
-            return page(visit, request, "draft", svg=Markup(position.draft_svg(draft[:200])))
+            return page(tx, request, "draft", svg=Markup(position.draft_svg(draft[:200])))
         move = moves.legal_move(seat, position, asked.get("move", ""))
     except (Refusal, IllegalMove) as error:
         request.state.refusal = error if isinstance(error, Refusal) else Refusal(str(error))
-        return board_page(visit, request, board, _reader(visit, request, board, seat.player))
-    view = view_of(visit, board, seat.player)
+        return board_page(tx, request, board, _reader(tx, request, board, seat.player))
+    view = view_of(tx, board, seat.player)
     if not view.keeps_secrets:
         view = view.previewing((*board.moves, move))
-    return page(visit, request, "preview", view=view, seat=seat, move=move)
+    return page(tx, request, "preview", view=view, seat=seat, move=move)
 
 
-def submit(visit: Visit, request: Request) -> Response:
+def submit(tx: Transaction, request: Request) -> Response:
     """A move, a word such as `resign`, or chat."""
-    seat, form = own_seat_in(visit, request), form_in(request)
+    seat, form = own_seat_in(tx, request), form_in(request)
     board, player = seat.board, seat.player  # After a swap, the seat is the other player's.
     is_chat = "chat" in form and "move" not in form
-    if board.ended_at and not (is_chat and _reader(visit, request, board, player)):
+    if board.ended_at and not (is_chat and _reader(tx, request, board, player)):
         raise Stale(f"Board {board.id} is {board.status}, so nothing was played or passed on.")
-    speech = speech_of(visit, player, form.get("chat", ""))
+    speech = speech_of(tx, player, form.get("chat", ""))
     if not is_chat:
         _require_fresh(seat, form.get("revision"))
-        moves.play(visit, seat, form.get("move", ""), speech)
-    elif not is_repeat(visit, request):
-        talk.say(visit, seat, speech)
-    return redirect(visit, path_of(visit, request, board, _reader(visit, request, board, player)))
+        moves.play(tx, seat, form.get("move", ""), speech)
+    elif not is_repeat(tx, request):
+        talk.say(tx, seat, speech)
+    return redirect(tx, path_of(tx, request, board, _reader(tx, request, board, player)))
 
 
-def note_read(visit: Visit, request: Request) -> Response:
-    talk.note_read(own_seat_in(visit, request), whole_number(form_in(request).get("to", "")) or 0)
+def note_read(tx: Transaction, request: Request) -> Response:
+    talk.note_read(own_seat_in(tx, request), whole_number(form_in(request).get("to", "")) or 0)
     return Response(status_code=204)
 
 
-def waiting(visit: Visit, request: Request) -> Waiting:
-    seat, seen = seat_in(visit, request), request.query_params.get("seen", "")
-    is_player = _reader(visit, request, seat.board, seat.player) is not None
+def waiting(tx: Transaction, request: Request) -> Waiting:
+    seat, seen = seat_in(tx, request), request.query_params.get("seen", "")
+    is_player = _reader(tx, request, seat.board, seat.player) is not None
     return Waiting(seat.board.id, seen, is_player)
 
 
-def _reader(visit: Visit, request: Request, board: Board, player: Player) -> Player | None:
+def _reader(tx: Transaction, request: Request, board: Board, player: Player) -> Player | None:
     """None once the request's play link no longer reaches the board."""
     if board.ended_at is None or not is_play_link(request):
         return player
-    is_open = _FROM_OPEN_PAGE in request.headers and visit.now < board.ended_at + _LAST_WORDS
+    is_open = _FROM_OPEN_PAGE in request.headers and tx.now < board.ended_at + _LAST_WORDS
     return player if is_open else None
 
 

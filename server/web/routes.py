@@ -12,10 +12,10 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from turnpost.server import oauth
 from turnpost.server.club.boards.setting_aside import refusal_for
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.hosts import oauth
 from turnpost.server.outgoing import troubles
 from turnpost.server.referee import GameFault
 from turnpost.server.store import Unavailable
@@ -40,7 +40,7 @@ from turnpost.server.web.sessions import Forbidden, SignInNeeded
 ResultT = TypeVar("ResultT")
 Endpoint = Callable[[Request], Awaitable[Response]]
 
-Page = Callable[[Visit, Request], Response]
+Page = Callable[[Transaction, Request], Response]
 
 #: They can only look, so no GET changes anything.
 _PAGES: dict[str, Page] = {
@@ -69,7 +69,7 @@ _PAGES: dict[str, Page] = {
 
 
 class _Form(NamedTuple):
-    act: Callable[[Visit, Request], Response | Refusal]
+    act: Callable[[Transaction, Request], Response | Refusal]
     #: The page that shows a refusal, if it is not the one with the form's own path.
     page: str = ""
     #: It needs a session's key or a play link, which another site cannot have.
@@ -124,7 +124,7 @@ def application(
 
         return endpoint
 
-    def waiting(who: Callable[[Visit, Request], Waiting]) -> Endpoint:
+    def waiting(who: Callable[[Transaction, Request], Waiting]) -> Endpoint:
         async def endpoint(request: Request) -> Response:
             page = await pages.look(partial(_as_viewer, who, request))
             return PlainTextResponse("changed" if await long_poll.sees_change(page) else "same")
@@ -135,10 +135,10 @@ def application(
         return await boards.as_png(await pages.look(partial(boards.position_in, request=request)))
 
     async def unsubscribe(request: Request) -> Response:
-        return await moves.act(lambda visit: unsubscribing.submit(visit, request))
+        return await moves.act(lambda tx: unsubscribing.submit(tx, request))
 
-    def alarms(visit: Visit) -> list[str | None]:
-        sending = troubles.alarm(visit.session, settings.delivery.daily_limit, visit.now)
+    def alarms(tx: Transaction) -> list[str | None]:
+        sending = troubles.alarm(tx.session, settings.delivery.daily_limit, tx.now)
         return [oauth.alarm(settings), sending, server_alarm()]
 
     async def health(_request: Request) -> Response:
@@ -172,27 +172,27 @@ def application(
 
 
 def _as_viewer(
-    work: Callable[[Visit, Request], ResultT], request: Request, visit: Visit
+    work: Callable[[Transaction, Request], ResultT], request: Request, tx: Transaction
 ) -> ResultT:
-    sessions.recognise(visit, request)
-    return work(visit, request)
+    sessions.recognise(tx, request)
+    return work(tx, request)
 
 
-def _act(form: _Form, request: Request, visit: Visit) -> Response | Refusal:
-    result = _as_viewer(form.act, request, visit)
+def _act(form: _Form, request: Request, tx: Transaction) -> Response | Refusal:
+    result = _as_viewer(form.act, request, tx)
     if form.has_secret:
-        note_done(visit, request)
+        note_done(tx, request)
     return result
 
 
-def _look(path: str, request: Request, visit: Visit) -> Response:
+def _look(path: str, request: Request, tx: Transaction) -> Response:
     back = request.state.back = _way_back(path, request)
     if isinstance(getattr(request.state, "refusal", None), SignInNeeded):
         path = "/login"
     try:
-        return _as_viewer(_PAGES[path], request, visit)
+        return _as_viewer(_PAGES[path], request, tx)
     except SignInNeeded:
-        return redirect(visit, f"/login?{urlencode({'next': back}, safe='/')}")
+        return redirect(tx, f"/login?{urlencode({'next': back}, safe='/')}")
 
 
 def _way_back(path: str, request: Request) -> str:

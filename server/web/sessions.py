@@ -8,9 +8,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from turnpost.server.club.members import sign_ins
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
-from turnpost.server.settings import Settings
+from turnpost.server.config.settings import Settings
 from turnpost.server.store import Player
 from turnpost.server.web.parameters import form_in
 
@@ -26,8 +26,8 @@ class SignInNeeded(Refusal):
 
 
 @dataclass(frozen=True)
-class Viewer:
-    """What every page knows as `me`. The player is `visit.proven`."""
+class Visitor:
+    """What every page knows as `me`. The player is `tx.authenticated`."""
 
     userid: str = ""
     #: Each of the session's forms carries it.
@@ -36,34 +36,36 @@ class Viewer:
     ended: str = ""
 
 
-def recognise(visit: Visit, request: Request) -> None:
-    request.state.viewer = Viewer()
+def recognise(tx: Transaction, request: Request) -> None:
+    request.state.visitor = Visitor()
     if cookie := request.cookies.get(COOKIE):
         try:
-            visit.proven = sign_ins.session_for(visit, cookie).player
+            tx.authenticated = sign_ins.session_for(tx, cookie).player
         except Refusal as refusal:
-            request.state.viewer = Viewer(ended=str(refusal))
+            request.state.visitor = Visitor(ended=str(refusal))
         else:
-            key = visit.signer.digest("form", cookie)
-            request.state.viewer = Viewer(visit.proven.userid, key)
+            key = tx.signer.digest("form", cookie)
+            request.state.visitor = Visitor(tx.authenticated.userid, key)
 
 
-def viewer_of(request: Request) -> Viewer:
-    return getattr(request.state, "viewer", Viewer())
+def visitor_of(request: Request) -> Visitor:
+    return getattr(request.state, "visitor", Visitor())
 
 
-def member(visit: Visit, request: Request) -> Player:
+def member(tx: Transaction, request: Request) -> Player:
     """The signed-in player. A POST must also be a form of their session."""
-    viewer = viewer_of(request)
-    if visit.proven is None:
-        raise SignInNeeded(f"{viewer.ended or 'You are not signed in.'} Nothing was done.")
+    visitor = visitor_of(request)
+    if tx.authenticated is None:
+        raise SignInNeeded(f"{visitor.ended or 'You are not signed in.'} Nothing was done.")
     key = form_in(request).get("key", "")
-    if request.method == "POST" and not hmac.compare_digest(key.encode(), viewer.form_key.encode()):
+    if request.method == "POST" and not hmac.compare_digest(
+        key.encode(), visitor.form_key.encode()
+    ):
         raise Forbidden(
-            f"Nothing was done: that form was not drawn for this sign-in as {viewer.userid}."
+            f"Nothing was done: that form was not drawn for this sign-in as {visitor.userid}."
             " Load its page again."
         )
-    return visit.proven
+    return tx.authenticated
 
 
 def require_own_site(request: Request, settings: Settings, *, has_secret: bool) -> None:
@@ -83,15 +85,15 @@ def require_own_site(request: Request, settings: Settings, *, has_secret: bool) 
         raise Forbidden("Nothing was done: that form came from another site.")
 
 
-def start(visit: Visit, request: Request, player: Player, response: Response) -> Response:
-    sign_ins.sign_out(visit, request.cookies.get(COOKIE, ""))
-    token, seconds = sign_ins.open_session(visit, player), sign_ins.SESSION_LASTS.total_seconds()
-    return _with_cookie(response, visit.settings, str(token), int(seconds))
+def start(tx: Transaction, request: Request, player: Player, response: Response) -> Response:
+    sign_ins.sign_out(tx, request.cookies.get(COOKIE, ""))
+    token, seconds = sign_ins.open_session(tx, player), sign_ins.SESSION_LASTS.total_seconds()
+    return _with_cookie(response, tx.settings, str(token), int(seconds))
 
 
-def end(visit: Visit, request: Request, response: Response) -> Response:
-    sign_ins.sign_out(visit, request.cookies.get(COOKIE, ""))
-    return _with_cookie(response, visit.settings, "", 0)
+def end(tx: Transaction, request: Request, response: Response) -> Response:
+    sign_ins.sign_out(tx, request.cookies.get(COOKIE, ""))
+    return _with_cookie(response, tx.settings, "", 0)
 
 
 def _with_cookie(response: Response, settings: Settings, value: str, seconds: int) -> Response:

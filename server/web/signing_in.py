@@ -6,11 +6,11 @@ import unicodedata
 from starlette.requests import Request
 from starlette.responses import Response
 
-from turnpost.server.addresses import read_address
 from turnpost.server.club.competition import tournaments
 from turnpost.server.club.members import accounts, players, sign_ins
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.identity.addresses import read_address
 from turnpost.server.store import AccountState
 from turnpost.server.web import sessions
 from turnpost.server.web.layout import page, redirect
@@ -22,77 +22,77 @@ _GOAL = re.compile(
 )
 
 
-def login_page(visit: Visit, request: Request) -> Response:
-    if visit.proven and request.method != "POST":
-        return redirect(visit, _next(request))
-    can_mail = visit.settings.web_url is not None
-    return page(visit, request, "login", back=_next(request), can_mail=can_mail)
+def login_page(tx: Transaction, request: Request) -> Response:
+    if tx.authenticated and request.method != "POST":
+        return redirect(tx, _next(request))
+    can_mail = tx.settings.web_url is not None
+    return page(tx, request, "login", back=_next(request), can_mail=can_mail)
 
 
-def log_in(visit: Visit, request: Request) -> Response | Refusal:
+def log_in(tx: Transaction, request: Request) -> Response | Refusal:
     """A wrong password's refusal is returned and not raised, so that its count is committed."""
     form = form_in(request)
     if "link" in form:
-        return _mail_link(visit, request, form.get("userid", ""))
+        return _mail_link(tx, request, form.get("userid", ""))
     if "@" in form.get("userid", ""):
         raise Refusal("A password goes with a userid, not an address. Or ask for a link.")
-    userid = sign_ins.require_member(visit, userid_in(form.get("userid", ""))).userid
+    userid = sign_ins.require_member(tx, userid_in(form.get("userid", ""))).userid
     if not (password := form.get("password", "").strip()):
         raise Refusal("Give your password too, or ask for a link.")
     try:
-        player = players.authenticate(visit, userid, password)
+        player = players.authenticate(tx, userid, password)
     except Refusal as refusal:
         return refusal
-    return sessions.start(visit, request, player, redirect(visit, _next(request)))
+    return sessions.start(tx, request, player, redirect(tx, _next(request)))
 
 
-def _mail_link(visit: Visit, request: Request, whose: str) -> Response:
-    if visit.settings.web_url is None:
+def _mail_link(tx: Transaction, request: Request, whose: str) -> Response:
+    if tx.settings.web_url is None:
         raise Refusal("This club's mail has no links. Sign in with your password.")
-    goal = _goal(visit, _next(request))
+    goal = _goal(tx, _next(request))
     if "@" in whose:
         email = _address_in(whose)
-        sign_ins.mail_links_to(visit, email, goal)
-        return page(visit, request, "mailed", email=email, userid=None, is_signup=False)
-    player = sign_ins.require_member(visit, userid_in(whose))
-    sign_ins.mail_link(visit, player, goal)
-    return page(visit, request, "mailed", email=None, userid=player.userid, is_signup=False)
+        sign_ins.mail_links_to(tx, email, goal)
+        return page(tx, request, "mailed", email=email, userid=None, is_signup=False)
+    player = sign_ins.require_member(tx, userid_in(whose))
+    sign_ins.mail_link(tx, player, goal)
+    return page(tx, request, "mailed", email=None, userid=player.userid, is_signup=False)
 
 
-def link_page(visit: Visit, request: Request) -> Response:
+def link_page(tx: Transaction, request: Request) -> Response:
     """Only a button, since mail scanners open every link."""
     try:
-        player = sign_ins.link_for(visit, request.path_params["token"]).player
+        player = sign_ins.link_for(tx, request.path_params["token"]).player
     except Refusal as refusal:
-        return page(visit, request, "link", 410, player=None, reason=str(refusal))
-    return page(visit, request, "link", player=player, is_new=player.state is AccountState.PENDING)
+        return page(tx, request, "link", 410, player=None, reason=str(refusal))
+    return page(tx, request, "link", player=player, is_new=player.state is AccountState.PENDING)
 
 
-def follow_link(visit: Visit, request: Request) -> Response:
-    player = sign_ins.spend_link(visit, request.path_params["token"])
-    return sessions.start(visit, request, player, redirect(visit, _next(request)))
+def follow_link(tx: Transaction, request: Request) -> Response:
+    player = sign_ins.spend_link(tx, request.path_params["token"])
+    return sessions.start(tx, request, player, redirect(tx, _next(request)))
 
 
-def signup_page(visit: Visit, request: Request) -> Response:
-    return page(visit, request, "signup", back="/me")
+def signup_page(tx: Transaction, request: Request) -> Response:
+    return page(tx, request, "signup", back="/me")
 
 
-def sign_up(visit: Visit, request: Request) -> Response | Refusal:
+def sign_up(tx: Transaction, request: Request) -> Response | Refusal:
     """As in `log_in`, a refusal may have counted a wrong password."""
-    accounts.require_open_club(visit)
+    accounts.require_open_club(tx)
     form = form_in(request)
     userid, email = userid_in(form.get("userid", "")), _address_in(form.get("address", ""))
     try:
-        sign_ins.sign_up(visit, userid, form.get("password", "").strip(), email)
+        sign_ins.sign_up(tx, userid, form.get("password", "").strip(), email)
     except Refusal as refusal:
         return refusal
-    return page(visit, request, "mailed", email=email, userid=userid, is_signup=True)
+    return page(tx, request, "mailed", email=email, userid=userid, is_signup=True)
 
 
-def log_out(visit: Visit, request: Request) -> Response:
-    if visit.proven:
-        sessions.member(visit, request)
-    return sessions.end(visit, request, redirect(visit, "/"))
+def log_out(tx: Transaction, request: Request) -> Response:
+    if tx.authenticated:
+        sessions.member(tx, request)
+    return sessions.end(tx, request, redirect(tx, "/"))
 
 
 def _next(request: Request) -> str:
@@ -101,12 +101,12 @@ def _next(request: Request) -> str:
     return path if _OWN_PATH.fullmatch(path) and not path.startswith("/log") else "/me"
 
 
-def _goal(visit: Visit, path: str) -> str:
+def _goal(tx: Transaction, path: str) -> str:
     """Anyone can ask for a link, so it leads on only by names that the club knows."""
     found = _GOAL.fullmatch(path)
-    if found is None or (found["name"] and not tournaments.public_tournament(visit, found["name"])):
+    if found is None or (found["name"] and not tournaments.public_tournament(tx, found["name"])):
         return ""
-    rival = found["userid"] and players.find_player(visit, found["userid"])
+    rival = found["userid"] and players.find_player(tx, found["userid"])
     return path if not found["userid"] or (rival and rival.is_active) else "/challenge"
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from turnpost.server.club.boards import events, log
 from turnpost.server.club.boards.events import Moved, Offered, Ply, Undone
 from turnpost.server.club.telling.views import BoardView
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.web import pictures
 
 #: Standing offers, chat and the result have places of their own.
@@ -47,11 +47,11 @@ class Chapter:
         return isinstance(self.ply, Moved)
 
 
-def story_of(visit: Visit, view: BoardView) -> list[Chapter]:
+def story_of(tx: Transaction, view: BoardView) -> list[Chapter]:
     """The move shown. Of the latest position, also what led to it from the reader's last move."""
-    chapters = [_chapter(visit, view, len(view.moves))]
+    chapters = [_chapter(tx, view, len(view.moves))]
     while view.is_current and _needs_more(view, chapters):
-        chapters.insert(0, _chapter(visit, view, chapters[0].number - 1))
+        chapters.insert(0, _chapter(tx, view, chapters[0].number - 1))
     if view.is_current:  # A roll that is another's secret is no news.
         chapters = [c if c.is_played or _sees(view, c) else replace(c, ply=None) for c in chapters]
     return [c for c in chapters if c.ply or c.news or c.lapsed][-_MOST_CHAPTERS:] or chapters[-1:]
@@ -72,13 +72,13 @@ def _needs_more(view: BoardView, chapters: list[Chapter]) -> bool:
     return is_unseen and sum(chapter.is_played for chapter in chapters) < 2
 
 
-def _chapter(visit: Visit, view: BoardView, number: int) -> Chapter:
-    happened = log.at_move(visit, view.board, number)
+def _chapter(tx: Transaction, view: BoardView, number: int) -> Chapter:
+    happened = log.at_move(tx, view.board, number)
     ply = next((event for event in happened if isinstance(event, Ply)), None)
     effect = ""
     if ply and view.drawing:
         effect = pictures.effect(
-            view.game, view.board.options, view.true_moves[:number], view.sight
+            view.game, view.board.options, view.true_moves[:number], view.viewer
         )
     # What came before an undo is stale, though it was in this position. Only a swap is final.
     undos = [place for place, event in enumerate(happened) if isinstance(event, Undone)]

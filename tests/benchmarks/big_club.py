@@ -17,9 +17,9 @@ from tests.harness import Clock
 from tests.mails import ADDRESS, compose
 from turnpost.server.club import clocks
 from turnpost.server.club.opening import open_club
+from turnpost.server.config.settings import Settings
 from turnpost.server.intake.arrival import Arrival
 from turnpost.server.intake.reception import receive
-from turnpost.server.settings import Settings
 from turnpost.server.store import Board, Outgoing
 
 COMMANDS = (
@@ -57,13 +57,13 @@ def measure(players, boards):
         figures = {}
         for line in COMMANDS:
             milliseconds = median_ms(partial(mail, club, line))
-            with club.looking() as visit:
-                last = visit.session.scalar(select(Outgoing).order_by(Outgoing.id.desc()).limit(1))
+            with club.looking() as tx:
+                last = tx.session.scalar(select(Outgoing).order_by(Outgoing.id.desc()).limit(1))
                 assert "Refused" not in last.text
                 figures[line] = (milliseconds, len(last.text))
         # A week on, each board that falls due is owed a real reminder.
         week_ago = club.clock.now - timedelta(days=7)
-        club.run(lambda visit: visit.session.execute(update(Board).values(turn_began=week_ago)))
+        club.run(lambda tx: tx.session.execute(update(Board).values(turn_began=week_ago)))
         figures["one pass of the clocks"] = (median_ms(partial(one_pass, club)), 0)
         club.database.close()
     return figures

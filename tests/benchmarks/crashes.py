@@ -19,7 +19,7 @@ from tests.mails import ADDRESS, Relay
 from tests.postgresql import running_cluster
 from tests.program import turnpost_json, turnpost_serve
 from turnpost.server.club.opening import open_club
-from turnpost.server.config_file import load_settings
+from turnpost.server.config.loading import load_settings
 
 _CONFIG = f"""
 address = "{ADDRESS}"

@@ -17,9 +17,9 @@ with atheris.instrument_imports(include=["turnpost.server.commands", "turnpost.g
 from tests.harness import Clock
 from tests.mails import ADDRESS
 from turnpost.server.club.opening import open_club
+from turnpost.server.config.settings import Settings
 from turnpost.server.intake.arrival import Arrival
 from turnpost.server.intake.reception import receive
-from turnpost.server.settings import Settings
 
 NAMES = [c.name.replace("GAME", game) for c in COMMANDS for game in ("blobs", "gobblet")]
 WORDS = ["1 alice secret", "2 alice secret", "alice secret", "bob secret", "alice bob", "\n"]

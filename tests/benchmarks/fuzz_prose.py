@@ -45,12 +45,12 @@ def main() -> None:
         server.send("gobblet challenge alice bob")
         server.play("a1")
         server.move("bob", "propose")
-        with server.club.looking() as visit:
-            seats = [known_board(visit, number).to_move for number in (1, 2)]
+        with server.club.looking() as tx:
+            seats = [known_board(tx, number).to_move for number in (1, 2)]
 
             def one_input(data: bytes) -> None:
                 text, seat = as_text(data[1:]), seats[len(data) % 2]
-                speech = speech_of(visit, seat.player, text)
+                speech = speech_of(tx, seat.player, text)
                 assert f" {PASSWORD} " not in speech.text
                 lines = [line.strip() for line in speech.text.split("\n")]
                 reply = Reply(seat, seat.board.revision, "d3" if data[:1] > b"\x7f" else None)

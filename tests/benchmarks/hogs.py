@@ -26,7 +26,7 @@ from tests.mails import ADDRESS, compose
 from tests.program import turnpost_serve
 from turnpost.server.club.boards import importing
 from turnpost.server.club.opening import open_club
-from turnpost.server.settings import Settings
+from turnpost.server.config.settings import Settings
 from turnpost.server.store import Outgoing, Player
 
 PAIR, THINKING_SECONDS = ("player2", "player3"), 0.5
@@ -88,17 +88,17 @@ def prepare(folder):
     boards = [gobblet | {"players": PAIR, "moves": []}, gobblet | {"moves": PAIRS_MOVES}]
     boards += [blobs | {"moves": large_blobs(random.Random(n))[:150]} for n in LARGE]
 
-    def fill(visit):
+    def fill(tx):
         for table in ("seats", "boards"):
-            visit.session.connection().exec_driver_sql(f"DELETE FROM {table}")
-        visit.session.execute(update(Player).values(may_broadcast=True))
+            tx.session.connection().exec_driver_sql(f"DELETE FROM {table}")
+        tx.session.execute(update(Player).values(may_broadcast=True))
         theirs = update(Player).where(Player.userid.in_(PAIR))
-        visit.session.execute(theirs.values(broadcasts="off"))
+        tx.session.execute(theirs.values(broadcasts="off"))
         for board in boards:
-            importing.import_board(visit, json.dumps(board).encode())
+            importing.import_board(tx, json.dumps(board).encode())
 
     club.run(fill)
-    club.run(lambda visit: visit.session.query(Outgoing).delete())
+    club.run(lambda tx: tx.session.query(Outgoing).delete())
     club.database.close()
 
 

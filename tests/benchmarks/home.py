@@ -17,7 +17,7 @@ from tests.loopback import in_a_thread
 from tests.mails import ADDRESS
 from tests.web.pages import Site
 from turnpost.server.club.opening import open_club
-from turnpost.server.settings import Settings
+from turnpost.server.config.settings import Settings
 from turnpost.server.store import Board, LogEntry, Seat
 from turnpost.server.web.listener import listen_web
 
@@ -25,17 +25,17 @@ OWN = 200
 RUNS = 21
 
 
-def add_events(visit):
+def add_events(tx):
     """Each board's first two moves, and a line of chat."""
     seats = select(Seat.board_id, Seat.side, Seat.player_id, Board.moves).join(Board)
     rows = []
-    for board, side, player, moves in visit.session.execute(seats):
-        common = {"board_id": board, "player_id": player, "ply": side + 1, "at": visit.now}
+    for board, side, player, moves in tx.session.execute(seats):
+        common = {"board_id": board, "player_id": player, "ply": side + 1, "at": tx.now}
         rows.append(common | {"number": side + 1, "kind": "moved", "facts": {"move": moves[side]}})
         if side:
             rows.append(common | {"number": 3, "kind": "said", "facts": {"text": "Good luck"}})
-    visit.session.connection().execute(insert(LogEntry), rows)
-    visit.session.execute(update(Board).values(logged=3))
+    tx.session.connection().execute(insert(LogEntry), rows)
+    tx.session.execute(update(Board).values(logged=3))
 
 
 def alice_in(stack, *, players, boards):

@@ -24,8 +24,8 @@ from tests.program import REPOSITORY, turnpost_serve
 from turnpost.server.club.boards import challenges
 from turnpost.server.club.members import players
 from turnpost.server.club.opening import open_club
+from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing.signing import make_key
-from turnpost.server.settings import Settings
 
 CONNECTIONS = 8
 
@@ -36,11 +36,11 @@ def prepare(folder, *, moves, stored):
     seed_club(club, players=max(2 * CONNECTIONS, stored // 10), boards=stored)
     chance = random.Random(2)
 
-    def script(visit, names):
-        pair, mails = [players.known_player(visit, name) for name in names], []
+    def script(tx, names):
+        pair, mails = [players.known_player(tx, name) for name in names], []
         while len(mails) < moves // CONNECTIONS:
-            board = challenges.new_board(visit, BLOBS, (), pair)
-            challenges.begin(visit, board)
+            board = challenges.new_board(tx, BLOBS, (), pair)
+            challenges.begin(tx, board)
             for count, move in enumerate(random_game(chance)[0]):
                 who = names[count % 2]
                 raw = (
@@ -51,7 +51,7 @@ def prepare(folder, *, moves, stored):
         return mails[: moves // CONNECTIONS]
 
     pairs = [(userid(2 * n + 1), userid(2 * n + 2)) for n in range(CONNECTIONS)]
-    scripts = club.run(lambda visit: [script(visit, names) for names in pairs])
+    scripts = club.run(lambda tx: [script(tx, names) for names in pairs])
     club.database.close()
     return scripts
 

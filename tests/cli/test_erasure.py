@@ -62,8 +62,8 @@ def everything(admin, server, folder):
 
 
 def erasures(server):
-    with server.club.looking() as visit:
-        return visit.session.scalars(select(Erasure)).all()
+    with server.club.looking() as tx:
+        return tx.session.scalars(select(Erasure)).all()
 
 
 def test_after_a_signoff_only_the_userid_is_left(admin, server, relay, zelda, tmp_path):

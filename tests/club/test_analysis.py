@@ -8,8 +8,8 @@ from turnpost.server.store import Board, Job, Player
 
 
 def store(server, steps):
-    def work(visit):
-        visit.session.get(Board, 1).analysis = [asdict(step) for step in steps]
+    def work(tx):
+        tx.session.get(Board, 1).analysis = [asdict(step) for step in steps]
 
     server.club.run(work)
 
@@ -49,17 +49,17 @@ def test_a_resignation_in_an_even_game_blames_no_move(server, blobs):
 def test_a_member_with_no_sender_address_gets_an_analysis_and_no_mail(server, blobs):
     server.play(FIGURE)
 
-    def ask(visit):
-        board = visit.session.get(Board, 1)
-        visit.proven = board.players[1]
-        ask_analysis(visit, board)
+    def ask(tx):
+        board = tx.session.get(Board, 1)
+        tx.authenticated = board.players[1]
+        ask_analysis(tx, board)
 
     server.club.run(ask)
 
-    with server.club.looking() as visit:
-        assert visit.session.get(Player, visit.session.query(Job).one().player_id).userid == "bob"
+    with server.club.looking() as tx:
+        assert tx.session.get(Player, tx.session.query(Job).one().player_id).userid == "bob"
     assert not server.new_mail()
     server.club.run(ask)
     assert not server.new_mail()
-    with server.club.looking() as visit:
-        assert str(review_of(visit, visit.session.get(Board, 1)).moves[-1].played) == "loses in 1"
+    with server.club.looking() as tx:
+        assert str(review_of(tx, tx.session.get(Board, 1)).moves[-1].played) == "loses in 1"

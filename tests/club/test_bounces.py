@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from tests.mails import Mail, bounce, compose
-from turnpost.server.cli.sending_checks import check_sending
+from turnpost.server.cli.doctor.sending_checks import check_sending
 
 HOUR = timedelta(hours=1)
 
@@ -48,8 +48,8 @@ def test_a_forged_or_repeated_bounce_does_not_count(server, blobs):
 @pytest.mark.parametrize("status", ["5.7.26", "5.4.5", "5.1.8"])
 def test_the_clubs_own_fault_pauses_no_one_and_shows_for_a_day(server, status):
     def failures():
-        with server.club.looking() as visit:
-            return [each.found for each in check_sending(visit) if each.health == "failed"]
+        with server.club.looking() as tx:
+            return [each.found for each in check_sending(tx) if each.health == "failed"]
 
     bounce_three(server, f"{status} Sorry, bob@example.com")
 

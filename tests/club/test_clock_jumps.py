@@ -29,8 +29,8 @@ def wrong_clock(server, ticks, by=YEAR):
 
 
 def uptime(server):
-    with server.club.looking() as visit:
-        return running_time(visit)
+    with server.club.looking() as tx:
+        return running_time(tx)
 
 
 @every_length

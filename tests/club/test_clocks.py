@@ -197,7 +197,7 @@ def test_a_warning_that_the_admin_drops_does_not_count(server):
     start(server, "-forfeittime=2")
     server.bag.failures["alice@example.com"] = Undelivered(Blame.CARRIER, "down")
     server.wait(days=1)
-    server.club.run(lambda visit: outbox.drop(visit.session, *outbox.unsent(visit.session)))
+    server.club.run(lambda tx: outbox.drop(tx.session, *outbox.unsent(tx.session)))
 
     server.wait(days=3)
     assert status(server) == "active"

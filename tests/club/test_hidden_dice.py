@@ -8,7 +8,7 @@ import pytest
 
 from tests.harness import direct_server, running_server
 from tests.web.pages import Site, play_link
-from turnpost.server.tokens import without_tokens
+from turnpost.server.identity.tokens import without_tokens
 
 STRANGER = "someone@example.net"
 

@@ -69,7 +69,7 @@ def test_a_muting_player_can_still_challenge_and_play(server):
 
 def test_a_mute_covers_broadcasts_invitations_and_open_challenges(server):
     mute(server)
-    server.club.run(lambda visit: setattr(admin.member(visit, "bob"), "may_broadcast", True))
+    server.club.run(lambda tx: setattr(admin.member(tx, "bob"), "may_broadcast", True))
     server.send("blobs challenge alice anyone")
 
     for line in ("broadcast bob secret", "blobs invite bob secret alice@example.com"):

@@ -29,10 +29,10 @@ def running(server):
 
 
 def table(server):
-    with server.club.looking() as visit:
+    with server.club.looking() as tx:
         return [
             (line.rank, line.player.userid, line.points, line.tiebreak)
-            for line in cross_table(find_tournament(visit, "cup"))
+            for line in cross_table(find_tournament(tx, "cup"))
         ]
 
 
@@ -95,8 +95,8 @@ def test_a_season_of_eight_accounts_for_each_pair_in_any_order_of_entry(tmp_path
         with direct_server(tmp_path / str(seed)) as server:
             play_a_season(server, options, random.Random(seed).sample(EIGHT[1:], 7))
             tables.append(table(server))
-            with server.club.looking() as visit:
-                lines = cross_table(find_tournament(visit, "cup"))
+            with server.club.looking() as tx:
+                lines = cross_table(find_tournament(tx, "cup"))
             finals = [mail for mail in server.sent if mail.subject.endswith("the final table")]
 
         for one, other in combinations(lines, 2):

@@ -14,10 +14,10 @@ from tests.web.pages import Site
 from turnpost import games
 from turnpost.server.club import clocks
 from turnpost.server.club.competition.cross_table import cross_table
+from turnpost.server.identity.tokens import Purpose, find_tokens
 from turnpost.server.outgoing.blame import Blame
 from turnpost.server.outgoing.carriers import Undelivered
 from turnpost.server.store import Board, Player, Rating, Tournament
-from turnpost.server.tokens import Purpose, find_tokens
 from turnpost.server.web.listener import listen_web
 
 PLAYERS = ("alice", "bob", "carol")
@@ -46,8 +46,8 @@ class Model:
         self.cups, self.done = [], Counter()
         #: Who was handed a token, and whose. Checked later: delivery outlives a failed assertion.
         self.tokens_seen = set()
-        with server.club.looking() as visit:
-            self.ids = set(map(tuple, visit.session.execute(select(Player.userid, Player.id))))
+        with server.club.looking() as tx:
+            self.ids = set(map(tuple, tx.session.execute(select(Player.userid, Player.id))))
         self._send, server.bag.send = server.bag.send, self.deliver
 
     @property
@@ -176,9 +176,9 @@ class Model:
         return None
 
     def check_the_store(self):
-        with self.server.club.looking() as visit:
+        with self.server.club.looking() as tx:
             rated, change = Counter(), Counter()
-            for board in visit.session.scalars(select(Board)).unique():
+            for board in tx.session.scalars(select(Board)).unique():
                 position = games.find(board.game).replay(board.options, board.moves)
                 assert len(board.move_times) == len(board.moves)
                 if position.outcome:
@@ -192,7 +192,7 @@ class Model:
                     if seat.rating_after is not None:
                         rated[seat.player_id, board.game] += 1
                         change[seat.player_id, board.game] += seat.rating_after - seat.rating_before
-            for row in visit.session.scalars(select(Rating)):
+            for row in tx.session.scalars(select(Rating)):
                 assert row.rated_boards == rated.pop((row.player_id, row.game), 0)
                 assert row.rating == pytest.approx(1500 + change[row.player_id, row.game])
             assert not rated
@@ -245,8 +245,8 @@ def test_the_club_keeps_its_promises(start_server, seed, meets):
     model = run(server, seed)
 
     assert meets <= set(model.done), "the seed tests too little"
-    with server.club.looking() as visit:
-        cups = visit.session.scalars(select(Tournament)).all()
+    with server.club.looking() as tx:
+        cups = tx.session.scalars(select(Tournament)).all()
         assert [cup.status for cup in cups] == ["finished"] * 2
         for cup in cups:
             pairs = sorted(tuple(player.userid for player in board.players) for board in cup.boards)

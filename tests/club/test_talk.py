@@ -51,7 +51,7 @@ def test_a_broadcast_needs_the_admins_leave_and_skips_those_who_opt_out(server):
     server.send("set carol secret broadcasts=off", by="carol")
     assert "admin" in server.refusal("broadcast alice secret", "News").words
 
-    server.club.run(lambda visit: setattr(admin.member(visit, "alice"), "may_broadcast", True))
+    server.club.run(lambda tx: setattr(admin.member(tx, "alice"), "may_broadcast", True))
     mails = server.send("broadcast alice secret", "News")
 
     assert sorted(mail.to[:3] for mail in mails if "alice: News" in mail.text) == ["ali", "bob"]

@@ -126,7 +126,7 @@ def test_a_board_that_the_admin_cancels_scores_for_no_one_however_old(server, cu
     server.send("gobblet tournament start cup alice secret")
     server.skip(days=20)
 
-    server.club.run(lambda visit: admin.cancel(visit, seats.known_board(visit, 1)))
+    server.club.run(lambda tx: admin.cancel(tx, seats.known_board(tx, 1)))
 
     server.new_mail()
     table = server.send("gobblet tournament show cup").only.text

@@ -238,7 +238,7 @@ def test_one_who_once_unsubscribed_can_still_sign_up(start_server):
 
 def test_a_game_that_is_no_longer_installed_traps_no_one(server, blobs):
     server.play("a1 d3")
-    server.club.run(lambda visit: setattr(visit.session.get(Board, 1), "game", "halma"))
+    server.club.run(lambda tx: setattr(tx.session.get(Board, 1), "game", "halma"))
 
     assert "not installed" in server.refusal("blobs show 1").words
     assert "no such boards. Sent" in server.send("all show alice").only.words

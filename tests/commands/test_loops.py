@@ -124,7 +124,7 @@ def test_only_the_same_sender_id_and_command_make_a_repeat(server):
 
 
 def test_a_mail_that_hits_a_bug_is_refused_on_its_third_try(server, blobs, monkeypatch, caplog):
-    def broken(visit, *_):
+    def broken(tx, *_):
         raise KeyError("secret")
 
     raw = compose("blobs move 1 alice secret a1")

@@ -56,20 +56,20 @@ def relay():
 
 
 def unsent(server):
-    with server.club.looking() as visit:
-        return [(m.recipient[:3], m.progress, m.tries) for m in outbox.unsent(visit.session)]
+    with server.club.looking() as tx:
+        return [(m.recipient[:3], m.progress, m.tries) for m in outbox.unsent(tx.session)]
 
 
 def add_readers(server, count):
-    def add(visit):
-        admin.member(visit, "alice").may_broadcast = True
+    def add(tx):
+        admin.member(tx, "alice").may_broadcast = True
         numbers, player = (
             range(4, 4 + count),
-            {"state": AccountState.ACTIVE, "joined_at": visit.now},
+            {"state": AccountState.ACTIVE, "joined_at": tx.now},
         )
-        visit.session.execute(insert(Player), [player | {"userid": f"p{n}"} for n in numbers])
+        tx.session.execute(insert(Player), [player | {"userid": f"p{n}"} for n in numbers])
         addresses = [{"player_id": n, "email": f"p{n}@example.net"} for n in numbers]
-        visit.session.execute(insert(Address).values(confirmed=True), addresses)
+        tx.session.execute(insert(Address).values(confirmed=True), addresses)
 
     server.club.run(add)
 

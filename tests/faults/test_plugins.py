@@ -11,7 +11,7 @@ from tests.mails import ADDRESS, compose, submit
 from tests.program import REPOSITORY, turnpost_json, turnpost_serve
 from tests.web.pages import Site, play_link
 from turnpost import games
-from turnpost.server.cli.setup_checks import check_setup
+from turnpost.server.cli.doctor.setup_checks import check_setup
 from turnpost.server.club import admin
 from turnpost.server.club.boards import seats
 from turnpost.server.club.computer import lanes
@@ -36,8 +36,8 @@ def fault(install_game, tmp_path, monkeypatch):
 
 
 def faults(server):
-    with server.club.looking() as visit:
-        return [(fault.board, fault.trace) for fault in latest_faults(visit)]
+    with server.club.looking() as tx:
+        return [(fault.board, fault.trace) for fault in latest_faults(tx)]
 
 
 def restarted_inspection(server):
@@ -135,7 +135,7 @@ def test_a_board_that_no_longer_replays_stops_no_clock_digest_or_page(club):
     server.send("multiple", "set alice secret mail=daily\ngobblet challenge alice carol")
     server.send("gobblet challenge carol bob", by="carol")
     broken = update(Board).filter_by(id=1).values(moves=("a1", "zz"))
-    server.club.run(lambda visit: visit.session.execute(broken))
+    server.club.run(lambda tx: tx.session.execute(broken))
 
     mails = server.wait(days=7, step=DAILY)
 
@@ -146,7 +146,7 @@ def test_a_board_that_no_longer_replays_stops_no_clock_digest_or_page(club):
     assert "cannot be drawn" in site.get("/boards/1").words()
     assert [site.get(path).status for path in ("/", "/boards/1.txt")] == [200, 503]
     assert "cannot be drawn" in server.send("all show alice").only.words
-    server.club.run(lambda visit: admin.cancel(visit, seats.known_board(visit, 1)))
+    server.club.run(lambda tx: admin.cancel(tx, seats.known_board(tx, 1)))
     assert [mail.subject for mail in server.new_mail() if "board" in mail.subject] == [
         "Blobs board 1: cancelled",
         "Blobs board 4: your move",
@@ -211,7 +211,7 @@ def test_a_bug_of_ours_on_one_board_stops_no_other_boards_clock(club):
     server = club()
     server.send("multiple", "blobs challenge alice bob\nblobs challenge carol bob")
     unreadable = update(Board).filter_by(id=1).values(terms=("-nonsense",))
-    server.club.run(lambda visit: visit.session.execute(unreadable))
+    server.club.run(lambda tx: tx.session.execute(unreadable))
 
     assert "This is a reminder" in server.wait(days=7, step=7 * DAILY).to("carol").words
     assert faults(server)[0][1].startswith("the clocks, on board 1: BadOption")
@@ -221,7 +221,7 @@ def test_the_boards_of_a_game_that_does_not_load_are_set_aside_until_it_does(clu
     server = club()
     board = server.send("blobs challenge alice bob").to("alice")
     server.send("blobs challenge alice bob")
-    server.club.run(lambda visit: visit.session.execute(update(Board).values(game="gone")))
+    server.club.run(lambda tx: tx.session.execute(update(Board).values(game="gone")))
 
     assert restarted_inspection(server).subjects == [
         (who, f"Gone board {number}: set aside") for who in ("alice", "bob") for number in (1, 2)
@@ -229,10 +229,10 @@ def test_the_boards_of_a_game_that_does_not_load_are_set_aside_until_it_does(clu
     assert "is set aside" in server.reply(board, "a1").only.words
     (finding,) = (f for f in check_setup(server.club.settings) if f.check == "boards")
     assert (finding.health, "1 (gone, not loaded)" in finding.found) == ("failed", True)
-    server.club.run(lambda visit: admin.cancel(visit, seats.known_board(visit, 2)))
+    server.club.run(lambda tx: admin.cancel(tx, seats.known_board(tx, 2)))
     assert "the admin stopped it" in server.new_mail().to("bob").words
 
-    server.club.run(lambda visit: visit.session.execute(update(Board).values(game="blobs")))
+    server.club.run(lambda tx: tx.session.execute(update(Board).values(game="blobs")))
     server.reply(restarted_inspection(server).to("alice"), "a1")
     assert server.board()["moves"] == ["a1"]
 

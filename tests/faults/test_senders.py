@@ -17,8 +17,8 @@ from turnpost.server.store import Job, Player, Seen, Spending
 
 
 def count(server, model):
-    with server.club.looking() as visit:
-        return visit.session.scalar(select(func.count()).select_from(model))
+    with server.club.looking() as tx:
+        return tx.session.scalar(select(func.count()).select_from(model))
 
 
 def codes(server, line, times, by):
@@ -29,10 +29,10 @@ def test_a_query_is_drawn_while_others_write(club, monkeypatch):
     server, is_drawing, may_go_on = club(), threading.Event(), threading.Event()
     draw = answering.draw_queries
 
-    def draw_slowly(visit, agenda):
+    def draw_slowly(tx, agenda):
         is_drawing.set()
         assert may_go_on.wait(30)
-        return draw(visit, agenda)
+        return draw(tx, agenda)
 
     monkeypatch.setattr(answering, "draw_queries", draw_slowly)
     with ThreadPoolExecutor() as pool:
@@ -101,7 +101,7 @@ def test_the_mail_of_a_long_game_does_not_grow(club):
         *moves, last = long_game(length)
         record = {"game": "gobblet", "options": ["-size=4"], "players": ["alice", "bob"]}
         raw = json.dumps(record | {"moves": moves}).encode()
-        server.club.run(lambda visit, raw=raw: importing.import_board(visit, raw))
+        server.club.run(lambda tx, raw=raw: importing.import_board(tx, raw))
         server.new_mail()
         sizes.append(len(server.play(last, board=number).to("alice").raw))
 
@@ -113,8 +113,8 @@ def test_the_computer_takes_turns_between_players(club):
     server = club()
     server.submit(compose("multiple", "blobs challenge computer alice\n" * 20))
     server.submit(compose("blobs challenge computer bob", by="bob"), by="bob")
-    with server.club.looking() as visit:
-        done_before = 21 - visit.session.scalar(select(func.count(Job.id)))
+    with server.club.looking() as tx:
+        done_before = 21 - tx.session.scalar(select(func.count(Job.id)))
 
     readers = [mail.to for mail in server.new_mail() if mail.subject.endswith("your move")]
 

@@ -15,8 +15,8 @@ HIT = f"{OPENED} roll:62 24/18,13/11 roll:61 13/7,8/7"
 
 
 def picture(position, draft="", side=None):
-    sight = position.turn if side is None else side
-    svg = picture_svg(GAME, position, picking=True, sight=sight, draft=draft)
+    viewer = position.turn if side is None else side
+    svg = picture_svg(GAME, position, picking=True, viewer=viewer, draft=draft)
     return ElementTree.fromstring(svg)
 
 
@@ -81,7 +81,7 @@ def test_the_cube_has_buttons_for_the_player_who_is_asked():
 
 def test_each_side_reads_the_last_play_by_its_own_numbers():
     position = after("backgammon", f"{HIT} roll:52")
-    black, white = (board_text(GAME, position, sight=side) for side in (1, 0))
+    black, white = (board_text(GAME, position, viewer=side) for side in (1, 0))
     assert "* Played: 13/7 8/7\n* On this board: 12/18 17/18\n* It hit on 18." in black
     assert "X Black: 166 pips, 1 on the bar\nBlack moves from 24 down" in black
     assert "* Played: 13/7 8/7\n* It hit on 7." in white
@@ -99,7 +99,7 @@ def test_a_board_tells_of_the_turns_that_the_server_made():
     position = then(
         after("backgammon", HIT), "roll:66 pass roll:21 24/23,13/11 roll:55 pass roll:21 8/5"
     )
-    shown = board_text(GAME, then(position, "roll:43"), sight=1)
+    shown = board_text(GAME, then(position, "roll:43"), viewer=1)
     assert [line for line in shown.splitlines() if "rolled" in line] == [
         "White rolled 6-1.",
         "Black rolled 6-6 and could not move.",
@@ -111,7 +111,7 @@ def test_a_board_tells_of_the_turns_that_the_server_made():
 
 def test_the_first_board_of_a_game_tells_how_the_last_one_ended():
     position = after("backgammon", f"{OPENED} double drop opens:black roll:21", "-points=2")
-    shown = board_text(GAME, position, sight=1)
+    shown = board_text(GAME, position, viewer=1)
     assert "Match to 2: Black 1, White 0\nCrawford game" in shown
     assert "White dropped the double.\nBlack won a game: 1 point." in shown
     assert not GAME.view_for(position, 1).trail
@@ -136,5 +136,5 @@ def test_the_effect_of_a_move(position, effect):
 
 def test_boards_are_at_most_45_columns_wide():
     for position in random_positions(5, "-points=25"):
-        shown = board_text(GAME, position, sight=position.turn)
+        shown = board_text(GAME, position, viewer=position.turn)
         assert max(map(len, shown.splitlines())) <= 45

@@ -100,7 +100,7 @@ def test_asking_a_position_leaves_it_alone():
 
 def test_each_side_sees_its_own_pieces_at_the_bottom():
     def corner(side):
-        return drawing.board_text(CHESS, after("chess", "a4"), sight=side).splitlines()[9]
+        return drawing.board_text(CHESS, after("chess", "a4"), viewer=side).splitlines()[9]
 
     assert corner(0) == corner(None) == "1 | R  N  B  Q  K  B  N  R | 1  White"
     assert corner(1) == "8 | r  n  b  k  q  b  n  r | 8  Black"
@@ -133,7 +133,7 @@ def test_effects(moves, effect):
 
 def test_a_promotion_is_picked_in_two_steps():
     def spots(attribute, **how):
-        svg = drawing.picture_svg(CHESS, position, picking=True, sight=0, **how)
+        svg = drawing.picture_svg(CHESS, position, picking=True, viewer=0, **how)
         found = ElementTree.fromstring(svg).iterfind(f".//*[@{attribute}]")
         return [spot.get(attribute) for spot in found]
 

@@ -8,8 +8,8 @@ import pytest
 from tests.pot import OpenPot, Pot, Table
 from turnpost import games
 from turnpost.games.conformance import ConformanceError, check
-from turnpost.server.cli.game_checks import check_games
-from turnpost.server.settings import Settings
+from turnpost.server.cli.doctor.game_checks import check_games
+from turnpost.server.config.settings import Settings
 
 OPTION_SETS = [
     *((game.name, "") for game in games.installed()),

@@ -28,15 +28,15 @@ def all_shown(position, side):
         GAME.view_for(position, side),
         position.moves(),
         refusals,
-        drawing.board_text(GAME, position, sight=side),
-        drawing.picture_svg(GAME, position, picking=side == position.turn, sight=side),
+        drawing.board_text(GAME, position, viewer=side),
+        drawing.picture_svg(GAME, position, picking=side == position.turn, viewer=side),
         drawing.effect_text(GAME, position, side),
         drawing.goal_text(GAME, position, side),
     ]
 
 
-def label(position, sight):
-    return ElementTree.fromstring(drawing.picture_svg(GAME, position, sight=sight)).get(
+def label(position, viewer):
+    return ElementTree.fromstring(drawing.picture_svg(GAME, position, viewer=viewer)).get(
         "aria-label"
     )
 
@@ -63,7 +63,7 @@ def test_a_roll_is_a_mark_a_die_to_all_but_its_owner():
 
 def test_the_showdown_stays_beside_the_next_round():
     position = table(f"{FIRST_ROUND} {SECOND_ROLL} 1x2 2x3 3x3")
-    text = " ".join(drawing.board_text(GAME, position, sight=1).split())
+    text = " ".join(drawing.board_text(GAME, position, viewer=1).split())
     assert "Green bid 4x4, and Red doubted it. * Red: [1] 3 [4][4] 6 * Blue (you): 2 2 3" in text
     assert "That makes three fours. * The bid failed, so Green lost a die." in text
     assert "* Red: ? ? ? ? ? * Blue (you): 1 3 3 5 6 * Green: ? ? ? ?" in text
@@ -74,7 +74,7 @@ def test_the_showdown_stays_beside_the_next_round():
 
 def test_a_board_that_ends_within_a_round_shows_that_round_s_dice():
     position = table(f"{FIRST_ROUND} out:1 roll:13356 roll:2246 2x2 out:3")
-    text = " ".join(drawing.board_text(GAME, position, sight=drawing.EVERYTHING).split())
+    text = " ".join(drawing.board_text(GAME, position, viewer=drawing.EVERYTHING).split())
     assert "* Blue: won, with 5 dice (1 3 3 5 6) * Green: out, 2nd (2 2 4 6)" in text
 
 
@@ -106,8 +106,8 @@ def test_the_fullest_table_fits_a_phone_and_every_bid_can_be_tapped():
     ones = "roll:11111 " * 3
     moves = f"{ones} {ones} 27x3 28x3 liar roll:11111 roll:11111 roll:1111 {ones}"
     position = after("liarsdice", moves, "-players=6")
-    assert max(map(len, drawing.board_text(GAME, position, sight=3).splitlines())) <= 45
-    svg = ElementTree.fromstring(drawing.picture_svg(GAME, position, picking=True, sight=2))
+    assert max(map(len, drawing.board_text(GAME, position, viewer=3).splitlines())) <= 45
+    svg = ElementTree.fromstring(drawing.picture_svg(GAME, position, picking=True, viewer=2))
     assert int(svg.get("height")) < 1.1 * int(svg.get("width"))
     spots = svg.findall(".//*[@data-move]")
     assert {spot.get("data-move") for spot in spots} == set(map(str, position.moves()))

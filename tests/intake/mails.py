@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from turnpost.server.commands.letter import Author, Letter
+from turnpost.server.config.settings import Settings
 from turnpost.server.intake.reading import read_letter
-from turnpost.server.settings import Settings
 
 SETTINGS = Settings(address="games@example.org")
 MOVE = "blobs move 12 alice secret a1"

@@ -2,9 +2,9 @@ import pytest
 
 from tests.live.stand_ins import HOSTS
 from tests.program import REPOSITORY
-from turnpost.server.cli.providers import PROVIDERS
+from turnpost.server.config.settings import Settings
+from turnpost.server.hosts.providers import PROVIDERS
 from turnpost.server.intake.reading import read_letter
-from turnpost.server.settings import Settings
 
 
 def is_forged(*results, authserv_id="mx.example.org"):

@@ -11,11 +11,11 @@ from typing import Any, ParamSpec
 
 import pytest
 
+from turnpost.server.config.settings import Settings
 from turnpost.server.intake.arrival import Arrival, SmtpReply
 from turnpost.server.intake.smtp.capacity import Capacity
 from turnpost.server.intake.smtp.conversation import Conversation
 from turnpost.server.intake.smtp.listener import listen_smtp
-from turnpost.server.settings import Settings
 
 P = ParamSpec("P")
 MB = 1024 * 1024

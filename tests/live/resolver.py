@@ -9,8 +9,8 @@ import dns.rrset
 import pytest
 
 from tests.mails import ADDRESS
+from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing.signing import DkimKey, make_key
-from turnpost.server.settings import Settings
 
 DKIM_NAME = "turnpost._domainkey.example.org"
 

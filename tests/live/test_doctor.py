@@ -11,10 +11,10 @@ from tests.live.test_ways_in import on_loopback, printed
 from tests.loopback import free_port
 from tests.mails import ADDRESS
 from tests.program import turnpost
-from turnpost.server.cli.dns_checks import Zone
-from turnpost.server.cli.setup_checks import check_setup
+from turnpost.server.cli.doctor.dns_checks import Zone
+from turnpost.server.cli.doctor.setup_checks import check_setup
 from turnpost.server.club.opening import open_club
-from turnpost.server.settings import Settings
+from turnpost.server.config.settings import Settings
 
 
 def not_ok(findings):

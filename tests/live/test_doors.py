@@ -13,7 +13,7 @@ import pytest
 from tests.loopback import free_port, wait_until
 from tests.mails import ADDRESS, compose, submit
 from tests.services import open_folder
-from turnpost.server.settings import SetupError
+from turnpost.server.config.settings import SetupError
 
 pytestmark = pytest.mark.usefixtures("relay")
 
@@ -145,7 +145,7 @@ def test_lmtp_and_metrics_are_off_unless_set(start_server):
 
 def test_what_cannot_be_used_stops_the_start_with_advice(start_server, tmp_path, monkeypatch):
     (junk := tmp_path / "junk.pem").write_text("junk")
-    for module in ("turnpost.server.intake.imap.door", "turnpost.server.intake.imap.connection"):
+    for module in ("turnpost.server.intake.imap.reader", "turnpost.server.intake.imap.connection"):
         monkeypatch.delitem(sys.modules, module, raising=False)
     monkeypatch.setitem(sys.modules, "imapclient", None)
     imap = {"host": "127.0.0.1", "port": free_port(), "username": "u", "password": "p"}

@@ -7,10 +7,10 @@ from tests.live.hosts import PASSWORD, guarded_relay
 from tests.live.test_ways_in import on_loopback
 from tests.mails import ADDRESS
 from tests.program import turnpost
-from turnpost.server.cli.init import init
-from turnpost.server.cli.providers import NAMES, owner_of
-from turnpost.server.config_file import load_settings
-from turnpost.server.settings import SetupError
+from turnpost.server.cli.setup.init import init
+from turnpost.server.config.loading import load_settings
+from turnpost.server.config.settings import SetupError
+from turnpost.server.hosts.providers import NAMES, owner_of
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from tests.harness import running_server
 from tests.live.hosts import guarded_relay
 from tests.live.stand_ins import HOSTS, HostsRelay
 from tests.mails import ADDRESS
-from turnpost.server import oauth
-from turnpost.server.cli.host_checks import check_hosts
-from turnpost.server.settings import Settings, SetupError
+from turnpost.server.cli.doctor.host_checks import check_hosts
+from turnpost.server.config.settings import Settings, SetupError
+from turnpost.server.hosts import oauth
 
 
 @pytest.fixture

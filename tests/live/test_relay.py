@@ -10,10 +10,10 @@ from tests.live.hosts import PASSWORD, guarded_relay
 from tests.loopback import in_a_thread
 from tests.mails import ADDRESS, Relay
 from tests.program import turnpost, turnpost_json
+from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing.blame import Blame
 from turnpost.server.outgoing.carriers import Undelivered
 from turnpost.server.outgoing.relay import Relay as RelayCarrier
-from turnpost.server.settings import Settings
 from turnpost.server.store import Outgoing
 
 LOGIN = {"username": ADDRESS, "password": PASSWORD}

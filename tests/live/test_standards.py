@@ -12,9 +12,9 @@ from tests.loopback import in_a_thread
 from tests.mails import ADDRESS, Relay, compose, reply_to
 from tests.outgoing.test_delivery import unsent
 from tests.web.pages import Site
-from turnpost.server.addresses import read_address
+from turnpost.server.identity.addresses import read_address
+from turnpost.server.identity.tokens import Purpose
 from turnpost.server.intake import postmaster
-from turnpost.server.tokens import Purpose
 
 
 @pytest.fixture

@@ -8,19 +8,21 @@ from sqlalchemy import select
 from tests.harness import direct_server
 from tests.mails import compose
 from turnpost.server.outgoing import troubles
-from turnpost.server.store import Need, Outgoing
+from turnpost.server.store import MailPriority, Outgoing
 
 NO_BUDGETS = {"all_stranger_replies_per_hour": 10_000, "commands_per_hour": 10_000}
 
 
 def waiting(server):
-    with server.club.looking() as visit:
-        return Counter(Need(need).name for need in visit.session.scalars(select(Outgoing.need)))
+    with server.club.looking() as tx:
+        return Counter(
+            MailPriority(need).name for need in tx.session.scalars(select(Outgoing.need))
+        )
 
 
 def alarm(server):
-    with server.club.looking() as visit:
-        return troubles.alarm(visit.session, visit.settings.delivery.daily_limit, visit.now)
+    with server.club.looking() as tx:
+        return troubles.alarm(tx.session, tx.settings.delivery.daily_limit, tx.now)
 
 
 def spend(server, until):

@@ -9,13 +9,13 @@ pytestmark = pytest.mark.usefixtures("relay")
 
 
 def unsent(server):
-    with server.club.looking() as visit:
-        return [(m.recipient[:3], m.progress, m.tries) for m in outbox.unsent(visit.session)]
+    with server.club.looking() as tx:
+        return [(m.recipient[:3], m.progress, m.tries) for m in outbox.unsent(tx.session)]
 
 
 def after(server, **span):
     server.skip(**span)
-    server.club.run(lambda visit: None)
+    server.club.run(lambda tx: None)
     return server.new_mail()
 
 

@@ -9,7 +9,7 @@ from tests.loopback import wait_until
 from tests.outgoing.test_blame import THE_CLUBS_FAULT
 from tests.outgoing.test_delivery import unsent
 from tests.web.pages import Site
-from turnpost.server.cli.sending_checks import check_sending
+from turnpost.server.cli.doctor.sending_checks import check_sending
 from turnpost.server.outgoing import relay as carrier
 from turnpost.server.outgoing.blame import Blame
 from turnpost.server.outgoing.carriers import Undelivered
@@ -30,8 +30,8 @@ def test_the_mail_is_held_shown_and_sent_once_the_trouble_is_over(start_server, 
 
     assert [tries for *_, tries in unsent(server)][:9] == [1] + [0] * 8
     assert site.get("/healthz").text.startswith("mail is held: ")
-    with server.club.looking() as visit:
-        (failure,) = [each for each in check_sending(visit) if each.health == "failed"]
+    with server.club.looking() as tx:
+        (failure,) = [each for each in check_sending(tx) if each.health == "failed"]
     assert refusal[:40] in failure.found
     relay.answers.clear()
     assert len(server.wait(minutes=15)) >= 9 and unsent(server) == []

@@ -5,8 +5,8 @@ import email.policy
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing.mime import compose
-from turnpost.server.settings import Settings
 from turnpost.server.store import Outgoing
 
 SETTINGS = Settings()

@@ -6,7 +6,7 @@ import pytest
 
 from tests.harness import Clock, running_server
 from tests.web.pages import Site, play_link
-from turnpost.server.settings import Settings
+from turnpost.server.config.settings import Settings
 from turnpost.server.store.backups import back_up, restore
 
 

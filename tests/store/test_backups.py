@@ -12,7 +12,7 @@ from tests.harness import running_server
 from tests.program import REPOSITORY, turnpost, turnpost_json
 from tests.services import small_disk
 from turnpost.server.club.opening import open_club
-from turnpost.server.settings import Settings, SetupError
+from turnpost.server.config.settings import Settings, SetupError
 from turnpost.server.store import Address, Board, Model, Player, schema
 from turnpost.server.store.backups import back_up, restore
 
@@ -86,8 +86,8 @@ def test_a_backup_under_load_restores_to_the_same_boards_and_tokens(place, kinds
     restore(Settings(**new), file)
 
     with running_server(relay=relay, **new) as server:
-        with server.club.looking() as visit:
-            boards = visit.session.scalars(select(Board).where(Board.id > 1)).unique().all()
+        with server.club.looking() as tx:
+            boards = tx.session.scalars(select(Board).where(Board.id > 1)).unique().all()
         assert sum(len(board.moves) for board in boards) >= before
         for board in boards:
             assert list(board.moves) == crowd.boards[board.id][: len(board.moves)]
@@ -105,7 +105,7 @@ def test_every_row_survives_a_round_trip_and_no_id_is_used_again(place, relay, t
         server.send("blobs challenge alice bob")
         relay.answers["bob@example.com"] = "451 Not now"
         server.move("alice", "a1", body="Grüße ♟")
-        server.club.run(lambda visit: visit.session.delete(visit.session.get(Address, 3)))
+        server.club.run(lambda tx: tx.session.delete(tx.session.get(Address, 3)))
 
     for old, new in pairwise(stops):
         club = open_club(Settings(**old), create=False)

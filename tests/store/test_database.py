@@ -13,8 +13,8 @@ from sqlalchemy import delete, inspect, select, text
 from tests.loopback import free_port
 from tests.postgresql import PASSWORD
 from turnpost.server.club.opening import open_club
-from turnpost.server.club.transaction.visit import utc_now
-from turnpost.server.settings import Settings, SetupError
+from turnpost.server.club.transaction import utc_now
+from turnpost.server.config.settings import Settings, SetupError
 from turnpost.server.store import Model, NoClub, Uptime
 from turnpost.server.store.opening import database_of
 from turnpost.server.store.secret import SecretCheck

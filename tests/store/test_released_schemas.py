@@ -15,7 +15,7 @@ from tests.store.make_fixture import FIXTURES, SECRET
 from tests.web.pages import Site, play_link
 from turnpost import games
 from turnpost.games.dice import verify
-from turnpost.server.settings import Settings
+from turnpost.server.config.settings import Settings
 from turnpost.server.store.backups import restore
 from turnpost.server.store.opening import database_of
 from turnpost.server.store.schema import alembic_config

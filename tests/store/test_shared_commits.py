@@ -9,7 +9,7 @@ from sqlalchemy import event, select, text
 
 from tests.loopback import wait_until
 from turnpost.server.club.opening import open_club
-from turnpost.server.settings import Settings
+from turnpost.server.config.settings import Settings
 from turnpost.server.store import Seen, Unavailable, sqlite
 
 

@@ -201,11 +201,11 @@ def test_a_link_to_the_newest_move_stays_with_it(server, site, blobs):
 
 
 def test_the_page_says_that_the_computer_builds_its_table(server, site, blobs):
-    def wait_for_table(visit):
-        board = visit.session.get(Board, 1)
-        jobs.add(visit, board, Task.MOVE, None)
-        (job,) = (new for new in visit.session.new if isinstance(new, Job))
-        job.waits_for_table, job.not_before = True, visit.now.replace(year=2040)
+    def wait_for_table(tx):
+        board = tx.session.get(Board, 1)
+        jobs.add(tx, board, Task.MOVE, None)
+        (job,) = (new for new in tx.session.new if isinstance(new, Job))
+        job.waits_for_table, job.not_before = True, tx.now.replace(year=2040)
 
     (wait,) = site.get("/boards/1").values("main", "data-wait")
     server.club.run(wait_for_table)
@@ -255,20 +255,20 @@ def test_a_page_learns_that_another_tab_has_signed_in_as_the_opponent(blobs, ali
 
 
 def test_no_analysis_is_begun_or_left_hanging_for_a_game_that_is_gone(server, blobs, alice):
-    def uninstall(visit):
-        visit.session.get(Board, 1).game = "gone"
+    def uninstall(tx):
+        tx.session.get(Board, 1).game = "gone"
 
-    def give_up(visit):
-        board = visit.session.get(Board, 1)
+    def give_up(tx):
+        board = tx.session.get(Board, 1)
         job = Job(task=Task.ANALYSIS, board=board, revision=board.revision, failures=1)
-        job.email, job.receipt, job.not_before = "", "", visit.now
-        visit.session.add(job)
-        visit.session.flush()
-        jobs.fail(visit, job, "no such game")
+        job.email, job.receipt, job.not_before = "", "", tx.now
+        tx.session.add(job)
+        tx.session.flush()
+        jobs.fail(tx, job, "no such game")
 
     server.play(FIGURE)
     key = alice.get("/me").values("[name=key]", "value")[0]
     server.club.run(uninstall)
     assert "not installed" in alice.post("/boards/1/analyse", key=key).words()
     server.club.run(give_up)
-    assert server.club.run(lambda visit: visit.session.query(Job).count()) == 0
+    assert server.club.run(lambda tx: tx.session.query(Job).count()) == 0

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.web.pages import Site, play_link
-from turnpost.server.tokens import find_tokens
+from turnpost.server.identity.tokens import find_tokens
 
 pytestmark = pytest.mark.usefixtures("relay")
 

@@ -11,8 +11,8 @@ from tests.harness import FIGURE
 from tests.loopback import in_a_thread
 from tests.web.pages import Site, sign_in_link
 from turnpost.server.club.boards import importing, listings, records
+from turnpost.server.identity.tokens import find_tokens
 from turnpost.server.store import Model, Unavailable
-from turnpost.server.tokens import find_tokens
 from turnpost.server.web import listener, routes
 
 
@@ -30,9 +30,9 @@ def crawl(site, start):
 
 
 def all_rows(server):
-    with server.club.looking() as visit:
+    with server.club.looking() as tx:
         tables = Model.metadata.sorted_tables
-        return {table.name: visit.session.execute(select(table)).all() for table in tables}
+        return {table.name: tx.session.execute(select(table)).all() for table in tables}
 
 
 def test_no_get_changes_anything_or_sets_the_computer_thinking(server, site, link, bob):
@@ -95,8 +95,8 @@ def test_html_in_a_name_a_reason_chat_or_a_move_shows_as_text(server, site, link
     html = '"><i class=injected>'
     record = b'{"game": "blobs", "players": ["alice", "bob"], "moves": [], "status": "finished"}'
 
-    def plant(visit):
-        board = importing.import_board(visit, record)
+    def plant(tx):
+        board = importing.import_board(tx, record)
         # Signup allows no such userid, but the pages do not rely on that.
         board.reason = board.players[1].userid = html
 

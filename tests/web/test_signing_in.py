@@ -23,7 +23,7 @@ def sign_up(site, userid="carol", address="carol@example.com", password="secret"
 
 
 def set_blocked(server, blocked):
-    server.club.run(lambda visit: admin.set_blocked(visit, admin.member(visit, "alice"), blocked))
+    server.club.run(lambda tx: admin.set_blocked(tx, admin.member(tx, "alice"), blocked))
 
 
 def test_a_password_gives_a_guarded_cookie_and_leads_back_to_the_page(site):
@@ -141,7 +141,7 @@ def test_an_old_cookie_does_nothing_and_says_why(server, blobs, alice, ending, r
 
 def test_signing_out_leaves_other_browsers_in_and_so_does_a_new_userid(server, site, alice):
     site.signed_in("alice").submit("/me")
-    server.club.run(lambda visit: renaming.rename(visit, admin.member(visit, "alice"), "alicia"))
+    server.club.run(lambda tx: renaming.rename(tx, admin.member(tx, "alice"), "alicia"))
     assert who(alice) == "alicia"
 
 

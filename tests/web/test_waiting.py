@@ -24,7 +24,7 @@ def start_waiting(site):
 def test_a_page_learns_of_a_move_that_another_process_commits(server, site, blobs):
     elsewhere = replace(server.club, listeners=[])
     answer = start_waiting(site)
-    elsewhere.run(lambda visit: moves.play(visit, seats.known_board(visit, 1).to_move, "a1"))
+    elsewhere.run(lambda tx: moves.play(tx, seats.known_board(tx, 1).to_move, "a1"))
     assert answer().text == "changed"
 
 

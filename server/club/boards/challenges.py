@@ -19,9 +19,9 @@ from turnpost.server.club.members.players import (
     member_at_sender,
     require_able,
 )
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import DAY
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.referee import Position
 from turnpost.server.store import Board, Invitation, Player, Seat, Status
 
@@ -29,7 +29,7 @@ MOST_UNANSWERED = 20
 
 
 def challenge(
-    visit: Visit,
+    tx: Transaction,
     game: Game,
     options: Iterable[str],
     players: Sequence[Player | None],
@@ -40,30 +40,30 @@ def challenge(
     if not humans:
         whose = "the two players" if len(players) == 2 else "the players"
         raise Refusal(f"One of {whose} must be a person, named by userid.")
-    asker = asker or _asker(visit, humans)
+    asker = asker or _asker(tx, humans)
     if None in players and asker not in humans:
         raise Refusal(f"An open challenge for {humans[0].userid} must come from their own address.")
     for player in humans:
-        if _unanswered(visit, player, asker) >= MOST_UNANSWERED:
+        if _unanswered(tx, player, asker) >= MOST_UNANSWERED:
             raise Refusal(
                 f"The player {player.userid} has yet to move on {MOST_UNANSWERED} boards that"
                 f" {asker.userid if asker else 'strangers'} asked for. Wait for some of those;"
                 " one that is cancelled counts for a day."
             )
-    board = new_board(visit, game, options, players)
+    board = new_board(tx, game, options, players)
     board.asker_id = asker.id if asker else None
     for seat in board.seats:
         # A challenge needs no password, so a muted player could send it from any address.
         others = {*seat.opponents, asker or seat.player} - {seat.player}
-        if seat.player is not asker and any(who_mute(visit, p, [seat.player]) for p in others):
-            seat.is_unaware = True
-    log.record(visit, Challenged(board, asker))
-    begin(visit, board)
+        if seat.player is not asker and any(who_mute(tx, p, [seat.player]) for p in others):
+            seat.is_hidden_by_mute = True
+    log.record(tx, Challenged(board, asker))
+    begin(tx, board)
     return board
 
 
 def new_board(
-    visit: Visit, game: Game, options: Iterable[str], players: Sequence[Player | None]
+    tx: Transaction, game: Game, options: Iterable[str], players: Sequence[Player | None]
 ) -> Board:
     """Once its first event is in the log, `begin` it."""
     own, club = split_options(game, options, len(players))
@@ -72,7 +72,7 @@ def new_board(
         raise Refusal("On a board of more than two, only the computer can take several seats.")
     Position(game, own, ()).check()
     salt = new_salt()
-    players = [player and _stored(visit, player) for player in players]
+    players = [player and _stored(tx, player) for player in players]
     board = Board(
         game=game.name,
         options=own,
@@ -80,9 +80,9 @@ def new_board(
         size=len(players),
         seed=dice.new_seed() if has_chance(game) else None,
         status=Status.OPEN,
-        started_at=visit.now,
-        moved_at=visit.now,
-        turn_began=visit.now,
+        started_at=tx.now,
+        moved_at=tx.now,
+        turn_began=tx.now,
         seats=[
             Seat(side=side, player=player, token_salt=salt)
             for side, player in enumerate(players)
@@ -90,23 +90,23 @@ def new_board(
         ],
         watchers=[],
     )
-    visit.session.add(board)
-    visit.session.flush()
+    tx.session.add(board)
+    tx.session.flush()
     return board
 
 
-def begin(visit: Visit, board: Board) -> None:
+def begin(tx: Transaction, board: Board) -> None:
     """Start the game, or the wait for its other players."""
     if len(board.seats) < board.size:
-        deadlines.start_clock(visit, board)
+        deadlines.start_clock(tx, board)
     else:
-        board.status, board.started_at = Status.ACTIVE, visit.now
-        plies.carry_out(visit, board, plies.plan(board))
+        board.status, board.started_at = Status.ACTIVE, tx.now
+        plies.carry_out(tx, board, plies.plan(board))
 
 
-def join(visit: Visit, board: Board, player: Player) -> None:
+def join(tx: Transaction, board: Board, player: Player) -> None:
     poster = board.poster
-    is_hidden = not poster.player.is_active or who_mute(visit, player, board.players)
+    is_hidden = not poster.player.is_active or who_mute(tx, player, board.players)
     if board.status is not Status.OPEN or is_hidden:
         raise Refusal(f"Board {board.id} is not an open challenge.", send=f"{board.game} open")
     if board.set_aside_at:
@@ -124,28 +124,28 @@ def join(visit: Visit, board: Board, player: Player) -> None:
         seat.token_salt += f" {new_salt()}"
     board.seats.insert(side, Seat(side=side, player=player, token_salt=new_salt()))
     board.watchers[:] = [watcher for watcher in board.watchers if watcher.player is not player]
-    visit.session.flush()
-    log.record(visit, Joined(board, player))
+    tx.session.flush()
+    log.record(tx, Joined(board, player))
     if is_full:
-        begin(visit, board)
+        begin(tx, board)
 
 
-def rematch(visit: Visit, seat: Seat) -> Board:
+def rematch(tx: Transaction, seat: Seat) -> Board:
     """Start a board like this one, with the sides changed. Look for `running_rematch` first."""
     board = seat.board
     if board.ended_at is None or len(board.seats) < board.size:
         raise refusal_at(seat, "A rematch can follow only a game that has ended.")
     players = [require_able(player) for player in _with_sides_changed(board)]
-    return challenge(visit, game_of(board), board.options + board.terms, players, asker=seat.player)
+    return challenge(tx, game_of(board), board.options + board.terms, players, asker=seat.player)
 
 
-def running_rematch(visit: Visit, seat: Seat) -> Board | None:
+def running_rematch(tx: Transaction, seat: Seat) -> Board | None:
     """Often both players ask for it."""
     board = seat.board
     if board.ended_at is None or len(board.seats) < board.size:
         return None
     wanted = (board.game, board.options, board.terms, _with_sides_changed(board))
-    for other in unfinished_boards(visit, seat.player):
+    for other in unfinished_boards(tx, seat.player):
         at_start = _with_sides_changed(other) if other.swapped else other.players
         is_alike = (other.game, other.options, other.terms, at_start) == wanted
         is_later = other.id > board.id and other.started_at >= board.ended_at
@@ -158,48 +158,48 @@ def _with_sides_changed(board: Board) -> list[Player]:
     return [*board.players[1:], board.players[0]]
 
 
-def follow_mute(visit: Visit, player: Player, other: Player, *, is_muted: bool) -> None:
+def follow_mute(tx: Transaction, player: Player, other: Player, *, is_muted: bool) -> None:
     """Hide the other's challenges that the player has not taken up, or show them again."""
-    for board in unfinished_boards(visit, player):
+    for board in unfinished_boards(tx, player):
         seat = own_seat(board, player)
         is_challenge = not (seat.has_moved or board.tournament_id or board.asker_id == player.id)
-        if other in seat.opponents and is_challenge and seat.is_unaware != is_muted:
-            seat.is_unaware = is_muted
+        if other in seat.opponents and is_challenge and seat.is_hidden_by_mute != is_muted:
+            seat.is_hidden_by_mute = is_muted
             if seat is board.to_move:
-                deadlines.start_clock(visit, board)
+                deadlines.start_clock(tx, board)
             if not is_muted and is_installed(board.game):
-                visit.events.append(BoardAskedFor(board, player))
+                tx.events.append(BoardAskedFor(board, player))
 
 
-def take_up(visit: Visit, invitation: Invitation, guest: Player) -> None:
+def take_up(tx: Transaction, invitation: Invitation, guest: Player) -> None:
     """Start an invitation's board. The guest moves first, since they have just written."""
     players = (guest, require_able(invitation.host))
     game = installed_game(invitation.game)
-    challenge(visit, game, invitation.options, players, asker=invitation.host)
-    visit.session.delete(invitation)
+    challenge(tx, game, invitation.options, players, asker=invitation.host)
+    tx.session.delete(invitation)
 
 
-def _stored(visit: Visit, player: Player) -> Player:
-    if player.id is None and (stored := find_player(visit, player.userid)):
+def _stored(tx: Transaction, player: Player) -> Player:
+    if player.id is None and (stored := find_player(tx, player.userid)):
         return stored
-    visit.session.add(player)
-    visit.session.flush()
+    tx.session.add(player)
+    tx.session.flush()
     return player
 
 
-def _asker(visit: Visit, humans: Sequence[Player]) -> Player | None:
+def _asker(tx: Transaction, humans: Sequence[Player]) -> Player | None:
     """The player whose address the challenge came from; None for a stranger."""
-    if own := next(filter(visit.sender.is_at_home, humans), None):
+    if own := next(filter(tx.sender.is_from_own_address, humans), None):
         return own
-    return member_at_sender(visit)
+    return member_at_sender(tx)
 
 
-def _unanswered(visit: Visit, player: Player, asker: Player | None) -> int:
+def _unanswered(tx: Transaction, player: Player, asker: Player | None) -> int:
     """One that has ended counts for a day, or challenging and resigning could go on without end."""
     counts: ColumnElement[bool] = Board.ended_at.is_(None)
     if asker is not player:
-        counts |= Board.started_at.between(visit.now - DAY, visit.now)
-    return visit.session.execute(
+        counts |= Board.started_at.between(tx.now - DAY, tx.now)
+    return tx.session.execute(
         select(func.count(Board.id.distinct()))
         .join(Seat)
         .where(

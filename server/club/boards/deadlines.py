@@ -11,10 +11,10 @@ from math import ceil
 from turnpost.server.club.boards import listings, log
 from turnpost.server.club.boards.events import Limit, Reminded, Warned
 from turnpost.server.club.boards.options import read_terms
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import DAY
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.uptime import LONGEST_GAP, now_or_later, running_time
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import Board, Player, Seat, Status, WarningFate
 
 FOR_JOINING = timedelta(days=30)
@@ -57,27 +57,27 @@ def deadline_of(board: Board) -> Deadline | None:
     return Deadline(seat, board.turn_began + allowed[limit], limit) if limit else None
 
 
-def start_clock(visit: Visit, board: Board) -> None:
+def start_clock(tx: Transaction, board: Board) -> None:
     """Start a turn now, or when its player's vacation ends."""
     seat = _on_the_clock(board)
-    board.turn_began = _after_vacation(seat.player, now_or_later(visit)) if seat else visit.now
+    board.turn_began = _after_vacation(seat.player, now_or_later(tx)) if seat else tx.now
     board.reminders, board.retell_at = 0, None
     _forget_warning(board)
     if seat and read_terms(board.terms).total:
-        board.turn_began_at_uptime = running_time(visit)
+        board.turn_began_at_uptime = running_time(tx)
         # The total time has one warning. A new one on each turn would give a new day each time.
         if seat.grace_used is not None:
             board.warned_at_uptime = board.turn_began_at_uptime - seat.grace_used
     _schedule(board)
 
 
-def stop_clock(visit: Visit, board: Board) -> None:
+def stop_clock(tx: Transaction, board: Board) -> None:
     """Charge the turn to its player's total time, but only as far as the server has run in it."""
     seat, total, deadline = _on_the_clock(board), read_terms(board.terms).total, deadline_of(board)
     if not (seat and total and deadline and board.to_move):
         return
-    uptime = running_time(visit)
-    used = (_after_vacation(seat.player, visit.now) - board.turn_began).total_seconds()
+    uptime = running_time(tx)
+    used = (_after_vacation(seat.player, tx.now) - board.turn_began).total_seconds()
     if board.turn_began_at_uptime is not None:
         # Running time is counted only at each tick, so it lags a little.
         used = min(used, uptime - board.turn_began_at_uptime + LONGEST_GAP.total_seconds())
@@ -87,30 +87,30 @@ def stop_clock(visit: Visit, board: Board) -> None:
         seat.grace_used = uptime - board.warned_at_uptime
 
 
-def attend_to(visit: Visit, board: Board) -> Deadline | None:
+def attend_to(tx: Transaction, board: Board) -> Deadline | None:
     """Remind or warn the board's player, as is due. Returns the deadline if it is now missed."""
     seat, deadline = _on_the_clock(board), deadline_of(board)
-    if seat and seat.is_unaware and deadline and deadline.at <= visit.now:
+    if seat and seat.is_hidden_by_mute and deadline and deadline.at <= tx.now:
         return deadline  # They want no warning, and lose nothing: the board is only cancelled.
-    if seat and not (seat.is_unaware or is_on_vacation(visit, seat.player)):
-        if board.retell_at and board.retell_at <= visit.now:
+    if seat and not (seat.is_hidden_by_mute or is_on_vacation(tx, seat.player)):
+        if board.retell_at and board.retell_at <= tx.now:
             board.retell_at = None
-            log.record(visit, Reminded(board, seat.player))
-        if deadline is None or visit.now < deadline.at - GRACE:
+            log.record(tx, Reminded(board, seat.player))
+        if deadline is None or tx.now < deadline.at - GRACE:
             if _is_warned(board):  # A wrong clock sent it too early.
                 seat.grace_used = None
                 _forget_warning(board)
-            _remind_if_due(visit, seat)
-        elif _needs_warning(visit, board):
-            _warn(visit, deadline)
+            _remind_if_due(tx, seat)
+        elif _needs_warning(tx, board):
+            _warn(tx, deadline)
         elif board.warned_at_uptime is None:
             if board.warning_fate is WarningFate.OUT:
-                board.warned_at_uptime = running_time(visit)
-        elif deadline.at <= visit.now and _grace_is_over(visit, board.warned_at_uptime):
+                board.warned_at_uptime = running_time(tx)
+        elif deadline.at <= tx.now and _grace_is_over(tx, board.warned_at_uptime):
             return deadline
     _schedule(board)
-    if board.due_at and board.due_at <= visit.now:
-        board.due_at = visit.now + RECHECK
+    if board.due_at and board.due_at <= tx.now:
+        board.due_at = tx.now + RECHECK
     return None
 
 
@@ -118,10 +118,10 @@ def is_on_the_clock(seat: Seat) -> bool:
     return seat is _on_the_clock(seat.board)
 
 
-def withdraw_warning(visit: Visit, seat: Seat) -> None:
+def withdraw_warning(tx: Transaction, seat: Seat) -> None:
     """It seemed to go out, but has come back."""
     deadline = deadline_of(seat.board)
-    if _is_warned(seat.board) and deadline and visit.now < deadline.at + _LONGEST_STALL:
+    if _is_warned(seat.board) and deadline and tx.now < deadline.at + _LONGEST_STALL:
         seat.grace_used = None
         _forget_warning(seat.board)
         seat.board.warning_fate = WarningFate.LOST
@@ -133,25 +133,25 @@ def tell_again(board: Board, at: datetime) -> None:
     _schedule(board)
 
 
-def pull_back(visit: Visit, board: Board) -> None:
+def pull_back(tx: Transaction, board: Board) -> None:
     """Begin now a turn that a wrong clock has dated later."""
     seat = _on_the_clock(board)
-    board.turn_began = _after_vacation(seat.player, visit.now) if seat else visit.now
+    board.turn_began = _after_vacation(seat.player, tx.now) if seat else tx.now
     _schedule(board)
 
 
-def hold_clock(visit: Visit, board: Board) -> None:
+def hold_clock(tx: Transaction, board: Board) -> None:
     seat = _on_the_clock(board)
-    board.set_aside_at = _after_vacation(seat.player, visit.now) if seat else visit.now
+    board.set_aside_at = _after_vacation(seat.player, tx.now) if seat else tx.now
     _schedule(board)
 
 
-def release_clock(visit: Visit, board: Board) -> None:
+def release_clock(tx: Transaction, board: Board) -> None:
     """Move the deadline later by the time for which the clock was held."""
     assert board.set_aside_at
     held_at, board.set_aside_at = board.set_aside_at, None
     if seat := _on_the_clock(board):
-        held = _after_vacation(seat.player, visit.now) - held_at
+        held = _after_vacation(seat.player, tx.now) - held_at
         board.turn_began += held
         if held >= _LONG_HOLD:
             seat.grace_used = None
@@ -161,8 +161,8 @@ def release_clock(visit: Visit, board: Board) -> None:
     _schedule(board)
 
 
-def is_on_vacation(visit: Visit, player: Player) -> bool:
-    return _after_vacation(player, visit.now) > visit.now
+def is_on_vacation(tx: Transaction, player: Player) -> bool:
+    return _after_vacation(player, tx.now) > tx.now
 
 
 def vacation_left(player: Player, now: datetime) -> int:
@@ -171,9 +171,9 @@ def vacation_left(player: Player, now: datetime) -> int:
     return VACATION_DAYS - max(taken - _days_not_begun(player, now), 0)
 
 
-def take_vacation(visit: Visit, player: Player, days: int) -> None:
+def take_vacation(tx: Transaction, player: Player, days: int) -> None:
     """Stop the player's clocks for so many days from now, in place of any vacation under way."""
-    now = now_or_later(visit)
+    now = now_or_later(tx)
     old_end = _after_vacation(player, now)
     if days > (left := vacation_left(player, now)):
         raise Refusal(
@@ -181,7 +181,7 @@ def take_vacation(visit: Visit, player: Player, days: int) -> None:
         )
     player.vacation_year, player.vacation_days = now.year, VACATION_DAYS - left + days
     player.vacation_since, player.vacation_until = now, now + timedelta(days=days)
-    for board in listings.unfinished_boards(visit, player):
+    for board in listings.unfinished_boards(tx, player):
         for seat in (seat for seat in board.seats if seat.player is player):
             if days:
                 seat.grace_used = None
@@ -223,7 +223,7 @@ def _schedule(board: Board) -> None:
     """Note when the clocks must next look at the board."""
     seat, deadline, nag = _on_the_clock(board), deadline_of(board), read_terms(board.terms).nag
     moments = [board.retell_at] if board.retell_at else []
-    is_aware = seat is not None and not seat.is_unaware
+    is_aware = seat is not None and not seat.is_hidden_by_mute
     if deadline:
         needs_warning = is_aware and board.warned_at_uptime is None
         moments.append(deadline.at - GRACE if needs_warning else deadline.at)
@@ -232,27 +232,27 @@ def _schedule(board: Board) -> None:
     board.due_at = _after_vacation(seat.player, min(moments)) if seat and moments else None
 
 
-def _remind_if_due(visit: Visit, seat: Seat) -> None:
+def _remind_if_due(tx: Transaction, seat: Seat) -> None:
     board, nag = seat.board, read_terms(seat.board.terms).nag
     if board.to_move and nag:
-        due = max((visit.now - board.turn_began) // nag, 0)
+        due = max((tx.now - board.turn_began) // nag, 0)
         if due > board.reminders:  # One reminder stands for all that an outage hid.
-            log.record(visit, Reminded(board, seat.player))
+            log.record(tx, Reminded(board, seat.player))
         board.reminders = due
 
 
-def _needs_warning(visit: Visit, board: Board) -> bool:
+def _needs_warning(tx: Transaction, board: Board) -> bool:
     if board.warning_fate is not WarningFate.LOST:
         return not _is_warned(board)
-    last = log.last_time_of(visit, board, Warned)
-    return last is None or abs(visit.now - last) >= _WARN_AGAIN_AFTER
+    last = log.last_time_of(tx, board, Warned)
+    return last is None or abs(tx.now - last) >= _WARN_AGAIN_AFTER
 
 
-def _warn(visit: Visit, deadline: Deadline) -> None:
+def _warn(tx: Transaction, deadline: Deadline) -> None:
     board = deadline.seat.board
     _forget_warning(board)
-    board.warning = visit.receipt
-    log.record(visit, Warned(board, deadline.seat.player, deadline.limit, deadline.at <= visit.now))
+    board.warning = tx.receipt
+    log.record(tx, Warned(board, deadline.seat.player, deadline.limit, deadline.at <= tx.now))
 
 
 def _forget_warning(board: Board) -> None:
@@ -264,5 +264,5 @@ def _is_warned(board: Board) -> bool:
     return board.warning is not None or board.warned_at_uptime is not None
 
 
-def _grace_is_over(visit: Visit, warned_at_uptime: float) -> bool:
-    return running_time(visit) - warned_at_uptime >= GRACE.total_seconds()
+def _grace_is_over(tx: Transaction, warned_at_uptime: float) -> bool:
+    return running_time(tx) - warned_at_uptime >= GRACE.total_seconds()

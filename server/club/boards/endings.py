@@ -8,27 +8,27 @@ from turnpost.server.club.boards.events import Ended
 from turnpost.server.club.boards.options import read_terms
 from turnpost.server.club.boards.seats import two_have_moved
 from turnpost.server.club.boards.turns import pass_turn
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board, Status
 
 
-def finish(visit: Visit, board: Board, outcome: Outcome) -> None:
+def finish(tx: Transaction, board: Board, outcome: Outcome) -> None:
     places.settle(board, outcome)
-    close(visit, board, Status.FINISHED, outcome.reason)
-    log.record(visit, Ended(board, None, _is_rated(board)))
+    close(tx, board, Status.FINISHED, outcome.reason)
+    log.record(tx, Ended(board, None, _is_rated(board)))
 
 
-def cancel(visit: Visit, board: Board, reason: str) -> None:
-    close(visit, board, Status.CANCELLED, reason)
-    log.record(visit, Ended(board, None))
+def cancel(tx: Transaction, board: Board, reason: str) -> None:
+    close(tx, board, Status.CANCELLED, reason)
+    log.record(tx, Ended(board, None))
 
 
-def close(visit: Visit, board: Board, status: Status, reason: str) -> None:
+def close(tx: Transaction, board: Board, status: Status, reason: str) -> None:
     """End the board with no event, so that no rating or tournament follows."""
-    board.status, board.reason, board.ended_at = status, reason, visit.now
+    board.status, board.reason, board.ended_at = status, reason, tx.now
     board.offer = board.offered_by = board.set_aside_at = board.failed_moves = None
     board.masks = {}
-    pass_turn(visit, board, None)
+    pass_turn(tx, board, None)
 
 
 def _is_rated(board: Board) -> bool:

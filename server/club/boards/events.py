@@ -10,7 +10,7 @@ from enum import Enum, StrEnum, auto
 from typing import ClassVar
 
 from turnpost.server.club.members.speech import Secret
-from turnpost.server.club.transaction.visit import Event
+from turnpost.server.club.transaction import Event
 from turnpost.server.store import Board, Offer, Player
 
 

@@ -11,13 +11,13 @@ from turnpost.server.club.boards.options import read_terms
 from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.boards.records import Record, players_before, read_record
 from turnpost.server.club.members.players import known_player, require_able
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.referee import Position
 from turnpost.server.store import Board, Status
 
 
-def import_board(visit: Visit, raw: bytes) -> Board:
+def import_board(tx: Transaction, raw: bytes) -> Board:
     """A new, unrated board. Its players must exist here."""
     game, record = read_record(raw)
     if record.hides_moves:
@@ -26,10 +26,10 @@ def import_board(visit: Visit, raw: bytes) -> Board:
             " `turnpost games export --reveal`."
         )
     userids = [userid.strip().lower() for userid in record.players]
-    players = [known_player(visit, userid, f"userid {userid!a}") for userid in userids]
-    board = new_board(visit, game, [*record.options, *record.terms, "-unrated"], players)
+    players = [known_player(tx, userid, f"userid {userid!a}") for userid in userids]
+    board = new_board(tx, game, [*record.options, *record.terms, "-unrated"], players)
     board.swapped = record.swapped and read_terms(board.terms).swap and bool(record.moves)
-    _store_moves(visit, board, record)
+    _store_moves(tx, board, record)
     position = position_of(board)
     position.check()
     is_over = position.outcome or record.status in (Status.FINISHED, Status.CANCELLED)
@@ -40,20 +40,20 @@ def import_board(visit: Visit, raw: bytes) -> Board:
         board.seed = dice.new_seed(imported_rolls=board.rolls)
     if position.outcome:
         places.settle(board, position.outcome)
-        endings.close(visit, board, Status.FINISHED, position.outcome.reason)
+        endings.close(tx, board, Status.FINISHED, position.outcome.reason)
     elif is_over:
-        _end_as_recorded(visit, board, record, userids)
-    log.record(visit, Imported(board, None))
+        _end_as_recorded(tx, board, record, userids)
+    log.record(tx, Imported(board, None))
     if not is_over:
         for player in players:
             require_able(player)
-        begin(visit, board)
+        begin(tx, board)
     return board
 
 
-def _store_moves(visit: Visit, board: Board, record: Record) -> None:
+def _store_moves(tx: Transaction, board: Board, record: Record) -> None:
     has_times = len(record.move_times) == len(record.moves)
-    times = record.move_times if has_times else [int(visit.now.timestamp())] * len(record.moves)
+    times = record.move_times if has_times else [int(tx.now.timestamp())] * len(record.moves)
     for number, (text, seconds) in enumerate(zip(record.moves, times, strict=True), start=1):
         position, at = position_of(board), datetime.fromtimestamp(seconds, UTC)
         try:
@@ -63,11 +63,11 @@ def _store_moves(visit: Visit, board: Board, record: Record) -> None:
             raise Refusal(f"{which}{error}") from None
         plies.store(board, ply, seconds)
         places.note_who_is_out(board, ply.after.out)
-        board.moved_at = min(at, visit.now)
+        board.moved_at = min(at, tx.now)
         mover = None if ply.side is None else players_before(board, number)[ply.side]
-        log.store(visit, ply.event(board, mover), ply=number, at=at)
+        log.store(tx, ply.event(board, mover), ply=number, at=at)
         if board.swapped and number == 1:
-            log.store(visit, Swapped(board, board.players[0]), ply=number, at=at)
+            log.store(tx, Swapped(board, board.players[0]), ply=number, at=at)
             board.seats[1].has_moved = True
 
 
@@ -87,7 +87,7 @@ def _require_right_dice(board: Board, seed: str) -> None:
         raise Refusal(str(error)) from None
 
 
-def _end_as_recorded(visit: Visit, board: Board, record: Record, userids: list[str]) -> None:
+def _end_as_recorded(tx: Transaction, board: Board, record: Record, userids: list[str]) -> None:
     if record.status is Status.FINISHED:
         winner = None if record.winner is None else record.winner.strip().lower()
         if winner is not None and winner not in userids:
@@ -97,4 +97,4 @@ def _end_as_recorded(visit: Visit, board: Board, record: Record, userids: list[s
         side = None if winner is None else userids.index(winner)
         places.settle(board, Outcome(side, "", record.places or ()))
     words = "".join(c if c.isprintable() else " " for c in record.reason or "").split()
-    endings.close(visit, board, record.status, " ".join(words) or "as recorded")
+    endings.close(tx, board, record.status, " ".join(words) or "as recorded")

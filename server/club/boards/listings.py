@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 from sqlalchemy import ColumnElement, Select, exists, func, select
 
 from turnpost.games import Game
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import AccountState, Board, Player, Seat, Status
 
 ItemT = TypeVar("ItemT")
@@ -37,7 +37,7 @@ class Page(Generic[ItemT]):
 
 
 def boards(
-    visit: Visit,
+    tx: Transaction,
     game: Game | None = None,
     players: Sequence[Player] = (),
     which: Which | Status = Which.ACTIVE,
@@ -65,7 +65,7 @@ def boards(
     if players:
         theirs: ColumnElement[bool] = Seat.player_id.in_([player.id for player in players])
         if not with_hidden:
-            theirs &= ~Seat.is_unaware
+            theirs &= ~Seat.is_hidden_by_mute
         ids = ids.where(Board.id.in_(select(Seat.board_id).where(theirs)))
         if which is Which.NEXT:
             ids = ids.where(
@@ -77,43 +77,43 @@ def boards(
         Board.id.desc(),
     )
     page = ids.order_by(*order).limit(limit).offset(skip)
-    found = visit.session.scalars(select(Board).where(Board.id.in_(page)).order_by(*order))
-    return Page(found.unique().all(), count_of(visit, ids))
+    found = tx.session.scalars(select(Board).where(Board.id.in_(page)).order_by(*order))
+    return Page(found.unique().all(), count_of(tx, ids))
 
 
-def unfinished_boards(visit: Visit, player: Player) -> Sequence[Board]:
-    return boards_of(visit, player, Board.ended_at.is_(None))
+def unfinished_boards(tx: Transaction, player: Player) -> Sequence[Board]:
+    return boards_of(tx, player, Board.ended_at.is_(None))
 
 
-def boards_ended_since(visit: Visit, player: Player, since: datetime) -> Sequence[Board]:
-    return boards_of(visit, player, Board.ended_at >= since)
+def boards_ended_since(tx: Transaction, player: Player, since: datetime) -> Sequence[Board]:
+    return boards_of(tx, player, Board.ended_at >= since)
 
 
-def boards_of(visit: Visit, player: Player, *wanted: ColumnElement[bool]) -> Sequence[Board]:
+def boards_of(tx: Transaction, player: Player, *wanted: ColumnElement[bool]) -> Sequence[Board]:
     theirs = Board.id.in_(select(Seat.board_id).where(Seat.player_id == player.id))
-    found = visit.session.scalars(select(Board).where(theirs, *wanted).order_by(Board.id))
+    found = tx.session.scalars(select(Board).where(theirs, *wanted).order_by(Board.id))
     return found.unique().all()
 
 
-def active_players(visit: Visit, limit: int = 500) -> Page[str]:
+def active_players(tx: Transaction, limit: int = 500) -> Page[str]:
     """The userids of the newest players, sorted."""
     userids = select(Player.userid).where(Player.state == AccountState.ACTIVE)
-    newest = visit.session.scalars(userids.order_by(Player.id.desc()).limit(limit))
-    return Page(sorted(newest), count_of(visit, userids))
+    newest = tx.session.scalars(userids.order_by(Player.id.desc()).limit(limit))
+    return Page(sorted(newest), count_of(tx, userids))
 
 
-def all_players(visit: Visit) -> Sequence[Player]:
-    return visit.session.scalars(select(Player).order_by(Player.userid)).unique().all()
+def all_players(tx: Transaction) -> Sequence[Player]:
+    return tx.session.scalars(select(Player).order_by(Player.userid)).unique().all()
 
 
-def players_like(visit: Visit, part: str, *, limit: int, skip: int) -> Page[Player]:
+def players_like(tx: Transaction, part: str, *, limit: int, skip: int) -> Page[Player]:
     """The active players with this in their userid. Those whose userid starts so come first."""
     found = select(Player).where(Player.state == AccountState.ACTIVE)
     found = found.where(Player.userid.contains(part, autoescape=True))
     order = (~Player.userid.startswith(part, autoescape=True), Player.userid)
-    page = visit.session.scalars(found.order_by(*order).limit(limit).offset(skip))
-    return Page(page.unique().all(), count_of(visit, found))
+    page = tx.session.scalars(found.order_by(*order).limit(limit).offset(skip))
+    return Page(page.unique().all(), count_of(tx, found))
 
 
-def count_of(visit: Visit, query: Select[Any]) -> int:
-    return visit.session.execute(select(func.count()).select_from(query.subquery())).scalar_one()
+def count_of(tx: Transaction, query: Select[Any]) -> int:
+    return tx.session.execute(select(func.count()).select_from(query.subquery())).scalar_one()

@@ -11,20 +11,20 @@ from sqlalchemy import ColumnElement, delete, exists, insert, select
 from sqlalchemy.orm import aliased
 
 from turnpost.server.club.boards.events import KINDS, BoardEvent, Moved, Ply, Rolled, Said
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board, LogEntry, Player, Seat
 
 _INSERT = insert(LogEntry)
 _IS_PLY = LogEntry.kind.in_([kind.kind for kind in Ply.__subclasses__()])
 
 
-def record(visit: Visit, event: BoardEvent) -> None:
+def record(tx: Transaction, event: BoardEvent) -> None:
     """Store what has just happened, and have it told at the end of this step."""
-    store(visit, event, ply=len(event.board.moves), at=visit.now)
-    visit.events.append(event)
+    store(tx, event, ply=len(event.board.moves), at=tx.now)
+    tx.events.append(event)
 
 
-def store(visit: Visit, event: BoardEvent, *, ply: int, at: datetime) -> None:
+def store(tx: Transaction, event: BoardEvent, *, ply: int, at: datetime) -> None:
     """Store an event and tell no one."""
     event.board.logged += 1
     row = {
@@ -36,29 +36,31 @@ def store(visit: Visit, event: BoardEvent, *, ply: int, at: datetime) -> None:
         "at": at,
         "facts": {name: getattr(event, name) for name in _facts_of(event.kind)},
     }
-    visit.session.connection().execute(_INSERT, row)
+    tx.session.connection().execute(_INSERT, row)
 
 
-def from_number(visit: Visit, board: Board, number: int) -> list[BoardEvent]:
-    return _events(visit, board, _entries(visit, board, LogEntry.number >= number))
+def from_number(tx: Transaction, board: Board, number: int) -> list[BoardEvent]:
+    return _events(tx, board, _entries(tx, board, LogEntry.number >= number))
 
 
-def since(visit: Visit, board: Board, time: datetime, *, after: int, most: int) -> list[BoardEvent]:
+def since(
+    tx: Transaction, board: Board, time: datetime, *, after: int, most: int
+) -> list[BoardEvent]:
     wanted = (LogEntry.at >= time, LogEntry.number > after)
-    return _events(visit, board, _entries(visit, board, *wanted, most=most))
+    return _events(tx, board, _entries(tx, board, *wanted, most=most))
 
 
-def recent_chat(visit: Visit, board: Board, reader: Player, most: int = 10) -> list[Said]:
-    return [said for _, said in whole_chat(visit, board, most) if said.is_seen_by(reader)]
+def recent_chat(tx: Transaction, board: Board, reader: Player, most: int = 10) -> list[Said]:
+    return [said for _, said in whole_chat(tx, board, most) if said.is_seen_by(reader)]
 
 
-def last_words_since_move(visit: Visit, board: Board, author: Player) -> str | None:
+def last_words_since_move(tx: Transaction, board: Board, author: Player) -> str | None:
     theirs = (LogEntry.kind == Said.kind, LogEntry.player_id == author.id)
-    entries = _entries(visit, board, *theirs, LogEntry.ply == len(board.moves), most=1)
+    entries = _entries(tx, board, *theirs, LogEntry.ply == len(board.moves), most=1)
     return str(entries[0].facts["text"]) if entries else None
 
 
-def new_chat(visit: Visit, boards: Collection[Board], reader: Player) -> dict[Board, Said]:
+def new_chat(tx: Transaction, boards: Collection[Board], reader: Player) -> dict[Board, Said]:
     """Each board's last line that the reader has neither seen on its page nor answered."""
     by_number, later = {board.id: board for board in boards}, aliased(LogEntry)
     is_answered = exists().where(
@@ -75,64 +77,66 @@ def new_chat(visit: Visit, boards: Collection[Board], reader: Player) -> dict[Bo
     )
     return {
         said.board: said
-        for entry in visit.session.scalars(unread.order_by(LogEntry.number))
-        for said in _events(visit, by_number[entry.board_id], [entry])
+        for entry in tx.session.scalars(unread.order_by(LogEntry.number))
+        for said in _events(tx, by_number[entry.board_id], [entry])
         if isinstance(said, Said) and said.is_seen_by(reader)
     }
 
 
-def whole_chat(visit: Visit, board: Board, most: int | None = None) -> list[tuple[datetime, Said]]:
-    entries = _entries(visit, board, LogEntry.kind == Said.kind, most=most)
-    timed = zip(entries, _events(visit, board, entries), strict=True)
+def whole_chat(
+    tx: Transaction, board: Board, most: int | None = None
+) -> list[tuple[datetime, Said]]:
+    entries = _entries(tx, board, LogEntry.kind == Said.kind, most=most)
+    timed = zip(entries, _events(tx, board, entries), strict=True)
     return [(entry.at, event) for entry, event in timed if isinstance(event, Said)]
 
 
-def last_time_of(visit: Visit, board: Board, kind: type[BoardEvent]) -> datetime | None:
-    entries = _entries(visit, board, LogEntry.kind == kind.kind, most=1)
+def last_time_of(tx: Transaction, board: Board, kind: type[BoardEvent]) -> datetime | None:
+    entries = _entries(tx, board, LogEntry.kind == kind.kind, most=1)
     return entries[0].at if entries else None
 
 
-def at_move(visit: Visit, board: Board, count: int) -> list[BoardEvent]:
+def at_move(tx: Transaction, board: Board, count: int) -> list[BoardEvent]:
     """The move that stands as number `count`, and what then happened in that position."""
     here = LogEntry.ply == count
     # An undo leaves earlier moves of the same number in the log.
-    move = _entries(visit, board, here, _IS_PLY, most=1)
+    move = _entries(tx, board, here, _IS_PLY, most=1)
     is_later = LogEntry.number > (move[0].number if move else 0)
-    later = _entries(visit, board, here, is_later, LogEntry.kind != Said.kind, most=10)
-    return _events(visit, board, move + later)
+    later = _entries(tx, board, here, is_later, LogEntry.kind != Said.kind, most=10)
+    return _events(tx, board, move + later)
 
 
-def was_taken_back(visit: Visit, board: Board, count: int) -> bool:
+def was_taken_back(tx: Transaction, board: Board, count: int) -> bool:
     """Whether the board once had so many moves, and now has fewer."""
-    return count > len(board.moves) and bool(_entries(visit, board, LogEntry.ply == count, most=1))
+    return count > len(board.moves) and bool(_entries(tx, board, LogEntry.ply == count, most=1))
 
 
-def movers(visit: Visit, board: Board) -> list[Player | None]:
+def movers(tx: Transaction, board: Board) -> list[Player | None]:
     """Who played each of the board's moves; None for a roll."""
-    entries = _entries(visit, board, _IS_PLY)
+    entries = _entries(tx, board, _IS_PLY)
     by_number = {e.ply: None if e.kind == Rolled.kind else e.player_id for e in entries}
     ids = (by_number[number] for number in range(1, len(board.moves) + 1))
-    return [visit.session.get_one(Player, id_) if id_ else None for id_ in ids]
+    return [tx.session.get_one(Player, id_) if id_ else None for id_ in ids]
 
 
-def erase_chat_of(visit: Visit, player: Player, board: Board | None = None) -> None:
+def erase_chat_of(tx: Transaction, player: Player, board: Board | None = None) -> None:
     boards = [board.id] if board else select(Seat.board_id).where(Seat.player_id == player.id)
     theirs = delete(LogEntry).filter_by(kind=Said.kind, player_id=player.id)
-    visit.session.execute(theirs.where(LogEntry.board_id.in_(boards)))
+    tx.session.execute(theirs.where(LogEntry.board_id.in_(boards)))
 
 
 def _entries(
-    visit: Visit, board: Board, *wanted: ColumnElement[bool], most: int | None = None
+    tx: Transaction, board: Board, *wanted: ColumnElement[bool], most: int | None = None
 ) -> list[LogEntry]:
     """The last so many, oldest first."""
     query = select(LogEntry).where(LogEntry.board_id == board.id, *wanted)
-    return list(visit.session.scalars(query.order_by(LogEntry.number.desc()).limit(most)))[::-1]
+    return list(tx.session.scalars(query.order_by(LogEntry.number.desc()).limit(most)))[::-1]
 
 
-def _events(visit: Visit, board: Board, entries: list[LogEntry]) -> list[BoardEvent]:
+def _events(tx: Transaction, board: Board, entries: list[LogEntry]) -> list[BoardEvent]:
     events = []
     for entry in entries:
-        player = visit.session.get(Player, entry.player_id) if entry.player_id else None
+        player = tx.session.get(Player, entry.player_id) if entry.player_id else None
         types = _facts_of(entry.kind)
         facts = {name: types[name].validate_python(value) for name, value in entry.facts.items()}
         events.append(KINDS[entry.kind](board, player, **facts))

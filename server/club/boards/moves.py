@@ -10,28 +10,28 @@ from turnpost.server.club.boards.events import QueueDropped, Rolled
 from turnpost.server.club.boards.positions import keeps_secrets, position_of
 from turnpost.server.club.boards.seats import refusal_at, require_active, require_turn, seat_of
 from turnpost.server.club.members.speech import SILENCE, Speech
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.referee import GameFault, Position
 from turnpost.server.store import Board, Seat, Status
 
 
-def _resign(visit: Visit, seat: Seat) -> None:
+def _resign(tx: Transaction, seat: Seat) -> None:
     if seat.board.status is not Status.OPEN:
         require_active(seat)
-    leaving.resign(visit, seat)
+    leaving.resign(tx, seat)
 
 
-def decline(visit: Visit, seat: Seat) -> None:
+def decline(tx: Transaction, seat: Seat) -> None:
     board = seat.board
     if seat.player in board.answerers and board.offered_by != seat.side:
-        return offers.reject(visit, seat)
+        return offers.reject(tx, seat)
     if board.status is Status.OPEN and seat is not board.poster:
-        return leaving.resign(visit, seat)
+        return leaving.resign(tx, seat)
     require_active(seat)
     if not may_decline(seat):
         cause = "It is a tournament's" if board.tournament else "You have moved on it"
         raise refusal_at(seat, f"Board {board.id} cannot be declined. {cause}, so resign instead.")
-    return leaving.decline(visit, seat)
+    return leaving.decline(tx, seat)
 
 
 def may_decline(seat: Seat) -> bool:
@@ -44,7 +44,7 @@ def may_decline(seat: Seat) -> bool:
 
 
 #: What a player may send in place of a move, in any game.
-WORDS: dict[str, Callable[[Visit, Seat], None]] = {
+WORDS: dict[str, Callable[[Transaction, Seat], None]] = {
     "resign": _resign,
     "propose": offers.propose_draw,
     "undo": offers.ask_undo,
@@ -82,26 +82,26 @@ def is_word(seat: Seat, text: str) -> bool:
     return True
 
 
-def play(visit: Visit, seat: Seat, text: str, chat: Speech = SILENCE) -> None:
+def play(tx: Transaction, seat: Seat, text: str, chat: Speech = SILENCE) -> None:
     """Do what `text` says for this seat, and pass `chat` on with it."""
     board, player = seat.board, seat.player  # After a swap, the seat is the other player's.
     text = bare(seat, text)
-    if seat.is_unaware:
-        seat.is_unaware = False
+    if seat.is_hidden_by_mute:
+        seat.is_hidden_by_mute = False
     if act := WORDS.get(text.lower()) if is_word(seat, text) else None:
         if board.to_move and not board.set_aside_at:
             position_of(board).check()
-        act(visit, seat)
+        act(tx, seat)
     else:
         require_turn(seat)
         planned = plies.plan(board, legal_move(seat, position_of(board), text))
-        _make(visit, seat, planned)
+        _make(tx, seat, planned)
     for address in player.addresses:  # Wherever they moved from, they are still there.
         address.forget_bounces()
     if own := seat_of(board, player):
-        talk.say_with_move(visit, own, chat)
+        talk.say_with_move(tx, own, chat)
     if act is None:
-        _play_queued_answers(visit, board, planned)
+        _play_queued_answers(tx, board, planned)
 
 
 def bare(seat: Seat, text: str) -> str:
@@ -135,25 +135,25 @@ def _without_number(text: str) -> tuple[str, str | None]:
 
 
 def _make(
-    visit: Visit, seat: Seat, planned: Sequence[plies.Planned], *, was_queued: bool = False
+    tx: Transaction, seat: Seat, planned: Sequence[plies.Planned], *, was_queued: bool = False
 ) -> None:
     offers.lapse_after_move(seat)
-    plies.carry_out(visit, seat.board, planned, was_queued=was_queued)
+    plies.carry_out(tx, seat.board, planned, was_queued=was_queued)
 
 
-def _play_queued_answers(visit: Visit, board: Board, last: Sequence[plies.Planned]) -> None:
+def _play_queued_answers(tx: Transaction, board: Board, last: Sequence[plies.Planned]) -> None:
     while (seat := board.to_move) and seat.queued:
         queued, seat.queued = seat.queued, {}
         text = queued.get(board.moves[-1], queued.get(""))
         if text is None or any(ply.kind is Rolled for ply in last):
-            log.record(visit, QueueDropped(board, seat.player, None, was_rolled=text is not None))
+            log.record(tx, QueueDropped(board, seat.player, None, was_rolled=text is not None))
             return
         try:
             last = plies.plan(board, position_of(board).parse(text))
         except GameError as error:
-            log.record(visit, QueueDropped(board, seat.player, str(error)))
+            log.record(tx, QueueDropped(board, seat.player, str(error)))
             return
         except GameFault as fault:  # The move before it stands.
-            setting_aside.set_aside(visit, board, fault.trace, fault.moves[len(board.moves) :])
+            setting_aside.set_aside(tx, board, fault.trace, fault.moves[len(board.moves) :])
             return
-        _make(visit, seat, last, was_queued=True)
+        _make(tx, seat, last, was_queued=True)

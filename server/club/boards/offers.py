@@ -22,50 +22,50 @@ from turnpost.server.club.boards.seats import (
     require_turn,
 )
 from turnpost.server.club.boards.turns import pass_turn, revise
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board, Offer, Player, Seat
 
 
-def propose_draw(visit: Visit, seat: Seat) -> None:
+def propose_draw(tx: Transaction, seat: Seat) -> None:
     _require_no_offer(seat)
     if not may_draw(seat.board):
         raise refusal_at(seat, "The computer takes no draw offers. Play on, or resign.")
-    _offer(visit, seat, Offer.DRAW)
+    _offer(tx, seat, Offer.DRAW)
 
 
 def may_draw(board: Board) -> bool:
     return not any(seat.player.is_computer for seat in board.remaining)
 
 
-def ask_undo(visit: Visit, seat: Seat) -> None:
+def ask_undo(tx: Transaction, seat: Seat) -> None:
     _require_no_offer(seat)
     if last_move_by(seat) is None:
         raise refusal_at(seat, why_final(seat.board, seat) or "You have no move to take back.")
     if all(other is seat or other.player.is_computer for other in seat.board.remaining):
-        take_back(visit, seat, by=seat.player)
+        take_back(tx, seat, by=seat.player)
     else:
-        _offer(visit, seat, Offer.UNDO)
+        _offer(tx, seat, Offer.UNDO)
 
 
-def accept(visit: Visit, seat: Seat) -> None:
+def accept(tx: Transaction, seat: Seat) -> None:
     board, (offer, offerer) = seat.board, _offer_for(seat)
     if any(player is not seat.player for player in board.answerers):
         # With no new revision, so that the others can answer the mail that they have.
         seat.agrees = True
-        log.record(visit, Agreed(board, seat.player, offer))
+        log.record(tx, Agreed(board, seat.player, offer))
     elif offer is Offer.UNDO:
-        take_back(visit, offerer, by=seat.player)
+        take_back(tx, offerer, by=seat.player)
     else:
-        log.record(visit, DrawAccepted(board, seat.player))
+        log.record(tx, DrawAccepted(board, seat.player))
         who = "both players" if board.size == 2 else "all who remained"
-        endings.finish(visit, board, Outcome(None, f"{who} agreed"))
+        endings.finish(tx, board, Outcome(None, f"{who} agreed"))
 
 
-def reject(visit: Visit, seat: Seat) -> None:
+def reject(tx: Transaction, seat: Seat) -> None:
     offer, _ = _offer_for(seat)
     seat.board.offer = seat.board.offered_by = None
     revise(seat.board)
-    log.record(visit, Rejected(seat.board, seat.player, offer))
+    log.record(tx, Rejected(seat.board, seat.player, offer))
 
 
 def lapse_after_move(mover: Seat) -> None:
@@ -105,18 +105,18 @@ def why_final(board: Board, seat: Seat | None = None) -> str:
     return ""
 
 
-def take_back(visit: Visit, seat: Seat, *, by: Player | None) -> None:
+def take_back(tx: Transaction, seat: Seat, *, by: Player | None) -> None:
     """Take back this side's last move, and the answers to it."""
     board, kept = seat.board, last_move_by(seat)
     assert kept is not None
     undone = board.moves_for(None)[kept:]
     plies.cut_back(board, kept)
-    log.record(visit, Undone(board, by, undone))
-    forget_pending(visit, board)
-    pass_turn(visit, board, seat.side)
+    log.record(tx, Undone(board, by, undone))
+    forget_pending(tx, board)
+    pass_turn(tx, board, seat.side)
 
 
-def swap(visit: Visit, seat: Seat) -> None:
+def swap(tx: Transaction, seat: Seat) -> None:
     """Afterwards `seat` is the other player's."""
     require_turn(seat)
     board, swapper = seat.board, seat.player
@@ -124,9 +124,9 @@ def swap(visit: Visit, seat: Seat) -> None:
         raise refusal_at(seat, "This board was not started with -swap.")
     if not may_swap(board):
         raise refusal_at(seat, "A swap can only be the second player's first move.")
-    pass_turn(visit, board, None)  # The time so far is the swapper's.
-    log.record(visit, Swapped(board, swapper))
-    forget_pending(visit, board)
+    pass_turn(tx, board, None)  # The time so far is the swapper's.
+    log.record(tx, Swapped(board, swapper))
+    forget_pending(tx, board)
     first, second = board.seats
     first.player, second.player = second.player, first.player
     first.token_salt, second.token_salt = second.token_salt, first.token_salt
@@ -135,15 +135,15 @@ def swap(visit: Visit, seat: Seat) -> None:
     first.seconds_used, second.seconds_used = second.seconds_used, first.seconds_used
     first.grace_used = second.grace_used = None
     second.has_moved = board.swapped = True
-    pass_turn(visit, board, second.side)
+    pass_turn(tx, board, second.side)
 
 
-def forget_pending(visit: Visit, board: Board) -> None:
+def forget_pending(tx: Transaction, board: Board) -> None:
     board.offer = board.offered_by = None
     for seat in board.seats:
         if seat.queued:
             seat.queued = {}
-            log.record(visit, QueueDropped(board, seat.player, None))
+            log.record(tx, QueueDropped(board, seat.player, None))
 
 
 def _require_no_offer(seat: Seat) -> None:
@@ -152,12 +152,12 @@ def _require_no_offer(seat: Seat) -> None:
         raise refusal_at(seat, "An offer already stands on this board, and must be answered first.")
 
 
-def _offer(visit: Visit, seat: Seat, offer: Offer) -> None:
+def _offer(tx: Transaction, seat: Seat, offer: Offer) -> None:
     seat.board.offer, seat.board.offered_by = offer, seat.side
     for each in seat.board.seats:
         each.agrees = False
     revise(seat.board)
-    log.record(visit, Offered(seat.board, seat.player, offer))
+    log.record(tx, Offered(seat.board, seat.player, offer))
 
 
 def _offer_for(seat: Seat) -> tuple[Offer, Seat]:

@@ -8,7 +8,7 @@ from turnpost.server.club.boards.deadlines import Deadline, deadline_of
 from turnpost.server.club.boards.listings import Which
 from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.boards.seats import own_seat
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board, Player, Seat
 
 _ENDED_WITHIN = timedelta(days=14)
@@ -36,16 +36,16 @@ class Overview:
     ended: list[OwnBoard]
 
 
-def overview_for(visit: Visit, player: Player) -> Overview:
+def overview_for(tx: Transaction, player: Player) -> Overview:
     running, ended = (
         [board for board in boards if player in board.aware_players]
         for boards in (
-            listings.unfinished_boards(visit, player),
-            listings.boards_ended_since(visit, player, visit.now - _ENDED_WITHIN),
+            listings.unfinished_boards(tx, player),
+            listings.boards_ended_since(tx, player, tx.now - _ENDED_WITHIN),
         )
     )
     ended = sorted(ended, key=lambda b: (b.ended_at, b.id), reverse=True)[:_MOST_ENDED]
-    chat = log.new_chat(visit, [*running, *ended], player)
+    chat = log.new_chat(tx, [*running, *ended], player)
 
     def own(board: Board) -> OwnBoard:
         return OwnBoard(board, own_seat(board, player), deadline_of(board), board in chat)
@@ -58,9 +58,9 @@ def overview_for(visit: Visit, player: Player) -> Overview:
     return Overview(waiting, others, [own(board) for board in ended])
 
 
-def waiting_after(visit: Visit, board: Board, player: Player) -> list[Board]:
+def waiting_after(tx: Transaction, board: Board, player: Player) -> list[Board]:
     """The player's other waiting boards, from the one after this, so that Next comes to each."""
-    found = listings.boards(visit, players=[player], which=Which.NEXT, limit=None).items
+    found = listings.boards(tx, players=[player], which=Which.NEXT, limit=None).items
     waiting = sorted(filter(_takes_moves, found), key=_urgency)
     if board not in waiting:
         return waiting

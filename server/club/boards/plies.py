@@ -19,7 +19,7 @@ from turnpost.server.club.boards.events import (
 )
 from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.boards.turns import pass_turn
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.referee import GameFault, Position
 from turnpost.server.store import PUBLIC, Board, Player
 
@@ -73,24 +73,24 @@ def plan(board: Board, move: str | None = None) -> list[Planned]:
 
 
 def carry_out(
-    visit: Visit, board: Board, plies: Sequence[Planned], *, was_queued: bool = False
+    tx: Transaction, board: Board, plies: Sequence[Planned], *, was_queued: bool = False
 ) -> None:
     """Store and tell them, and then pass the turn or end the board."""
     for ply in plies:
-        store(board, ply, int(visit.now.timestamp()))
+        store(board, ply, int(tx.now.timestamp()))
         player = None if ply.side is None else board.seats[ply.side].player
-        log.record(visit, ply.event(board, player, was_queued=was_queued and ply is plies[0]))
+        log.record(tx, ply.event(board, player, was_queued=was_queued and ply is plies[0]))
         for seat in places.note_who_is_out(board, ply.after.out):
             board.offer = board.offered_by = None
             if ply.kind is not DroppedOut or seat.side != ply.side:
-                log.record(visit, KnockedOut(board, seat.player, seat.side))
+                log.record(tx, KnockedOut(board, seat.player, seat.side))
     if plies:
-        board.moved_at = visit.now
+        board.moved_at = tx.now
     position = position_of(board)
     if outcome := position.outcome:
-        endings.finish(visit, board, outcome)
+        endings.finish(tx, board, outcome)
     else:
-        pass_turn(visit, board, position.turn)
+        pass_turn(tx, board, position.turn)
 
 
 def store(board: Board, ply: Planned, seconds: int) -> None:

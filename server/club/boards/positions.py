@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from turnpost.games import Game
-from turnpost.games.drawing import Sight
+from turnpost.games.drawing import Viewer
 from turnpost.games.interface import has_secrets
-from turnpost.games.registry import shelf
+from turnpost.games.registry import registry
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee import Position
 from turnpost.server.store import Board
@@ -13,11 +13,11 @@ from turnpost.server.store import Board
 
 def is_installed(name: str) -> bool:
     """The admin may have removed a game whose boards are still stored."""
-    return name in shelf().games
+    return name in registry().games
 
 
 def installed_game(name: str) -> Game:
-    if game := shelf().games.get(name):
+    if game := registry().games.get(name):
         return game
     raise Refusal(f"That is a game of {name}, which is not installed here just now.")
 
@@ -34,8 +34,8 @@ def keeps_secrets(board: Board) -> bool:
     return board.ended_at is None and has_secrets(game_of(board))
 
 
-def moves_seen(board: Board, sight: Sight) -> tuple[str, ...]:
-    return board.moves if isinstance(sight, str) else board.moves_for(sight)
+def moves_seen(board: Board, viewer: Viewer) -> tuple[str, ...]:
+    return board.moves if isinstance(viewer, str) else board.moves_for(viewer)
 
 
 def position_of(board: Board, after: int | None = None) -> Position:

@@ -12,10 +12,10 @@ from turnpost.games.interface import has_secrets
 from turnpost.server.club.boards.listings import boards_of
 from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.members.speech import Secret, Speech
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.identity.tokens import REMOVED
 from turnpost.server.referee import GameFault, move_in_words
 from turnpost.server.store import Board, Player, Seat
-from turnpost.server.tokens import REMOVED
 
 #: Each costs two drawings, and a player seldom quotes a board on which nothing has happened lately.
 _MOST_BOARDS = 10
@@ -25,10 +25,10 @@ _VERBS = ("played", "rolled")
 
 
 def without_private_lines(
-    visit: Visit, author: Player, speech: Speech, at: Board | None = None
+    tx: Transaction, author: Player, speech: Speech, at: Board | None = None
 ) -> Speech:
     """Less the lines from any of the author's boards, since one opponent may sit at several."""
-    seats = _seats_with_secrets(visit, author, at) if speech.text else []
+    seats = _seats_with_secrets(tx, author, at) if speech.text else []
     private = {text for seat in seats for text in _private_texts(seat)}
     # A mail client may break a line at any space.
     pattern = "|".join(r"\s+".join(map(re.escape, text.split())) for text in sorted(private))
@@ -40,9 +40,9 @@ def without_private_lines(
     return speech if text == speech.text else Speech(text, (*speech.removed, Secret.VIEW))
 
 
-def _seats_with_secrets(visit: Visit, player: Player, first: Board | None) -> list[Seat]:
+def _seats_with_secrets(tx: Transaction, player: Player, first: Board | None) -> list[Seat]:
     names = [game.name for game in games.installed() if has_secrets(game)]
-    running = boards_of(visit, player, Board.ended_at.is_(None), Board.game.in_(names))
+    running = boards_of(tx, player, Board.ended_at.is_(None), Board.game.in_(names))
     latest = sorted(running, key=lambda board: (board is first, board.moved_at))[-_MOST_BOARDS:]
     return [seat for board in latest for seat in board.seats if seat.player is player]
 
@@ -57,7 +57,7 @@ def _private_texts(seat: Seat) -> set[str]:
     with suppress(GameFault):
         public = position_of(board)
         found |= {move_in_words(public.game, move, "You") for move in moves}
-        own = replace(public, sight=seat.side)
+        own = replace(public, viewer=seat.side)
         found |= {*own.drawing.split("\n")} - {*public.drawing.split("\n")}
     return {even for text in found if len(even := _even(text)) > 3}
 

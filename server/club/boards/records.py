@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from turnpost import games
 from turnpost.games import Game, GameError, dice
-from turnpost.games.drawing import Sight
+from turnpost.games.drawing import Viewer
 from turnpost.server.club.boards.positions import moves_seen, position_of
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Board, Player, Status
@@ -15,9 +15,9 @@ from turnpost.server.store import Board, Player, Status
 FORMAT = 1
 
 
-def summary(board: Board, after: int | None = None, sight: Sight = None) -> dict[str, Any]:
+def summary(board: Board, after: int | None = None, viewer: Viewer = None) -> dict[str, Any]:
     """The board now, or after so many moves. By default, it holds no secret."""
-    moves = moves_seen(board, sight)
+    moves = moves_seen(board, viewer)
     found: dict[str, Any] = {
         "board": board.id,
         "game": board.game,
@@ -49,14 +49,14 @@ def players_before(board: Board, move: int) -> list[Player]:
     return board.players[::-1] if board.swapped and move == 1 else board.players
 
 
-def record_of(board: Board, sight: Sight = None) -> dict[str, Any]:
+def record_of(board: Board, viewer: Viewer = None) -> dict[str, Any]:
     """The whole record. It holds no address and no chat."""
     more = {"terms": board.terms, "move_times": board.move_times, "swapped": board.swapped}
-    return {"format": FORMAT, **summary(board, sight=sight), **more}
+    return {"format": FORMAT, **summary(board, viewer=viewer), **more}
 
 
-def export(board: Board, sight: Sight = None) -> str:
-    return json.dumps(record_of(board, sight), indent=2) + "\n"
+def export(board: Board, viewer: Viewer = None) -> str:
+    return json.dumps(record_of(board, viewer), indent=2) + "\n"
 
 
 class Record(BaseModel):

@@ -3,36 +3,36 @@
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm.attributes import set_committed_value
 
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import Board, Player, Seat, Status
 from turnpost.server.store.columns import LARGEST_ID
 
 _BY_NUMBER = select(Board).where(Board.id == bindparam("number"))
 
 
-def find_board(visit: Visit, number: int) -> Board | None:
+def find_board(tx: Transaction, number: int) -> Board | None:
     if not 0 < number <= LARGEST_ID:
         return None
-    board = visit.session.scalars(_BY_NUMBER, {"number": number}).unique().one_or_none()
+    board = tx.session.scalars(_BY_NUMBER, {"number": number}).unique().one_or_none()
     for seat in board.seats if board else ():
         # The session holds a board only weakly, so a seat on its own would load it again.
         set_committed_value(seat, "board", board)
     return board
 
 
-def known_board(visit: Visit, number: int) -> Board:
-    if board := find_board(visit, number):
+def known_board(tx: Transaction, number: int) -> Board:
+    if board := find_board(tx, number):
         return board
-    last = last_board_number(visit)
+    last = last_board_number(tx)
     # Four digits could be a password in the wrong place.
     which = f"board {number}" if number < 1000 else "board with that number"
     known = f"The last one is board {last}." if last else "None has been started yet."
     raise Refusal(f"There is no {which}. {known}")
 
 
-def last_board_number(visit: Visit) -> int:
-    return visit.session.scalar(select(func.max(Board.id))) or 0
+def last_board_number(tx: Transaction) -> int:
+    return tx.session.scalar(select(func.max(Board.id))) or 0
 
 
 def seat_of(board: Board, player: Player | None) -> Seat | None:

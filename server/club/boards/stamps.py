@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import exists, select
 
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board, Job, Task
 
 
@@ -32,6 +32,6 @@ _STAMPS = select(
 )
 
 
-def stamps_of(visit: Visit, numbers: Collection[int]) -> dict[int, Stamp]:
-    rows = visit.session.execute(_STAMPS.where(Board.id.in_(numbers)))
+def stamps_of(tx: Transaction, numbers: Collection[int]) -> dict[int, Stamp]:
+    rows = tx.session.execute(_STAMPS.where(Board.id.in_(numbers)))
     return {row[0]: Stamp(*row[1:]) for row in rows}

@@ -11,10 +11,10 @@ from turnpost.server.club.members.events import MessageWritten
 from turnpost.server.club.members.mutes import who_mute
 from turnpost.server.club.members.players import require_able
 from turnpost.server.club.members.speech import Secret, Speech
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import HOUR, Budget
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.seen import first_time
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction.seen import record_if_new
 from turnpost.server.store import AccountState, Board, Broadcast, Player, Seat, Watcher
 
 MOST_WATCHERS = 100
@@ -25,29 +25,29 @@ TAKES_BROADCASTS = and_(
 )
 
 
-def _fit_to_pass_on(visit: Visit, speech: Speech) -> str:
-    text, limit = speech.text.strip(), visit.settings.limits.chat_characters
+def _fit_to_pass_on(tx: Transaction, speech: Speech) -> str:
+    text, limit = speech.text.strip(), tx.settings.limits.chat_characters
     if not text:
-        where = " Write it in the body of the mail." if visit.sender.email else ""
+        where = " Write it in the body of the mail." if tx.sender.email else ""
         raise Refusal(f"There is no text to pass on.{where}")
     return text if len(text) <= limit else f"{text[:limit]} [cut at {limit} characters]"
 
 
-def _spend(visit: Visit, player: Player, mails: int = 1) -> None:
-    budget = Budget(visit, "messages_per_day", player.userid)
+def _spend(tx: Transaction, player: Player, mails: int = 1) -> None:
+    budget = Budget(tx, "messages_per_day", player.userid)
     if not budget.spend(mails):
         raise Refusal(f"A player may send {budget.limit} messages a day, and this would be more.")
 
 
-def say(visit: Visit, seat: Seat, speech: Speech) -> None:
+def say(tx: Transaction, seat: Seat, speech: Speech) -> None:
     """Say something to the board's other players, without a move."""
-    safe = without_private_lines(visit, seat.player, speech, seat.board)
-    text = _fit_to_say(visit, seat, safe)
-    if visit.sender.email and log.last_words_since_move(visit, seat.board, seat.player) == text:
+    safe = without_private_lines(tx, seat.player, speech, seat.board)
+    text = _fit_to_say(tx, seat, safe)
+    if tx.sender.email and log.last_words_since_move(tx, seat.board, seat.player) == text:
         raise Refusal(_SAME_TEXT)
-    _say(visit, seat, text)
+    _say(tx, seat, text)
     if safe is not speech:
-        log.record(visit, SecretsRemoved(seat.board, seat.player, (Secret.VIEW,)))
+        log.record(tx, SecretsRemoved(seat.board, seat.player, (Secret.VIEW,)))
 
 
 def note_read(seat: Seat, number: int) -> None:
@@ -55,54 +55,54 @@ def note_read(seat: Seat, number: int) -> None:
     seat.chat_read = max(seat.chat_read, min(number, seat.board.logged))
 
 
-def say_with_move(visit: Visit, seat: Seat, speech: Speech) -> None:
+def say_with_move(tx: Transaction, seat: Seat, speech: Speech) -> None:
     """Like `say`, but the move stands even if its chat cannot go."""
-    speech = without_private_lines(visit, seat.player, speech, seat.board)
+    speech = without_private_lines(tx, seat.player, speech, seat.board)
     if speech.text.strip():
         try:
-            _say(visit, seat, _fit_to_say(visit, seat, speech))
+            _say(tx, seat, _fit_to_say(tx, seat, speech))
         except Refusal as refusal:
-            log.record(visit, NotSaid(seat.board, seat.player, str(refusal)))
+            log.record(tx, NotSaid(seat.board, seat.player, str(refusal)))
     if speech.removed:
-        log.record(visit, SecretsRemoved(seat.board, seat.player, speech.removed))
+        log.record(tx, SecretsRemoved(seat.board, seat.player, speech.removed))
 
 
-def _fit_to_say(visit: Visit, seat: Seat, speech: Speech) -> str:
+def _fit_to_say(tx: Transaction, seat: Seat, speech: Speech) -> str:
     if not any(opponent.is_active for opponent in seat.opponents):
         raise Refusal("There is no opponent at this board to read your text.")
-    return _fit_to_pass_on(visit, speech)
+    return _fit_to_pass_on(tx, speech)
 
 
-def _say(visit: Visit, seat: Seat, text: str) -> None:
-    _spend(visit, seat.player)
-    muted_by = tuple(other.id for other in who_mute(visit, seat.player, seat.opponents))
-    log.record(visit, Said(seat.board, seat.player, text, muted_by))
+def _say(tx: Transaction, seat: Seat, text: str) -> None:
+    _spend(tx, seat.player)
+    muted_by = tuple(other.id for other in who_mute(tx, seat.player, seat.opponents))
+    log.record(tx, Said(seat.board, seat.player, text, muted_by))
 
 
-def message(visit: Visit, author: Player, recipients: Sequence[Player], speech: Speech) -> None:
+def message(tx: Transaction, author: Player, recipients: Sequence[Player], speech: Speech) -> None:
     for recipient in recipients:
         if recipient.is_computer or recipient.mail == "off":
             raise Refusal(f"The player {recipient.userid} takes no messages.")
-    text = _fit_to_pass_on(visit, speech)
-    _spend(visit, author, len(recipients))
-    visit.events.append(MessageWritten(author, tuple(recipients), text, to_all=False))
+    text = _fit_to_pass_on(tx, speech)
+    _spend(tx, author, len(recipients))
+    tx.events.append(MessageWritten(author, tuple(recipients), text, to_all=False))
 
 
-def answer_message(visit: Visit, author: Player, recipient: Player, speech: Speech) -> None:
-    if not first_time(visit, "answer", author.id, recipient.id, speech.text, remember=HOUR):
+def answer_message(tx: Transaction, author: Player, recipient: Player, speech: Speech) -> None:
+    if not record_if_new(tx, "answer", author.id, recipient.id, speech.text, remember=HOUR):
         raise Refusal(_SAME_TEXT)
-    message(visit, author, [require_able(recipient)], speech)
+    message(tx, author, [require_able(recipient)], speech)
 
 
-def broadcast(visit: Visit, author: Player, speech: Speech) -> int:
+def broadcast(tx: Transaction, author: Player, speech: Speech) -> int:
     """Store the text for all who take broadcasts, and say how many they are."""
     if not author.may_broadcast:
         raise Refusal("Only players whom the admin has allowed can broadcast.")
-    text = _fit_to_pass_on(visit, speech)
-    _spend(visit, author)
-    visit.session.add(Broadcast(author_id=author.id, text=text, receipt=visit.receipt))
-    count = visit.session.execute(select(func.count()).where(TAKES_BROADCASTS)).scalar_one()
-    visit.promised += count
+    text = _fit_to_pass_on(tx, speech)
+    _spend(tx, author)
+    tx.session.add(Broadcast(author_id=author.id, text=text, receipt=tx.receipt))
+    count = tx.session.execute(select(func.count()).where(TAKES_BROADCASTS)).scalar_one()
+    tx.promised += count
     return count
 
 

@@ -3,7 +3,7 @@
 import random
 
 from turnpost.server.club.boards import deadlines
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board
 from turnpost.server.store.columns import LARGEST_ID
 
@@ -17,11 +17,11 @@ def revise(board: Board) -> None:
     _step(board)
 
 
-def pass_turn(visit: Visit, board: Board, side: int | None) -> None:
+def pass_turn(tx: Transaction, board: Board, side: int | None) -> None:
     """This ends every reply token that was made for the position as it was."""
-    deadlines.stop_clock(visit, board)
+    deadlines.stop_clock(tx, board)
     board.turn = side
-    deadlines.start_clock(visit, board)
+    deadlines.start_clock(tx, board)
     _step(board)
     if board.same_position:
         board.same_position = ()

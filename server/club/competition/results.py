@@ -4,35 +4,35 @@ from turnpost.server.club.boards.events import Ended, TimedOut
 from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.boards.seats import own_seat
 from turnpost.server.club.competition import ratings, tournaments, withdrawals
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.faults import note_fault
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.referee import GameFault
 from turnpost.server.store import Status, Tournament
 
 
-def follow(visit: Visit) -> None:
+def follow(tx: Transaction) -> None:
     touched: dict[Tournament, None] = {}
-    for event in visit.events:  # The list grows: a withdrawal ends more boards.
+    for event in tx.events:  # The list grows: a withdrawal ends more boards.
         match event:
             case TimedOut(board, player) if board.tournament and player:
                 if not (seat := own_seat(board, player)).has_moved:
-                    withdrawals.note_absence(visit, board.tournament, seat)
+                    withdrawals.note_absence(tx, board.tournament, seat)
             case Ended(board, _, is_rated):
                 if board.status is Status.FINISHED:
-                    ratings.record(visit, board, is_rated=is_rated)
+                    ratings.record(tx, board, is_rated=is_rated)
                 if board.tournament:
                     touched[board.tournament] = None
     for tournament in touched:
-        move_on_if_possible(visit, tournament)
+        move_on_if_possible(tx, tournament)
 
 
-def move_on_if_possible(visit: Visit, tournament: Tournament) -> None:
+def move_on_if_possible(tx: Transaction, tournament: Tournament) -> None:
     """While its game fails or is not installed, a tournament waits. `inspection` tries it again."""
     try:
         if is_installed(tournament.game):
-            with visit.all_or_nothing():
-                tournaments.move_on(visit, tournament)
+            with tx.all_or_nothing():
+                tournaments.move_on(tx, tournament)
     except (GameFault, Refusal) as cause:
         trace = cause.trace if isinstance(cause, GameFault) else "its options are refused"
-        note_fault(visit, f"tournament {tournament.id}", f"tournament {tournament.name}: {trace}")
+        note_fault(tx, f"tournament {tournament.id}", f"tournament {tournament.name}: {trace}")

@@ -14,9 +14,9 @@ from turnpost.server.club.boards.events import Paired
 from turnpost.server.club.boards.listings import PAGE, Page, count_of
 from turnpost.server.club.boards.options import read_more_options, read_terms, split_options
 from turnpost.server.club.competition.schedule import schedule_of
+from turnpost.server.club.transaction import Event, Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.seen import has_seen
-from turnpost.server.club.transaction.visit import Event, Visit
 from turnpost.server.store import AccountState, Entrant, Player, Status, Tournament
 
 NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,30}[a-z0-9]")
@@ -40,20 +40,20 @@ class TournamentRenamed(Event):
     tournament: Tournament
 
 
-def find_tournament(visit: Visit, name: str) -> Tournament | None:
+def find_tournament(tx: Transaction, name: str) -> Tournament | None:
     is_name = NAME.fullmatch(name)
-    return visit.session.scalar(select(Tournament).filter_by(name=name)) if is_name else None
+    return tx.session.scalar(select(Tournament).filter_by(name=name)) if is_name else None
 
 
-def public_tournament(visit: Visit, name: str) -> Tournament | None:
+def public_tournament(tx: Transaction, name: str) -> Tournament | None:
     """A blocked player's is hidden until it has started."""
-    found = find_tournament(visit, name)
+    found = find_tournament(tx, name)
     is_hidden = found and found.status is Status.OPEN and not found.creator.is_active
     return None if is_hidden else found
 
 
-def known_tournament(visit: Visit, game: Game, name: str) -> Tournament:
-    tournament = public_tournament(visit, name)
+def known_tournament(tx: Transaction, game: Game, name: str) -> Tournament:
+    tournament = public_tournament(tx, name)
     if tournament is None:
         raise Refusal("There is no tournament of that name.", send=f"{game.name} tournament list")
     if tournament.game != game.name:
@@ -65,7 +65,7 @@ def known_tournament(visit: Visit, game: Game, name: str) -> Tournament:
 
 
 def latest(
-    visit: Visit,
+    tx: Transaction,
     game: Game | None,
     *,
     unfinished_first: bool = False,
@@ -78,28 +78,28 @@ def latest(
     found = select(Tournament).where(is_shown, *([Tournament.game == game.name] if game else []))
     is_over = Tournament.status.not_in([Status.OPEN, Status.ACTIVE])
     page = found.order_by(*([is_over] if unfinished_first else []), Tournament.id.desc())
-    items = visit.session.scalars(page.limit(limit).offset(skip)).all()
-    return Page(items, count_of(visit, found))
+    items = tx.session.scalars(page.limit(limit).offset(skip)).all()
+    return Page(items, count_of(tx, found))
 
 
-def all_tournaments(visit: Visit) -> Sequence[Tournament]:
-    return visit.session.scalars(select(Tournament).order_by(Tournament.id)).all()
+def all_tournaments(tx: Transaction) -> Sequence[Tournament]:
+    return tx.session.scalars(select(Tournament).order_by(Tournament.id)).all()
 
 
-def tournaments_of(visit: Visit, player: Player) -> Sequence[Tournament]:
+def tournaments_of(tx: Transaction, player: Player) -> Sequence[Tournament]:
     """Those that the player has made or entered."""
     theirs = (Tournament.creator == player) | Tournament.entrants.any(player_id=player.id)
-    return visit.session.scalars(select(Tournament).where(theirs).order_by(Tournament.id)).all()
+    return tx.session.scalars(select(Tournament).where(theirs).order_by(Tournament.id)).all()
 
 
 def create(
-    visit: Visit, game: Game, name: str, creator: Player, options: Sequence[str]
+    tx: Transaction, game: Game, name: str, creator: Player, options: Sequence[str]
 ) -> Tournament:
     """The creator is the first entrant, and may leave."""
-    if find_tournament(visit, name):
+    if find_tournament(tx, name):
         raise Refusal(f"There is already a tournament named {name}.")
     waiting = select(Tournament.id).filter_by(creator_id=creator.id, status=Status.OPEN)
-    if len(visit.session.scalars(waiting).all()) >= _MOST_WAITING:
+    if len(tx.session.scalars(waiting).all()) >= _MOST_WAITING:
         raise Refusal(
             f"You have {_MOST_WAITING} tournaments that have not started. Start or cancel one."
         )
@@ -115,16 +115,16 @@ def create(
         status=Status.OPEN,
         entrants=[Entrant(player=creator)],
     )
-    visit.session.add(tournament)
-    visit.session.flush()
+    tx.session.add(tournament)
+    tx.session.flush()
     return tournament
 
 
-def join(visit: Visit, tournament: Tournament, player: Player) -> None:
+def join(tx: Transaction, tournament: Tournament, player: Player) -> None:
     _require_open(tournament)
     if player in tournament.players:
         raise Refusal(f"You are already in {tournament.name}.")
-    if has_seen(visit, REMOVED, tournament.id, player.id):
+    if has_seen(tx, REMOVED, tournament.id, player.id):
         raise Refusal(f"You were removed from {tournament.name}, and cannot enter it again.")
     if len(tournament.entrants) >= MOST_ENTRANTS:
         raise Refusal(f"The tournament is full, with {MOST_ENTRANTS} players.")
@@ -136,7 +136,7 @@ def require_creator(tournament: Tournament, player: Player, deed: str) -> None:
         raise Refusal(f"Only its creator, {tournament.creator.userid}, can {deed} this tournament.")
 
 
-def start(visit: Visit, tournament: Tournament, player: Player) -> None:
+def start(tx: Transaction, tournament: Tournament, player: Player) -> None:
     _require_open(tournament)
     require_creator(tournament, player, "start")
     # By seniority in the club, so that the order of entry decides nothing.
@@ -145,7 +145,7 @@ def start(visit: Visit, tournament: Tournament, player: Player) -> None:
         raise Refusal("A tournament needs at least two players.")
     tournament.entrants[:] = [Entrant(player=each) for each in players]
     tournament.status = Status.ACTIVE
-    move_on(visit, tournament)
+    move_on(tx, tournament)
 
 
 def _require_open(tournament: Tournament) -> None:
@@ -154,7 +154,7 @@ def _require_open(tournament: Tournament) -> None:
         raise Refusal(f"The tournament {tournament.name} {state}.")
 
 
-def move_on(visit: Visit, tournament: Tournament) -> None:
+def move_on(tx: Transaction, tournament: Tournament) -> None:
     """Once no board is being played, start the next round that has any, or finish."""
     schedule, staying = schedule_of(tournament), tournament.staying
     ended = None
@@ -166,9 +166,9 @@ def move_on(visit: Visit, tournament: Tournament) -> None:
         tournament.rounds_started += 1
         for pair in schedule[ended]:
             if all(player in staying for player in pair):
-                board = new_board(visit, games.find(tournament.game), tournament.options, pair)
+                board = new_board(tx, games.find(tournament.game), tournament.options, pair)
                 tournament.boards.append(board)
-                log.record(visit, Paired(board, None, tournament.name, ended + 1, len(schedule)))
-                begin(visit, board)
+                log.record(tx, Paired(board, None, tournament.name, ended + 1, len(schedule)))
+                begin(tx, board)
     if ended:
-        visit.events.append(RoundEnded(tournament, ended))
+        tx.events.append(RoundEnded(tournament, ended))

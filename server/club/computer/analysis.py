@@ -13,10 +13,9 @@ from turnpost.server.club.boards.positions import game_of, keeps_secrets
 from turnpost.server.club.boards.seats import faces_computer, refusal_at, require_turn
 from turnpost.server.club.computer import jobs
 from turnpost.server.club.members.players import member_at_sender
-from turnpost.server.club.transaction import budgets
+from turnpost.server.club.transaction import Transaction, budgets
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.seen import first_time
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction.seen import record_if_new
 from turnpost.server.store import Board, Job, Player, Seat, Status, Task
 
 
@@ -59,7 +58,7 @@ class Review:
         return "The costliest move" if is_proved else "The costliest move, by estimate"
 
 
-def review_of(visit: Visit, board: Board) -> Review | None:
+def review_of(tx: Transaction, board: Board) -> Review | None:
     """The board's analysis, if one has been worked out."""
     if board.analysis is None:
         return None
@@ -69,7 +68,7 @@ def review_of(visit: Visit, board: Board) -> Review | None:
     is_whole = len(numbers) < len(steps)
     if is_whole:  # An older version stored each move as it was judged on its own.
         steps, numbers = reconciled(steps), list(range(1, len(steps) + 1))
-    movers = log.movers(visit, board)
+    movers = log.movers(tx, board)
     moves = [
         Reviewed(step.side, step.played, step.best, number, movers[number - 1])
         for number, step in zip(numbers, steps, strict=True)
@@ -81,31 +80,31 @@ def review_of(visit: Visit, board: Board) -> Review | None:
     return Review(moves, costliest([move for move in moves if move.side != board.winner]))
 
 
-def ask_hint(visit: Visit, seat: Seat) -> None:
+def ask_hint(tx: Transaction, seat: Seat) -> None:
     require_turn(seat)
     board = seat.board
     if not (faces_computer(seat) or read_terms(board.terms).unrated):
         raise refusal_at(seat, "Hints are only for boards against the computer, or with -unrated.")
-    if keeps_secrets(board) and not visit.sender.is_at_home(seat.player):
+    if keeps_secrets(board) and not tx.sender.is_from_own_address(seat.player):
         raise refusal_at(seat, "A hint could give your secrets away, so ask from your own address.")
-    _ask_once(visit, board, Task.HINT, seat.player)
-    budgets.spend_on_asking(visit, seat.player.userid, 1)
-    if first_time(visit, "hint", board.id, board.revision, remember=budgets.DAY):
-        log.record(visit, HintAsked(board, seat.player))
+    _ask_once(tx, board, Task.HINT, seat.player)
+    budgets.spend_on_asking(tx, seat.player.userid, 1)
+    if record_if_new(tx, "hint", board.id, board.revision, remember=budgets.DAY):
+        log.record(tx, HintAsked(board, seat.player))
 
 
-def ask_analysis(visit: Visit, board: Board) -> None:
+def ask_analysis(tx: Transaction, board: Board) -> None:
     if board.status is not Status.FINISHED or not board.moves:
         raise Refusal("Only a finished board on which moves were played can be analysed.")
     game_of(board)  # Refuses if it is not installed.
     if board.analysis is None:
-        _ask_once(visit, board, Task.ANALYSIS, visit.proven or member_at_sender(visit))
+        _ask_once(tx, board, Task.ANALYSIS, tx.authenticated or member_at_sender(tx))
     else:
-        visit.events.append(jobs.AnalysisReady(board))
+        tx.events.append(jobs.AnalysisReady(board))
 
 
-def _ask_once(visit: Visit, board: Board, task: Task, asker: Player | None) -> None:
-    same = {"task": task, "revision": board.revision, "email": visit.sender.own_email}
-    if visit.session.scalar(select(Job.id).filter_by(board_id=board.id, **same)):
+def _ask_once(tx: Transaction, board: Board, task: Task, asker: Player | None) -> None:
+    same = {"task": task, "revision": board.revision, "email": tx.sender.own_email}
+    if tx.session.scalar(select(Job.id).filter_by(board_id=board.id, **same)):
         raise Refusal("The computer is already at work on that. Its answer will follow.")
-    jobs.add(visit, board, task, asker)
+    jobs.add(tx, board, task, asker)

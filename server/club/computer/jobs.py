@@ -7,8 +7,8 @@ from typing import Any
 from turnpost.games import Verdict
 from turnpost.server.club.boards import moves, setting_aside
 from turnpost.server.club.boards.events import BoardEvent
+from turnpost.server.club.transaction import Event, Transaction
 from turnpost.server.club.transaction.faults import note_fault
-from turnpost.server.club.transaction.visit import Event, Visit
 from turnpost.server.store import Board, Job, Player, Task
 
 LONGEST_RETRY = timedelta(hours=1)
@@ -41,13 +41,13 @@ class JobGivenUp(Event):
     task: Task
 
 
-def follow(visit: Visit) -> None:
+def follow(tx: Transaction) -> None:
     """Set the computer thinking on each board where this step has left it to move."""
-    changed = (e.board for e in visit.events if isinstance(e, BoardEvent) and e.changes_board)
+    changed = (e.board for e in tx.events if isinstance(e, BoardEvent) and e.changes_board)
     for board in dict.fromkeys(changed):
         if is_to_move(board) and not board.set_aside_at:
             person = next((player for player in board.players if not player.is_computer), None)
-            job = add(visit, board, Task.MOVE, person)
+            job = add(tx, board, Task.MOVE, person)
             if all(seat.player.is_computer for seat in board.remaining):
                 job.email = ""  # The sender is out, and waits for no answer.
 
@@ -56,57 +56,57 @@ def is_to_move(board: Board) -> bool:
     return board.to_move is not None and board.to_move.player.is_computer
 
 
-def add(visit: Visit, board: Board, task: Task, for_player: Player | None) -> Job:
+def add(tx: Transaction, board: Board, task: Task, for_player: Player | None) -> Job:
     job = Job(
         task=task,
         board=board,
         revision=board.revision,
-        email=visit.sender.own_email,
-        receipt=visit.receipt,
+        email=tx.sender.own_email,
+        receipt=tx.receipt,
         player_id=for_player and for_player.id,
-        not_before=visit.now,
+        not_before=tx.now,
     )
-    visit.session.add(job)
-    visit.promised += 1
+    tx.session.add(job)
+    tx.promised += 1
     return job
 
 
-def finish(visit: Visit, job: Job, result: Any) -> None:
+def finish(tx: Transaction, job: Job, result: Any) -> None:
     """Use the result, unless the board has changed meanwhile."""
     board = job.board
-    visit.session.delete(job)
+    tx.session.delete(job)
     if job.revision != board.revision:
         return
     if job.task is Task.ANALYSIS:
         board.analysis = board.analysis or result
-        visit.events.append(AnalysisReady(board))
+        tx.events.append(AnalysisReady(board))
     elif job.task is Task.HINT:
-        visit.events.append(HintFound(board, result))
+        tx.events.append(HintFound(board, result))
     else:
         assert board.to_move
         if len(board.moves) > board.rolls and job.player_id:  # It answers that player's move.
-            visit.proven = visit.session.get(Player, job.player_id)
-        setting_aside.resume(visit, board)
-        moves.play(visit, board.to_move, result)
+            tx.authenticated = tx.session.get(Player, job.player_id)
+        setting_aside.resume(tx, board)
+        moves.play(tx, board.to_move, result)
 
 
-def wait_for_table(visit: Visit, job: Job) -> None:
+def wait_for_table(tx: Transaction, job: Job) -> None:
     if job.waits_for_table:  # It was built, and still cannot be read.
-        fail(visit, job, "its table cannot be read")
+        fail(tx, job, "its table cannot be read")
     else:
         job.waits_for_table = True
-        visit.events.append(TableStarted(job.board))
+        tx.events.append(TableStarted(job.board))
 
 
-def fail(visit: Visit, job: Job, trace: str) -> None:
+def fail(tx: Transaction, job: Job, trace: str) -> None:
     """A move is tried for as long as it takes, with its board set aside. Other jobs are dropped."""
     board, job.failures = job.board, job.failures + 1
-    job.not_before = visit.now + min(_FIRST_RETRY * 2 ** min(job.failures - 1, 10), LONGEST_RETRY)
+    job.not_before = tx.now + min(_FIRST_RETRY * 2 ** min(job.failures - 1, 10), LONGEST_RETRY)
     if job.failures < _FAILURES_TO_TELL or job.revision != board.revision:
         return
     if job.task is Task.MOVE:
-        setting_aside.set_aside(visit, board, trace)
+        setting_aside.set_aside(tx, board, trace)
     else:
-        note_fault(visit, f"{job.task} {board.id}", f"{board.game} {job.task}: {trace}", board.id)
-        visit.session.delete(job)
-        visit.events.append(JobGivenUp(board, job.task))
+        note_fault(tx, f"{job.task} {board.id}", f"{board.game} {job.task}: {trace}", board.id)
+        tx.session.delete(job)
+        tx.events.append(JobGivenUp(board, job.task))

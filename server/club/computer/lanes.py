@@ -20,11 +20,11 @@ from turnpost.server.club.computer.process import (
     ThoughtFailed,
 )
 from turnpost.server.club.members.players import COMPUTERS
-from turnpost.server.club.transaction.visit import Club, Sender, Visit
+from turnpost.server.club.transaction import Club, Sender, Transaction
+from turnpost.server.isolation.traces import trace_of
 from turnpost.server.referee import GameFault
 from turnpost.server.referee.children import LONGEST_SECONDS
 from turnpost.server.store import Job, Task, Unavailable
-from turnpost.server.traces import trace_of
 
 log = logging.getLogger(__name__)
 
@@ -102,16 +102,16 @@ class Computer:
 
     def _next(self, wanted: ColumnElement[bool]) -> _Order | None:
         """The oldest job of the member who has waited longest for a turn; strangers come last."""
-        with self.club.looking() as visit:
+        with self.club.looking() as tx:
             firsts = select(Job.player_id, func.min(Job.id)).group_by(Job.player_id)
-            due = visit.session.execute(firsts.where(wanted, Job.not_before <= visit.now)).all()
+            due = tx.session.execute(firsts.where(wanted, Job.not_before <= tx.now)).all()
             if not due:
                 return None
             _, number = min(due, key=lambda d: (d[0] is None, self._served.get(d[0], -1), d[1]))
-            job = visit.session.get_one(Job, number)
+            job = tx.session.get_one(Job, number)
             board = job.board
             mover = board.to_move.player.userid if board.to_move else ""
-            engine = visit.settings.computer.engines.get(board.game)
+            engine = tx.settings.computer.engines.get(board.game)
             return _Order(
                 job.id,
                 job.player_id,
@@ -142,10 +142,10 @@ class Computer:
         result = None if order.needs_no_thought else await process.think(thought, within=within)
         await self._with_job(order, partial(jobs.finish, result=result))
 
-    def _with_job(self, order: _Order, act: Callable[[Visit, Job], None]) -> Awaitable[None]:
-        def work(visit: Visit) -> None:
-            if job := visit.session.get(Job, order.id):
-                visit.receipt = job.receipt
-                act(visit, job)
+    def _with_job(self, order: _Order, act: Callable[[Transaction, Job], None]) -> Awaitable[None]:
+        def work(tx: Transaction) -> None:
+            if job := tx.session.get(Job, order.id):
+                tx.receipt = job.receipt
+                act(tx, job)
 
         return asyncio.to_thread(self.club.run, work, Sender(order.email))

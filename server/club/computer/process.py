@@ -15,8 +15,7 @@ from turnpost import games
 from turnpost.games import Game, Level, Position, Verdict
 from turnpost.games.interface import is_plain
 from turnpost.games.review import review, review_each_choice
-from turnpost.server import processors
-from turnpost.server.traces import trace_of
+from turnpost.server.isolation.traces import trace_of
 
 ResultT = TypeVar("ResultT")
 
@@ -86,7 +85,6 @@ class ThinkingProcess:
                 context = multiprocessing.get_context("spawn")  # A fork would copy held locks.
                 self._pool = ProcessPoolExecutor(1, context, initializer=_settle_in)
                 self._pid = await loop.run_in_executor(self._pool, os.getpid)
-                processors.free(self._pid)
                 await asyncio.wait_for(loop.run_in_executor(self._pool, _load_games), 60)
             thinking = loop.run_in_executor(self._pool, _guarded, thought)
             return await asyncio.wait_for(thinking, within)

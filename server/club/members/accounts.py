@@ -6,7 +6,6 @@ import secrets
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
-from turnpost.server.addresses import mailbox_of, own_tag
 from turnpost.server.club.members.events import (
     AddressClaimed,
     AddressesReplaced,
@@ -14,10 +13,11 @@ from turnpost.server.club.members.events import (
     ResetAsked,
 )
 from turnpost.server.club.members.players import new_player, wrong_passwords
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import DAY, Budget, spend_all, spend_on_new_address
 from turnpost.server.club.transaction.refusal import Refusal, TryLater
-from turnpost.server.club.transaction.seen import first_time, forget
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction.seen import forget, record_if_new
+from turnpost.server.identity.addresses import mailbox_of, own_tag
 from turnpost.server.store import (
     AccountState,
     Address,
@@ -34,36 +34,36 @@ PREFERENCES = {
 _ONE_REQUEST_IN = timedelta(days=30)
 
 
-def sign_up(visit: Visit, userid: str, password: str, others: Sequence[str] = ()) -> Player:
+def sign_up(tx: Transaction, userid: str, password: str, others: Sequence[str] = ()) -> Player:
     """Make a player at the sender's address, and ask the other addresses to confirm."""
-    player = _admit(visit, userid, password)
-    _add_addresses(visit, player, [visit.sender.email, *others])
+    player = _admit(tx, userid, password)
+    _add_addresses(tx, player, [tx.sender.email, *others])
     return player
 
 
-def sign_up_by_reply(visit: Visit, userid: str, password: str) -> Player:
+def sign_up_by_reply(tx: Transaction, userid: str, password: str) -> Player:
     """The reply to a mail of ours has confirmed the sender's address."""
-    player = _admit(visit, userid, password)
-    vouch_for(player, visit.sender.email)
-    visit.session.flush()
+    player = _admit(tx, userid, password)
+    vouch_for(player, tx.sender.email)
+    tx.session.flush()
     return player
 
 
-def require_open_club(visit: Visit) -> None:
-    if visit.settings.signup == "closed":
+def require_open_club(tx: Transaction) -> None:
+    if tx.settings.signup == "closed":
         raise Refusal("This club takes no signups. Ask its admin to add you.")
 
 
-def _admit(visit: Visit, userid: str, password: str) -> Player:
+def _admit(tx: Transaction, userid: str, password: str) -> Player:
     """A new player, if the club takes any by mail just now."""
-    require_open_club(visit)
-    signups = Budget(visit, "all_signups_per_hour")
-    theirs = Budget(visit, "all_signups_per_hour", mailbox_of(visit.sender.email), share=4)
+    require_open_club(tx)
+    signups = Budget(tx, "all_signups_per_hour")
+    theirs = Budget(tx, "all_signups_per_hour", mailbox_of(tx.sender.email), share=4)
     if theirs.left <= 0:
         raise Refusal(f"One address may sign up {theirs.limit} players an hour. Try again later.")
     if signups.left <= 0:
         raise TryLater("Too many signups this hour")
-    player = new_player(visit, userid, password)
+    player = new_player(tx, userid, password)
     spend_all([signups, theirs])
     return player
 
@@ -74,73 +74,73 @@ def vouch_for(player: Player, email: str) -> None:
     player.state = AccountState.ACTIVE
 
 
-def change_addresses(visit: Visit, player: Player, emails: Sequence[str]) -> None:
+def change_addresses(tx: Transaction, player: Player, emails: Sequence[str]) -> None:
     """Replace the addresses. The old ones stay until one of these is confirmed."""
     for address in list(player.addresses):
         address.leaving = address.email not in emails
         if address.leaving and not address.confirmed:
             player.addresses.remove(address)
-    _add_addresses(visit, player, emails)
+    _add_addresses(tx, player, emails)
 
 
-def _add_addresses(visit: Visit, player: Player, emails: Sequence[str]) -> None:
-    emails = require_usable(visit, emails)
-    trusted = visit.sender.own_email if visit.settings.signup != "confirm" else ""
+def _add_addresses(tx: Transaction, player: Player, emails: Sequence[str]) -> None:
+    emails = require_usable(tx, emails)
+    trusted = tx.sender.own_email if tx.settings.signup != "confirm" else ""
     for email in emails:
         if all(address.email != email for address in player.addresses):
             player.addresses.append(Address(email=email, confirmed=False, bounces=0, leaving=False))
         if email != trusted and not player.reads(email):
-            _request_confirmation(visit, player, email)
-    visit.session.flush()
+            _request_confirmation(tx, player, email)
+    tx.session.flush()
     for address in list(player.addresses):
         if not address.leaving and (address.confirmed or address.email == trusted):
-            confirm_address(visit, address)
+            confirm_address(tx, address)
 
 
-def require_usable(visit: Visit, emails: Sequence[str]) -> list[str]:
+def require_usable(tx: Transaction, emails: Sequence[str]) -> list[str]:
     """Each once."""
     emails = list(dict.fromkeys(emails))
     if len(emails) > MOST_ADDRESSES:
         raise Refusal(f"A player has at most {MOST_ADDRESSES} addresses.")
-    if any(own_tag(email, visit.settings.addresses) is not None for email in emails):
+    if any(own_tag(email, tx.settings.addresses) is not None for email in emails):
         which = "One of those addresses" if len(emails) > 1 else "That address"
         raise Refusal(f"{which} is this server's own.")
     return emails
 
 
-def _request_confirmation(visit: Visit, player: Player, email: str) -> None:
-    if first_time(visit, *_request_to(player, email), remember=_ONE_REQUEST_IN):
-        spend_on_new_address(visit, email)
-        visit.events.append(AddressClaimed(player, email))
+def _request_confirmation(tx: Transaction, player: Player, email: str) -> None:
+    if record_if_new(tx, *_request_to(player, email), remember=_ONE_REQUEST_IN):
+        spend_on_new_address(tx, email)
+        tx.events.append(AddressClaimed(player, email))
 
 
 def _request_to(player: Player, email: str) -> tuple[object, ...]:
     return "request", player.userid, player.joined_at.date(), email
 
 
-def confirm_address(visit: Visit, address: Address) -> None:
+def confirm_address(tx: Transaction, address: Address) -> None:
     """Start to use the address, and stop using those that it replaces."""
     player = address.player
     leaving = [old for old in player.addresses if old.leaving]
     if leaving:
         earlier = tuple(other for other in player.confirmed_addresses if other is not address)
-        visit.events.append(AddressesReplaced(player, address.email, earlier))
+        tx.events.append(AddressesReplaced(player, address.email, earlier))
     for old in leaving:
         player.addresses.remove(old)
     if leaving or not address.confirmed:
         end_keys(player)
     address.confirmed = True
-    forget(visit, *_request_to(player, address.email))
+    forget(tx, *_request_to(player, address.email))
     if player.state is AccountState.PENDING:
         player.state = AccountState.ACTIVE
 
 
-def set_password(visit: Visit, player: Player, password: str) -> None:
-    player.password_hash = visit.hashing.new(player.userid, password)
+def set_password(tx: Transaction, player: Player, password: str) -> None:
+    player.password_hash = tx.hashing.new(player.userid, password)
     end_keys(player)
     for at_home in (True, False):
-        wrong_passwords(visit, player, at_home=at_home).refill()
-    visit.events.append(PasswordChanged(player))
+        wrong_passwords(tx, player, at_home=at_home).refill()
+    tx.events.append(PasswordChanged(player))
 
 
 def end_keys(player: Player) -> None:
@@ -149,33 +149,33 @@ def end_keys(player: Player) -> None:
     player.reset_digest = player.reset_until = None
 
 
-def send_reset_code(visit: Visit, player: Player) -> None:
+def send_reset_code(tx: Transaction, player: Player) -> None:
     if player.is_computer:
         raise Refusal("The computer has no password.")
-    if not Budget(visit, "resets_per_hour", player.userid).spend():
+    if not Budget(tx, "resets_per_hour", player.userid).spend():
         raise Refusal(f"A code went to {player.userid} within the last hour. Use it, or wait.")
     code = base64.b32encode(secrets.token_bytes(10)).decode().lower()  # 80 bits
-    player.reset_digest = visit.signer.digest("reset", code)
-    player.reset_until = visit.now + DAY
-    visit.events.append(ResetAsked(player, code))
+    player.reset_digest = tx.signer.digest("reset", code)
+    player.reset_until = tx.now + DAY
+    tx.events.append(ResetAsked(player, code))
 
 
-def reset_password(visit: Visit, player: Player, code: str, password: str) -> None:
-    digest = visit.signer.digest("reset", code.lower())
-    is_fresh = player.reset_until is not None and visit.now < player.reset_until
+def reset_password(tx: Transaction, player: Player, code: str, password: str) -> None:
+    digest = tx.signer.digest("reset", code.lower())
+    is_fresh = player.reset_until is not None and tx.now < player.reset_until
     if not (is_fresh and hmac.compare_digest(player.reset_digest or "", digest)):
         raise Refusal(
             "That code is wrong, used, or more than a day old. Ask for a new one.",
             send=f"reset {player.userid}",
         )
-    set_password(visit, player, password)
+    set_password(tx, player, password)
 
 
-def set_preferences(visit: Visit, player: Player, choices: Mapping[str, str]) -> None:
+def set_preferences(tx: Transaction, player: Player, choices: Mapping[str, str]) -> None:
     for name, value in choices.items():
         if value not in PREFERENCES.get(name, ()):
             offered = ", ".join(f"{key}={'|'.join(values)}" for key, values in PREFERENCES.items())
             cause = f"{name} cannot have that value" if name in PREFERENCES else "No such setting"
             raise Refusal(f"{cause}. The settings are: {offered}.")
         setattr(player, name, value)
-    player.digest_due = (player.digest_due or visit.now + DAY) if player.mail == "daily" else None
+    player.digest_due = (player.digest_due or tx.now + DAY) if player.mail == "daily" else None

@@ -2,9 +2,9 @@
 
 from sqlalchemy import bindparam, delete, select
 
-from turnpost.server.addresses import mailbox_of, read_address
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.identity.addresses import mailbox_of, read_address
 from turnpost.server.store import AccountState, Ban, Player
 
 _ANY_OF = select(Ban.id).where(Ban.pattern.in_(bindparam("patterns", expanding=True))).limit(1)
@@ -29,19 +29,19 @@ def patterns_for(email: str) -> list[str]:
     return [mailbox, email[email.rfind("@") :], *domains]
 
 
-def is_banned(visit: Visit, email: str) -> bool:
-    patterns = [*patterns_for(email), _digest(visit, mailbox_of(email))]
-    return visit.session.connection().scalar(_ANY_OF, {"patterns": patterns}) is not None
+def is_banned(tx: Transaction, email: str) -> bool:
+    patterns = [*patterns_for(email), _digest(tx, mailbox_of(email))]
+    return tx.session.connection().scalar(_ANY_OF, {"patterns": patterns}) is not None
 
 
-def ban(visit: Visit, pattern: str) -> None:
-    if not visit.session.scalar(select(Ban).filter_by(pattern=pattern, player_id=None)):
-        visit.session.add(Ban(pattern=pattern))
+def ban(tx: Transaction, pattern: str) -> None:
+    if not tx.session.scalar(select(Ban).filter_by(pattern=pattern, player_id=None)):
+        tx.session.add(Ban(pattern=pattern))
 
 
-def unban(visit: Visit, pattern: str) -> None:
-    spellings = (pattern, _digest(visit, pattern))
-    found = visit.session.scalars(select(Ban).where(Ban.pattern.in_(spellings))).all()
+def unban(tx: Transaction, pattern: str) -> None:
+    spellings = (pattern, _digest(tx, pattern))
+    found = tx.session.scalars(select(Ban).where(Ban.pattern.in_(spellings))).all()
     if not found:
         raise Refusal(f"{pattern} is not banned. `turnpost players bans` shows what is.")
     if all(row.player for row in found):
@@ -49,28 +49,28 @@ def unban(visit: Visit, pattern: str) -> None:
         raise Refusal(f"{pattern} is covered by the block of {userids}. Unblock that player.")
     for row in found:
         if row.player is None:
-            visit.session.delete(row)
+            tx.session.delete(row)
 
 
-def all_bans(visit: Visit) -> list[Ban]:
-    return list(visit.session.scalars(select(Ban).order_by(Ban.pattern)))
+def all_bans(tx: Transaction) -> list[Ban]:
+    return list(tx.session.scalars(select(Ban).order_by(Ban.pattern)))
 
 
-def follow_block(visit: Visit, player: Player) -> None:
+def follow_block(tx: Transaction, player: Player) -> None:
     """Cover the player's addresses while they are blocked, and no longer."""
-    visit.session.execute(delete(Ban).filter_by(player_id=player.id))
+    tx.session.execute(delete(Ban).filter_by(player_id=player.id))
     if player.state is AccountState.BLOCKED:
         mailboxes = {mailbox_of(address.email) for address in player.confirmed_addresses}
-        visit.session.add_all(Ban(pattern=mailbox, player=player) for mailbox in mailboxes)
+        tx.session.add_all(Ban(pattern=mailbox, player=player) for mailbox in mailboxes)
 
 
-def keep_unreadably(visit: Visit, player: Player) -> None:
+def keep_unreadably(tx: Transaction, player: Player) -> None:
     """Being erased lifts no ban. Only a keyed digest of each banned address stays."""
     mailboxes = [mailbox_of(address.email) for address in player.addresses]
-    for row in visit.session.scalars(select(Ban).where(Ban.pattern.in_(mailboxes))).all():
+    for row in tx.session.scalars(select(Ban).where(Ban.pattern.in_(mailboxes))).all():
         if row.player in (None, player):
-            row.pattern, row.player = _digest(visit, row.pattern), None
+            row.pattern, row.player = _digest(tx, row.pattern), None
 
 
-def _digest(visit: Visit, mailbox: str) -> str:
-    return _ERASED + visit.signer.digest("ban", mailbox)
+def _digest(tx: Transaction, mailbox: str) -> str:
+    return _ERASED + tx.signer.digest("ban", mailbox)

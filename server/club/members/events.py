@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from turnpost.games import Game
-from turnpost.server.club.transaction.visit import Event
+from turnpost.server.club.transaction import Event
+from turnpost.server.identity.tokens import Token
 from turnpost.server.store import Address, Invitation, Player
-from turnpost.server.tokens import Token
 
 
 @dataclass(frozen=True)

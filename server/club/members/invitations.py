@@ -11,12 +11,12 @@ from turnpost.server.club.members.events import Invited
 from turnpost.server.club.members.mutes import who_mute
 from turnpost.server.club.members.players import SIGNUP, addresses_like
 from turnpost.server.club.members.speech import Speech
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import Budget, spend_on_new_address
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.identity.tokens import REMOVED, Token
 from turnpost.server.store import Invitation, Player
 from turnpost.server.store.columns import random_id
-from turnpost.server.tokens import REMOVED, Token
 
 GOOD_FOR = timedelta(days=14)
 LONGEST_NOTE = 300
@@ -27,46 +27,46 @@ _LINK = re.compile(
 
 
 def invite(
-    visit: Visit, game: Game, host: Player, email: str, options: tuple[str, ...], speech: Speech
+    tx: Transaction, game: Game, host: Player, email: str, options: tuple[str, ...], speech: Speech
 ) -> str:
     """`options` are those of the board to come, as canonical words. Returns the note as it goes."""
     note = _LINK.sub(REMOVED, " ".join(unicodedata.normalize("NFKC", speech.text).split()))
     if len(note) > LONGEST_NOTE:
         note = f"{note[:LONGEST_NOTE]} [cut]"
-    if visit.settings.signup == "closed":
+    if tx.settings.signup == "closed":
         raise Refusal("This club takes no signups by mail. Ask its admin to add your friend.")
     earlier = select(Invitation).filter_by(host_id=host.id, email=email)
-    if visit.session.scalar(earlier.where(Invitation.lapses_at > visit.now)):
+    if tx.session.scalar(earlier.where(Invitation.lapses_at > tx.now)):
         raise Refusal("You have invited that address already, and we write to it only once.")
-    budget = Budget(visit, "invitations_per_day", host.userid)
+    budget = Budget(tx, "invitations_per_day", host.userid)
     if not budget.spend():
         raise Refusal(f"A player may send {budget.limit} invitations a day.")
-    spend_on_new_address(visit, email)
+    spend_on_new_address(tx, email)
     invitation = Invitation(
-        id=random_id(visit.session, Invitation),
+        id=random_id(tx.session, Invitation),
         host=host,
         email=email,
         game=game.name,
         options=options,
-        lapses_at=visit.now + GOOD_FOR,
+        lapses_at=tx.now + GOOD_FOR,
     )
-    visit.session.add(invitation)
-    visit.session.flush()
-    if not who_mute(visit, host, [address.player for address in addresses_like(visit, email)]):
-        visit.events.append(Invited(invitation, game, note))
+    tx.session.add(invitation)
+    tx.session.flush()
+    if not who_mute(tx, host, [address.player for address in addresses_like(tx, email)]):
+        tx.events.append(Invited(invitation, game, note))
     return note
 
 
-def address_invited(visit: Visit, token: Token) -> str | None:
+def address_invited(tx: Transaction, token: Token) -> str | None:
     """Where this token went. Once its invitation is gone, only that address itself is known."""
-    invitation = visit.session.get(Invitation, token.numbers[0])
-    email = invitation.email if invitation else visit.sender.email
-    return email if visit.signer.signed(token, email) else None
+    invitation = tx.session.get(Invitation, token.numbers[0])
+    email = invitation.email if invitation else tx.sender.email
+    return email if tx.signer.signed(token, email) else None
 
 
-def standing_invitation(visit: Visit, token: Token) -> Invitation:
-    invitation = visit.session.get(Invitation, token.numbers[0])
-    if invitation is None or invitation.lapses_at <= visit.now:
+def standing_invitation(tx: Transaction, token: Token) -> Invitation:
+    invitation = tx.session.get(Invitation, token.numbers[0])
+    if invitation is None or invitation.lapses_at <= tx.now:
         raise Refusal(
             f"That invitation is used, is over {GOOD_FOR.days} days old, or was lost when the club"
             " was restored from a backup. You can still sign up.",

@@ -6,10 +6,10 @@ from datetime import timedelta
 from sqlalchemy import bindparam, select
 
 from turnpost.server.club.members.events import LockedOut
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import Budget
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.seen import has_seen
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import AccountState, Address, Player
 
 USERID = re.compile(r"[a-z][a-z0-9_.-]{0,30}[a-z0-9_-]")
@@ -29,22 +29,22 @@ _BY_USERID = select(Player).where(Player.userid == bindparam("userid"))
 _AT_ADDRESS = select(Address).where(Address.email == bindparam("email"), Address.confirmed)
 
 
-def find_player(visit: Visit, userid: str) -> Player | None:
-    for loaded in visit.session.identity_map.values():  # A board brings its players.
+def find_player(tx: Transaction, userid: str) -> Player | None:
+    for loaded in tx.session.identity_map.values():  # A board brings its players.
         if isinstance(loaded, Player) and loaded.userid == userid:
             return loaded
-    return visit.session.scalars(_BY_USERID, {"userid": userid}).unique().one_or_none()
+    return tx.session.scalars(_BY_USERID, {"userid": userid}).unique().one_or_none()
 
 
-def known_player(visit: Visit, userid: str, which: str = "userid") -> Player:
+def known_player(tx: Transaction, userid: str, which: str = "userid") -> Player:
     """Anyone who is or was a player. `which` names the word, since we must not repeat it."""
-    player = find_player(visit, userid)
+    player = find_player(tx, userid)
     if player is None and userid in COMPUTERS:
         # It is stored with its first board, since a query must write nothing.
-        return Player(userid=userid, state=AccountState.COMPUTER, joined_at=visit.now, addresses=[])
+        return Player(userid=userid, state=AccountState.COMPUTER, joined_at=tx.now, addresses=[])
     if player is None and userid.startswith(COMPUTERS[0]):
         raise Refusal(f"The computer's userids are {', '.join(COMPUTERS)}.")
-    if player is None and (visit.proven or userid in _RESERVED):
+    if player is None and (tx.authenticated or userid in _RESERVED):
         raise Refusal(f"The {which} is not a player here. Check its spelling.")
     if player is None:
         raise Refusal(
@@ -54,9 +54,9 @@ def known_player(visit: Visit, userid: str, which: str = "userid") -> Player:
     return player
 
 
-def able_player(visit: Visit, userid: str, which: str = "userid") -> Player:
+def able_player(tx: Transaction, userid: str, which: str = "userid") -> Player:
     """A player who can play now."""
-    return require_able(known_player(visit, userid, which))
+    return require_able(known_player(tx, userid, which))
 
 
 def require_able(player: Player) -> Player:
@@ -70,18 +70,18 @@ def require_able(player: Player) -> Player:
     return player
 
 
-def addresses_like(visit: Visit, email: str) -> list[Address]:
+def addresses_like(tx: Transaction, email: str) -> list[Address]:
     """This address as each of its players has it, the oldest first."""
-    return sorted(visit.session.scalars(_AT_ADDRESS, {"email": email}), key=lambda a: a.id)
+    return sorted(tx.session.scalars(_AT_ADDRESS, {"email": email}), key=lambda a: a.id)
 
 
-def member_at_sender(visit: Visit) -> Player | None:
+def member_at_sender(tx: Transaction) -> Player | None:
     """The oldest active player at the address that the visit comes from."""
-    players = (address.player for address in addresses_like(visit, visit.sender.own_email))
+    players = (address.player for address in addresses_like(tx, tx.sender.own_email))
     return next((player for player in players if player.is_active), None)
 
 
-def require_free(visit: Visit, userid: str) -> Player | None:
+def require_free(tx: Transaction, userid: str) -> Player | None:
     """Refuses a userid that no newcomer can have. Returns the lapsed signup that holds it."""
     if not USERID.fullmatch(userid):
         raise Refusal(USERID_RULE, send=SIGNUP)
@@ -91,74 +91,74 @@ def require_free(visit: Visit, userid: str) -> Player | None:
         or re.fullmatch(r"erased-\d+", userid)
     ):
         raise Refusal("That userid is reserved, since commands would misread it.", send=SIGNUP)
-    earlier = find_player(visit, userid)
+    earlier = find_player(tx, userid)
     is_held = earlier and (
-        earlier.state is not AccountState.PENDING or visit.now < earlier.joined_at + CONFIRM_WITHIN
+        earlier.state is not AccountState.PENDING or tx.now < earlier.joined_at + CONFIRM_WITHIN
     )
-    if is_held or has_seen(visit, FORMER, userid):
+    if is_held or has_seen(tx, FORMER, userid):
         raise Refusal(f"The userid {userid} is taken. Choose another.", send=SIGNUP)
     return earlier
 
 
-def new_player(visit: Visit, userid: str, password: str) -> Player:
+def new_player(tx: Transaction, userid: str, password: str) -> Player:
     """A player with no address yet."""
-    if lapsed := require_free(visit, userid):
-        visit.session.delete(lapsed)
-        visit.session.flush()
+    if lapsed := require_free(tx, userid):
+        tx.session.delete(lapsed)
+        tx.session.flush()
     player = Player(
         userid=userid,
         state=AccountState.PENDING,
-        joined_at=visit.now,
-        password_hash=visit.hashing.new(userid, password),
+        joined_at=tx.now,
+        password_hash=tx.hashing.new(userid, password),
         addresses=[],
     )
-    visit.session.add(player)
-    visit.session.flush()
+    tx.session.add(player)
+    tx.session.flush()
     return player
 
 
-def wrong_passwords(visit: Visit, player: Player, *, at_home: bool) -> Budget:
+def wrong_passwords(tx: Transaction, player: Player, *, at_home: bool) -> Budget:
     # Two budgets, so that a stranger's guesses do not lock the player out.
-    return Budget(visit, "wrong_passwords_per_hour", (player.userid, at_home))
+    return Budget(tx, "wrong_passwords_per_hour", (player.userid, at_home))
 
 
-def count_wrong_password(visit: Visit, player: Player, *, at_home: bool) -> None:
-    tries = wrong_passwords(visit, player, at_home=at_home)
-    visit.wrong_passwords.append((player.userid, at_home))
+def count_wrong_password(tx: Transaction, player: Player, *, at_home: bool) -> None:
+    tries = wrong_passwords(tx, player, at_home=at_home)
+    tx.wrong_passwords.append((player.userid, at_home))
     if tries.spend() and tries.left == 0:
-        visit.events.append(LockedOut(player, at_home, tries.limit))
+        tx.events.append(LockedOut(player, at_home, tries.limit))
 
 
-def has_tries_left(visit: Visit, player: Player) -> bool:
-    return wrong_passwords(visit, player, at_home=visit.sender.is_at_home(player)).left > 0
+def has_tries_left(tx: Transaction, player: Player) -> bool:
+    return wrong_passwords(tx, player, at_home=tx.sender.is_from_own_address(player)).left > 0
 
 
-def try_password(visit: Visit, player: Player, password: str) -> bool:
+def try_password(tx: Transaction, player: Player, password: str) -> bool:
     """Ask `has_tries_left` first. A wrong one is counted, so do not roll that back."""
     assert player.password_hash is not None
-    is_right = visit.hashing.matches(player.password_hash, password)
+    is_right = tx.hashing.matches(player.password_hash, password)
     if not is_right:
-        count_wrong_password(visit, player, at_home=visit.sender.is_at_home(player))
+        count_wrong_password(tx, player, at_home=tx.sender.is_from_own_address(player))
     return is_right
 
 
-def authenticate(visit: Visit, userid: str, password: str) -> Player:
+def authenticate(tx: Transaction, userid: str, password: str) -> Player:
     """The player, if the password is right. See `try_password`."""
-    player, reset = able_player(visit, userid), f"reset {userid}"
+    player, reset = able_player(tx, userid), f"reset {userid}"
     if player.password_hash is None:
         raise Refusal("The computer makes its own moves. Give your own userid and password.")
-    if not has_tries_left(visit, player):
+    if not has_tries_left(tx, player):
         raise Refusal(
             f"There have been too many wrong passwords for {userid}, so none is tried for up to an"
             " hour. You can still move by replying to a board's mail, or set a new password.",
             send=reset,
         )
-    if not try_password(visit, player, password):
+    if not try_password(tx, player, password):
         by_mail = (
             "It comes right after the userid, and its letter case counts. If you have forgotten"
             " it, ask for a code."
         )
-        advice = by_mail if visit.sender.email else "Its letter case counts."
+        advice = by_mail if tx.sender.email else "Its letter case counts."
         raise Refusal(f"That is the wrong password for {userid}. {advice}", send=reset)
-    visit.proven = player
+    tx.authenticated = player
     return player

@@ -2,29 +2,29 @@
 
 from datetime import timedelta
 
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.identity.tokens import Purpose, Token
 from turnpost.server.store import Question
 from turnpost.server.store.columns import random_id
-from turnpost.server.tokens import Purpose, Token
 
 KEPT = timedelta(days=30)
 
 
-def ask(visit: Visit, meaning: str, about: Token | None, **held: str) -> Token:
+def ask(tx: Transaction, meaning: str, about: Token | None, **held: str) -> Token:
     """Store a question to the sender. `held` are more of its columns."""
-    number = random_id(visit.session, Question)
-    email, lapses_at = visit.sender.email, visit.now + KEPT
+    number = random_id(tx.session, Question)
+    email, lapses_at = tx.sender.email, tx.now + KEPT
     token = about and str(about)
-    visit.session.add(
+    tx.session.add(
         Question(id=number, email=email, token=token, meaning=meaning, lapses_at=lapses_at, **held)
     )
-    return visit.signer.sign(Purpose.QUESTION, number, tied_to=email)
+    return tx.signer.sign(Purpose.QUESTION, number, tied_to=email)
 
 
-def question_for(visit: Visit, token: Token) -> Question | None:
-    question = visit.session.get(Question, token.numbers[0])
-    return question if question and visit.signer.signed(token, question.email) else None
+def question_for(tx: Transaction, token: Token) -> Question | None:
+    question = tx.session.get(Question, token.numbers[0])
+    return question if question and tx.signer.signed(token, question.email) else None
 
 
 def require_open(question: Question) -> str:

@@ -4,15 +4,15 @@ from datetime import timedelta
 
 from sqlalchemy import delete, select, update
 
-from turnpost.server.addresses import mailbox_of
 from turnpost.server.club.members import accounts, players
 from turnpost.server.club.members.events import AddressClaimed, Admitted, SignInAsked
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import DAY, Budget
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.identity.addresses import mailbox_of
+from turnpost.server.identity.tokens import Purpose, Token, whole_token
 from turnpost.server.store import AccountState, Address, Player, SignIn, SignInState
 from turnpost.server.store.columns import random_id
-from turnpost.server.tokens import Purpose, Token, whole_token
 
 SESSION_LASTS = timedelta(days=90)
 _MOST_KEPT = 50
@@ -25,39 +25,39 @@ _WHY_ENDED = {
 }
 
 
-def open_session(visit: Visit, player: Player) -> Token:
+def open_session(tx: Transaction, player: Player) -> Token:
     """For a player who has just been proven."""
     theirs = select(SignIn.id).filter_by(player_id=player.id).order_by(SignIn.lapses_at.desc())
-    visit.session.execute(delete(SignIn).where(SignIn.id.in_(theirs.offset(_MOST_KEPT))))
-    return _new(visit, player, Purpose.SESSION, SignInState.OPEN, SESSION_LASTS)
+    tx.session.execute(delete(SignIn).where(SignIn.id.in_(theirs.offset(_MOST_KEPT))))
+    return _new(tx, player, Purpose.SESSION, SignInState.OPEN, SESSION_LASTS)
 
 
-def session_for(visit: Visit, cookie: str) -> SignIn:
+def session_for(tx: Transaction, cookie: str) -> SignIn:
     """Refuses one that has ended, with the reason."""
     unknown = (
         f"has ended. That happens after {SESSION_LASTS.days} days, when the club is restored from"
         " a backup, and when its player signs off"
     )
-    session = _standing(visit, cookie, Purpose.SESSION, "Your sign-in", unknown)
+    session = _standing(tx, cookie, Purpose.SESSION, "Your sign-in", unknown)
     players.require_able(session.player)
     return session
 
 
-def sign_out(visit: Visit, cookie: str) -> None:
-    session = _named(visit, cookie, Purpose.SESSION)
+def sign_out(tx: Transaction, cookie: str) -> None:
+    session = _named(tx, cookie, Purpose.SESSION)
     if session and session.state is SignInState.OPEN:
         session.state = SignInState.SIGNED_OUT
 
 
-def end_for_block(visit: Visit, player: Player) -> None:
+def end_for_block(tx: Transaction, player: Player) -> None:
     """They stay ended when the block is lifted."""
     theirs = update(SignIn).filter_by(player_id=player.id)
-    visit.session.execute(theirs.values(state=SignInState.BLOCKED))
+    tx.session.execute(theirs.values(state=SignInState.BLOCKED))
 
 
-def require_member(visit: Visit, userid: str) -> Player:
+def require_member(tx: Transaction, userid: str) -> Player:
     """One who can sign in."""
-    player = players.known_player(visit, userid)
+    player = players.known_player(tx, userid)
     if player.state is AccountState.PENDING:
         raise Refusal(
             f"The address of {userid} is not confirmed yet: our mail says how. To get that mail"
@@ -68,69 +68,69 @@ def require_member(visit: Visit, userid: str) -> Player:
     return player
 
 
-def mail_link(visit: Visit, player: Player, goal: str) -> None:
+def mail_link(tx: Transaction, player: Player, goal: str) -> None:
     """`goal` is the page that the link leads on to, or empty."""
-    if not _may_send(visit, is_first=_count_request(visit, _LINKS, player.userid)):
+    if not _may_send(tx, is_first=_count_request(tx, _LINKS, player.userid)):
         raise Refusal("A link has gone out within the last hour. Use it, or try again later.")
-    visit.events.append(SignInAsked(player, _new_link(visit, player, DAY), goal))
+    tx.events.append(SignInAsked(player, _new_link(tx, player, DAY), goal))
 
 
-def mail_links_to(visit: Visit, email: str, goal: str) -> None:
+def mail_links_to(tx: Transaction, email: str, goal: str) -> None:
     """One for each player there. Whether there is any, the asker does not learn."""
-    is_first = _count_request(visit, _LINKS, mailbox_of(email))
-    for address in players.addresses_like(visit, email)[: accounts.MOST_ADDRESSES]:
-        if address.player.is_active and _may_send(visit, is_first=is_first):
-            link = _new_link(visit, address.player, DAY)
-            visit.events.append(SignInAsked(address.player, link, goal, only_at=address))
+    is_first = _count_request(tx, _LINKS, mailbox_of(email))
+    for address in players.addresses_like(tx, email)[: accounts.MOST_ADDRESSES]:
+        if address.player.is_active and _may_send(tx, is_first=is_first):
+            link = _new_link(tx, address.player, DAY)
+            tx.events.append(SignInAsked(address.player, link, goal, only_at=address))
 
 
-def sign_up(visit: Visit, userid: str, password: str, email: str) -> None:
+def sign_up(tx: Transaction, userid: str, password: str, email: str) -> None:
     """A visitor's signup, which counts once its link is used or its mail is answered.
 
     One who has mistyped their address signs up again, with the same userid and password.
     """
-    accounts.require_open_club(visit)
-    accounts.require_usable(visit, [email])
-    earlier = players.find_player(visit, userid) if players.USERID.fullmatch(userid) else None
+    accounts.require_open_club(tx)
+    accounts.require_usable(tx, [email])
+    earlier = players.find_player(tx, userid) if players.USERID.fullmatch(userid) else None
     is_own = (
         earlier is not None
         and earlier.state is AccountState.PENDING
-        and players.has_tries_left(visit, earlier)
-        and players.try_password(visit, earlier, password)
+        and players.has_tries_left(tx, earlier)
+        and players.try_password(tx, earlier, password)
     )
-    with visit.all_or_nothing():
+    with tx.all_or_nothing():
         if is_own:
-            visit.session.delete(earlier)
-            visit.session.flush()
-        player = players.new_player(visit, userid, password)
-        _count_request(visit, _SIGNUPS, mailbox_of(email))
-        if not Budget(visit, "all_stranger_replies_per_hour", _SIGNUPS).spend():
+            tx.session.delete(earlier)
+            tx.session.flush()
+        player = players.new_player(tx, userid, password)
+        _count_request(tx, _SIGNUPS, mailbox_of(email))
+        if not Budget(tx, "all_stranger_replies_per_hour", _SIGNUPS).spend():
             raise Refusal("Too many have signed up here this hour. Try again later, or by mail.")
         player.addresses.append(Address(email=email, confirmed=False, bounces=0, leaving=False))
-        link = _new_link(visit, player, players.CONFIRM_WITHIN)
-        visit.events.append(AddressClaimed(player, email, link))
+        link = _new_link(tx, player, players.CONFIRM_WITHIN)
+        tx.events.append(AddressClaimed(player, email, link))
 
 
-def link_for(visit: Visit, text: str) -> SignIn:
+def link_for(tx: Transaction, text: str) -> SignIn:
     """Refuses one that cannot be used, with the reason."""
-    link = _standing(visit, text, Purpose.SIGN_IN, "This link", "is too old, or was cut short")
+    link = _standing(tx, text, Purpose.SIGN_IN, "This link", "is too old, or was cut short")
     if link.player.state is not AccountState.PENDING:
         players.require_able(link.player)
     return link
 
 
-def spend_link(visit: Visit, text: str) -> Player:
-    link = link_for(visit, text)
+def spend_link(tx: Transaction, text: str) -> Player:
+    link = link_for(tx, text)
     link.state, player = SignInState.SPENT, link.player
     if player.state is AccountState.PENDING:
-        accounts.confirm_address(visit, player.addresses[0])
-        visit.events.append(Admitted(player))
+        accounts.confirm_address(tx, player.addresses[0])
+        tx.events.append(Admitted(player))
     return player
 
 
-def _count_request(visit: Visit, purpose: str, whose: str) -> bool:
+def _count_request(tx: Transaction, purpose: str, whose: str) -> bool:
     """Refuses one too many for this userid or mailbox. True for the first of its hour."""
-    theirs = Budget(visit, "sign_in_links_per_hour", (purpose, whose))
+    theirs = Budget(tx, "sign_in_links_per_hour", (purpose, whose))
     if not theirs.spend():
         raise Refusal(
             f"That was asked for {theirs.limit} times within the last hour, which is the most."
@@ -139,32 +139,32 @@ def _count_request(visit: Visit, purpose: str, whose: str) -> bool:
     return theirs.left == theirs.limit - 1
 
 
-def _may_send(visit: Visit, *, is_first: bool) -> bool:
+def _may_send(tx: Transaction, *, is_first: bool) -> bool:
     """A player's first link always goes, so that no stranger can keep them out."""
-    return is_first or Budget(visit, "all_stranger_replies_per_hour", _LINKS).spend()
+    return is_first or Budget(tx, "all_stranger_replies_per_hour", _LINKS).spend()
 
 
-def _new_link(visit: Visit, player: Player, lasts: timedelta) -> Token:
-    return _new(visit, player, Purpose.SIGN_IN, SignInState.MAILED, lasts)
+def _new_link(tx: Transaction, player: Player, lasts: timedelta) -> Token:
+    return _new(tx, player, Purpose.SIGN_IN, SignInState.MAILED, lasts)
 
 
 def _new(
-    visit: Visit, player: Player, purpose: Purpose, state: SignInState, lasts: timedelta
+    tx: Transaction, player: Player, purpose: Purpose, state: SignInState, lasts: timedelta
 ) -> Token:
     row = SignIn(
-        id=random_id(visit.session, SignIn),
+        id=random_id(tx.session, SignIn),
         player=player,
         state=state,
         key_generation=player.key_generation,
-        lapses_at=visit.now + lasts,
+        lapses_at=tx.now + lasts,
     )
-    visit.session.add(row)
-    return visit.signer.sign(purpose, row.id, tied_to=_tie(row))
+    tx.session.add(row)
+    return tx.signer.sign(purpose, row.id, tied_to=_tie(row))
 
 
-def _standing(visit: Visit, text: str, purpose: Purpose, what: str, if_unknown: str) -> SignIn:
-    row = _named(visit, text, purpose)
-    if row is None or row.lapses_at <= visit.now:
+def _standing(tx: Transaction, text: str, purpose: Purpose, what: str, if_unknown: str) -> SignIn:
+    row = _named(tx, text, purpose)
+    if row is None or row.lapses_at <= tx.now:
         raise Refusal(f"{what} {if_unknown}.")
     if row.state in _WHY_ENDED:
         raise Refusal(f"{what} {_WHY_ENDED[row.state]}.")
@@ -173,10 +173,10 @@ def _standing(visit: Visit, text: str, purpose: Purpose, what: str, if_unknown: 
     return row
 
 
-def _named(visit: Visit, text: str, purpose: Purpose) -> SignIn | None:
+def _named(tx: Transaction, text: str, purpose: Purpose) -> SignIn | None:
     token = whole_token(text, purpose)
-    row = token and visit.session.get(SignIn, token.numbers[0])
-    return row if token and row and visit.signer.signed(token, _tie(row)) else None
+    row = token and tx.session.get(SignIn, token.numbers[0])
+    return row if token and row and tx.signer.signed(token, _tie(row)) else None
 
 
 def _tie(row: SignIn) -> str:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import partial
 
-from turnpost.server.addresses import mailbox_of, read_address
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.passwords import LONGEST, SHORTEST, normalised
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.identity.addresses import mailbox_of, read_address
+from turnpost.server.identity.tokens import REMOVED, without_tokens
 from turnpost.server.store import Player
-from turnpost.server.tokens import REMOVED, without_tokens
 
 # Emoji and several scripts are spelt with the two joiners.
 _INVISIBLE_BUT_MEANT = "\n\u200c\u200d\u00a0"
@@ -42,15 +42,15 @@ SILENCE = Speech()
 
 
 def speech_of(
-    visit: Visit, author: Player, text: str, *, passwords: Sequence[str] = (), near: str = ""
+    tx: Transaction, author: Player, text: str, *, passwords: Sequence[str] = (), near: str = ""
 ) -> Speech:
     """`passwords` stand in the same mail's commands, and `near` is more of that mail's text."""
-    text = text[: 2 * visit.settings.limits.chat_characters].expandtabs(4)
+    text = text[: 2 * tx.settings.limits.chat_characters].expandtabs(4)
     text = "".join(c for c in text if c.isprintable() or c in _INVISIBLE_BUT_MEANT)
     if not text.strip():
         return SILENCE
-    found = visit.hashing.found_among(author.password_hash or "", _suspects(author, text, near))
-    emails = [visit.sender.email, *(address.email for address in author.addresses)]
+    found = tx.hashing.found_among(author.password_hash or "", _suspects(author, text, near))
+    emails = [tx.sender.email, *(address.email for address in author.addresses)]
     removers: dict[Secret, Callable[[str], str]] = {
         Secret.TOKEN: without_tokens,
         Secret.ADDRESS: partial(_without_addresses, set(map(mailbox_of, emails))),

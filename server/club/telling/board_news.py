@@ -27,34 +27,34 @@ from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.computer import jobs
 from turnpost.server.club.telling.post import (
     Answer,
-    Told,
+    MailBatch,
     Urgency,
     addresses_for,
     to_player,
     to_players,
 )
 from turnpost.server.club.telling.views import BoardView, view_for_sender, view_of
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.outgoing.notices import Notice, render
-from turnpost.server.store import Board, Need, Player
+from turnpost.server.store import Board, MailPriority, Player
 
 #: With one of these, the sender has not asked for this board, and has another answer.
 _SIDE_EFFECTS = (Paired, SignedOff, SetAside, Withdrew, CalledOff)
 
 
-def tell(visit: Visit, board: Board, events: Sequence[BoardEvent]) -> Told:
+def tell(tx: Transaction, board: Board, events: Sequence[BoardEvent]) -> MailBatch:
     if not is_installed(board.game):
         notice = render("game_missing", board=board)
-        return to_players(visit, board.aware_players, notice, Urgency.PERSONAL)
+        return to_players(tx, board.aware_players, notice, Urgency.PERSONAL)
     if not any(event.changes_board for event in events):
-        return _tell_asides(visit, board, events)
+        return _tell_asides(tx, board, events)
     if jobs.is_to_move(board) and not (board.set_aside_at or _last_person_is_out(board, events)):
         # One mail will tell of this and of the computer's answer.
         board.untold_from = board.untold_from or board.logged - len(events) + 1
-        return Told()
+        return MailBatch()
     if board.untold_from:
-        events, board.untold_from = log.from_number(visit, board, board.untold_from), None
-    return _tell_change(visit, board, events)
+        events, board.untold_from = log.from_number(tx, board, board.untold_from), None
+    return _tell_change(tx, board, events)
 
 
 def _last_person_is_out(board: Board, events: Sequence[BoardEvent]) -> bool:
@@ -64,35 +64,37 @@ def _last_person_is_out(board: Board, events: Sequence[BoardEvent]) -> bool:
     )
 
 
-def show(visit: Visit, board: Board, player: Player) -> Told:
-    view, chat = view_of(visit, board, player), log.recent_chat(visit, board, player)
-    if visit.sender.is_at_home(player):
-        return Told([view.answer(events=chat)])
-    return to_player(visit, player, addresses_for(player, Urgency.VITAL), view.notice(events=chat))
+def show(tx: Transaction, board: Board, player: Player) -> MailBatch:
+    view, chat = view_of(tx, board, player), log.recent_chat(tx, board, player)
+    if tx.sender.is_from_own_address(player):
+        return MailBatch([view.answer(events=chat)])
+    return to_player(tx, player, addresses_for(player, Urgency.VITAL), view.notice(events=chat))
 
 
-def _tell_change(visit: Visit, board: Board, events: Sequence[BoardEvent]) -> Told:
+def _tell_change(tx: Transaction, board: Board, events: Sequence[BoardEvent]) -> MailBatch:
     """The sender is answered with the board, and its other players and watchers are told."""
     parts, answered = [], None
     is_trouble = any(isinstance(event, SetAside | Resumed | Restored) for event in events)
     urgency = Urgency.PERSONAL if is_trouble else Urgency.NEWS
-    if visit.sender.email and not any(isinstance(event, _SIDE_EFFECTS) for event in events):
-        view = view_for_sender(visit, board, prefer=events[0].player)
+    if tx.sender.email and not any(isinstance(event, _SIDE_EFFECTS) for event in events):
+        view = view_for_sender(tx, board, prefer=events[0].player)
         answered = view.reader
         if notice := _notice_of_change(view, events):
-            parts.append(Told([Answer(notice, answered)]))
+            parts.append(MailBatch([Answer(notice, answered)]))
     roller = _who_only_rolled(board, events)
     for player in [roller] if roller else board.aware_players:
-        except_at = visit.sender.email if player is answered else ""
+        except_at = tx.sender.email if player is answered else ""
         addresses = addresses_for(player, urgency, except_at)
-        if addresses and (notice := _notice_of_change(view_of(visit, board, player), events)):
-            parts.append(to_player(visit, player, addresses, notice))
+        if addresses and (notice := _notice_of_change(view_of(tx, board, player), events)):
+            parts.append(to_player(tx, player, addresses, notice))
     if board.watchers and not roller:
-        notice = view_of(visit, board).brief().notice(events=events)
-        notice = replace(notice, is_bulk=True, need=Need.MEMBER if board.ended_at else Need.COPY)
+        notice = view_of(tx, board).brief().notice(events=events)
+        notice = replace(
+            notice, is_bulk=True, need=MailPriority.MEMBER if board.ended_at else MailPriority.COPY
+        )
         watchers = (each.player for each in board.watchers if each.player not in board.players)
-        parts.append(to_players(visit, watchers, notice, Urgency.PERSONAL))
-    return Told.together(parts)
+        parts.append(to_players(tx, watchers, notice, Urgency.PERSONAL))
+    return MailBatch.together(parts)
 
 
 def _who_only_rolled(board: Board, events: Sequence[BoardEvent]) -> Player | None:
@@ -113,8 +115,12 @@ def _notice_of_change(view: BoardView, events: Sequence[BoardEvent]) -> Notice |
         return None
     notice = view.brief().notice(events=events)
     if isinstance(events[0], Challenged):  # It needs no password, so it must not eat the reserve.
-        return replace(notice, need=Need.MEMBER if events[0].player else Need.STRANGER)
-    return replace(notice, need=Need.COPY if is_copy or reader is None else Need.TURN)
+        return replace(
+            notice, need=MailPriority.MEMBER if events[0].player else MailPriority.STRANGER
+        )
+    return replace(
+        notice, need=MailPriority.COPY if is_copy or reader is None else MailPriority.TURN
+    )
 
 
 def _is_copy(board: Board, events: Sequence[BoardEvent], reader: Player | None) -> bool:
@@ -129,7 +135,7 @@ def _is_copy(board: Board, events: Sequence[BoardEvent], reader: Player | None) 
     )
 
 
-def _tell_asides(visit: Visit, board: Board, events: Sequence[BoardEvent]) -> Told:
+def _tell_asides(tx: Transaction, board: Board, events: Sequence[BoardEvent]) -> MailBatch:
     """Chat, reminders and their like go only to the players whom they are for."""
     parts = []
     for player in board.aware_players:
@@ -137,14 +143,14 @@ def _tell_asides(visit: Visit, board: Board, events: Sequence[BoardEvent]) -> To
         if not news:
             continue
         is_nudge = any(isinstance(event, Reminded | Warned) for event in news)
-        view = view_of(visit, board, player).brief()
+        view = view_of(tx, board, player).brief()
         notice = view.notice("board" if is_nudge else "board/aside", events=news)
         urgency = Urgency.PERSONAL if board.ended_at else Urgency.NEWS  # No digest has old boards.
-        notice = replace(notice, need=Need.TURN if is_nudge else Need.MEMBER)
+        notice = replace(notice, need=MailPriority.TURN if is_nudge else MailPriority.MEMBER)
         if any(isinstance(event, Warned) for event in news):
             notice, urgency = replace(notice, warning_for=board.id), Urgency.WARNING
-        parts.append(to_player(visit, player, addresses_for(player, urgency), notice))
-    return Told.together(parts)
+        parts.append(to_player(tx, player, addresses_for(player, urgency), notice))
+    return MailBatch.together(parts)
 
 
 def _is_addressed_to(event: BoardEvent, player: Player) -> bool:

@@ -7,10 +7,10 @@ from turnpost.server.club.boards import listings, log
 from turnpost.server.club.boards.events import Reminded, Warned
 from turnpost.server.club.boards.positions import installed_only
 from turnpost.server.club.telling.views import view_of
+from turnpost.server.club.transaction import Event, Transaction
 from turnpost.server.club.transaction.budgets import DAY
-from turnpost.server.club.transaction.visit import Event, Visit
 from turnpost.server.outgoing.notices import Notice, render
-from turnpost.server.store import Need, Player
+from turnpost.server.store import MailPriority, Player
 
 MOST_BOARDS = 20
 _MOST_EVENTS = 30
@@ -22,26 +22,26 @@ class DigestDue(Event):
     since: datetime
 
 
-def note_due(visit: Visit, player_id: int) -> None:
-    player = visit.session.get_one(Player, player_id)
+def note_due(tx: Transaction, player_id: int) -> None:
+    player = tx.session.get_one(Player, player_id)
     assert player.digest_due
-    visit.events.append(DigestDue(player, player.digest_due - DAY))
-    player.digest_due = visit.now + DAY
+    tx.events.append(DigestDue(player, player.digest_due - DAY))
+    player.digest_due = tx.now + DAY
 
 
-def digest_for(visit: Visit, player: Player, since: datetime) -> Notice | None:
+def digest_for(tx: Transaction, player: Player, since: datetime) -> Notice | None:
     """The boards that need the player or have news for them. None if empty."""
     boards = [
-        *listings.unfinished_boards(visit, player),
-        *listings.boards_ended_since(visit, player, since),
+        *listings.unfinished_boards(tx, player),
+        *listings.boards_ended_since(tx, player, since),
     ]
     views, stories = [], {}
     for board in installed_only([board for board in boards if player in board.aware_players]):
-        view = view_of(visit, board, player).brief()
+        view = view_of(tx, board, player).brief()
         seats = [seat for seat in board.seats if seat.player is player]
         stories[board.id] = story = [
             event
-            for event in log.since(visit, board, since, after=seats[0].digested, most=_MOST_EVENTS)
+            for event in log.since(tx, board, since, after=seats[0].digested, most=_MOST_EVENTS)
             if event.is_seen_by(player) and not isinstance(event, Reminded | Warned)
         ]
         for seat in seats:
@@ -56,5 +56,5 @@ def digest_for(visit: Visit, player: Player, since: datetime) -> Notice | None:
     only = waiting[0] if len(waiting) == 1 and waiting[0].is_my_move else None
     facts = {"views": views[:MOST_BOARDS], "total": len(views), "stories": stories, "only": only}
     notice = render("boards", title="your daily digest", **facts)
-    need = Need.TURN if waiting else Need.MEMBER
+    need = MailPriority.TURN if waiting else MailPriority.MEMBER
     return replace(notice, is_bulk=True, need=need, token=only.token if only else None)

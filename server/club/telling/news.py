@@ -26,7 +26,7 @@ from turnpost.server.club.members.mutes import who_mute
 from turnpost.server.club.telling import board_news, digests, tournament_news
 from turnpost.server.club.telling.digests import DigestDue
 from turnpost.server.club.telling.post import (
-    Told,
+    MailBatch,
     Urgency,
     addresses_for,
     to_player,
@@ -34,13 +34,13 @@ from turnpost.server.club.telling.post import (
     to_stranger,
 )
 from turnpost.server.club.telling.views import view_for_sender, view_of
-from turnpost.server.club.transaction.visit import Event, Visit
+from turnpost.server.club.transaction import Event, Transaction
+from turnpost.server.identity.tokens import Purpose, Token
 from turnpost.server.outgoing.notices import Notice, render
-from turnpost.server.store import Board, Need, Player
-from turnpost.server.tokens import Purpose, Token
+from turnpost.server.store import Board, MailPriority, Player
 
 
-def tell(visit: Visit, events: Sequence[Event]) -> Told:
+def tell(tx: Transaction, events: Sequence[Event]) -> MailBatch:
     """The mail for one step's events, in their order. Each board's events share one notice."""
     by_board: defaultdict[Board, list[BoardEvent]] = defaultdict(list)
     for event in events:
@@ -49,90 +49,90 @@ def tell(visit: Visit, events: Sequence[Event]) -> Told:
     parts = []
     for event in events:
         if not isinstance(event, BoardEvent):
-            parts.append(_tell_one(visit, event))
+            parts.append(_tell_one(tx, event))
         elif story := by_board.pop(event.board, None):
-            parts.append(board_news.tell(visit, event.board, story))
-    return Told.together(parts)
+            parts.append(board_news.tell(tx, event.board, story))
+    return MailBatch.together(parts)
 
 
-def _tell_one(visit: Visit, event: Event) -> Told:
+def _tell_one(tx: Transaction, event: Event) -> MailBatch:
     if isinstance(event, tournament_news.TournamentEvent):
-        return tournament_news.tell(visit, event)
+        return tournament_news.tell(tx, event)
     match event:
         case Admitted(player):
-            return to_players(visit, [player], render("welcome", player=player), Urgency.NEWS)
+            return to_players(tx, [player], render("welcome", player=player), Urgency.NEWS)
         case AddressClaimed(player, email, link):
-            token = visit.signer.sign(
-                Purpose.CONFIRM, player.id, tied_to=(player.first_userid, email)
-            )
-            notice = render("confirm_request", player=player, link=_sign_in_url(visit, link))
-            return to_stranger(visit, email, replace(notice, token=token))
+            token = tx.signer.sign(Purpose.CONFIRM, player.id, tied_to=(player.first_userid, email))
+            notice = render("confirm_request", player=player, link=_sign_in_url(tx, link))
+            return to_stranger(tx, email, replace(notice, token=token))
         case AddressesReplaced(player, email, earlier):
             notice = render("address_replaced", player=player, email=email)
-            return to_player(visit, player, [a for a in earlier if not a.is_paused], notice)
+            return to_player(tx, player, [a for a in earlier if not a.is_paused], notice)
         case AddressesSetByAdmin(player):
             notice = render("account", player=player, subject="addresses")
-            return to_players(visit, [player], notice, Urgency.VITAL)
+            return to_players(tx, [player], notice, Urgency.VITAL)
         case Renamed(player, old):
             notice = render("renamed", player=player, old=old)
-            return to_players(visit, [player], notice, Urgency.VITAL)
+            return to_players(tx, [player], notice, Urgency.VITAL)
         case PasswordChanged(player):
-            others = addresses_for(player, Urgency.VITAL, except_at=visit.sender.email)
-            return to_player(visit, player, others, render("password_changed", player=player))
+            others = addresses_for(player, Urgency.VITAL, except_at=tx.sender.email)
+            return to_player(tx, player, others, render("password_changed", player=player))
         case ResetAsked(player, code):
-            notice = replace(render("reset_code", player=player, code=code), need=Need.TURN)
-            return to_players(visit, [player], notice, Urgency.VITAL)
+            notice = replace(render("reset_code", player=player, code=code), need=MailPriority.TURN)
+            return to_players(tx, [player], notice, Urgency.VITAL)
         case SignInAsked(player, link, goal, only_at):
-            notice = render("sign_in", player=player, link=_sign_in_url(visit, link), goal=goal)
+            notice = render("sign_in", player=player, link=_sign_in_url(tx, link), goal=goal)
             addresses = [only_at] if only_at else addresses_for(player, Urgency.VITAL)
             # Anyone can ask for it, so it must not eat the reserve.
-            return to_player(visit, player, addresses, replace(notice, need=Need.NEWCOMER))
+            return to_player(tx, player, addresses, replace(notice, need=MailPriority.NEWCOMER))
         case LockedOut(player, at_home, tries):
             notice = render("locked", player=player, at_home=at_home, tries=tries)
-            return to_players(visit, [player], notice, Urgency.VITAL)
+            return to_players(tx, [player], notice, Urgency.VITAL)
         case Invited(invitation, game, note):
-            token = visit.signer.sign(Purpose.INVITATION, invitation.id, tied_to=invitation.email)
+            token = tx.signer.sign(Purpose.INVITATION, invitation.id, tied_to=invitation.email)
             notice = render("invitation", invitation=invitation, game=game, note=note)
-            return to_stranger(visit, invitation.email, replace(notice, token=token))
+            return to_stranger(tx, invitation.email, replace(notice, token=token))
         case MessageWritten(author, recipients, text, to_all):
             notice = render("message", author=author, text=text, to_all=to_all)
-            notice = replace(notice, is_bulk=True, need=Need.BROADCAST if to_all else Need.MEMBER)
-            return _from(visit, author, recipients, notice)
+            notice = replace(
+                notice, is_bulk=True, need=MailPriority.BROADCAST if to_all else MailPriority.MEMBER
+            )
+            return _from(tx, author, recipients, notice)
         case DigestDue(player, since):
-            digest = digests.digest_for(visit, player, since)
-            return to_players(visit, [player], digest, Urgency.PERSONAL) if digest else Told()
+            digest = digests.digest_for(tx, player, since)
+            return to_players(tx, [player], digest, Urgency.PERSONAL) if digest else MailBatch()
         case BoardAskedFor(board, player):
-            return board_news.show(visit, board, player)
+            return board_news.show(tx, board, player)
         case HintFound(board, verdict):
-            return Told(
-                [view_for_sender(visit, board).brief().answer("board/hint", verdict=verdict)]
+            return MailBatch(
+                [view_for_sender(tx, board).brief().answer("board/hint", verdict=verdict)]
             )
         case TableStarted(board):
-            return Told([view_for_sender(visit, board).brief().answer("board/preparing")])
+            return MailBatch([view_for_sender(tx, board).brief().answer("board/preparing")])
         case JobGivenUp(board) if not is_installed(board.game):
-            return Told()
+            return MailBatch()
         case JobGivenUp(board, task):
-            return Told([view_for_sender(visit, board).brief().answer("board/given_up", task=task)])
+            return MailBatch(
+                [view_for_sender(tx, board).brief().answer("board/given_up", task=task)]
+            )
         case AnalysisReady(board):
-            review = review_of(visit, board)
+            review = review_of(tx, board)
             lost = review.losing_move if review else None
             # Before the move, since a game may name its moves anew in each position.
-            view = view_of(visit, board).after(lost.number - 1 if lost else None)
-            return Told([view.answer("analysis", review=review)])
+            view = view_of(tx, board).after(lost.number - 1 if lost else None)
+            return MailBatch([view.answer("analysis", review=review)])
     raise TypeError(f"No one is told of {type(event).__name__}")
 
 
-def _sign_in_url(visit: Visit, link: Token | None) -> str | None:
-    url = visit.settings.web_url
+def _sign_in_url(tx: Transaction, link: Token | None) -> str | None:
+    url = tx.settings.web_url
     return f"{url}/login/{link}" if url and link else None
 
 
-def _from(visit: Visit, author: Player, readers: Sequence[Player], notice: Notice) -> Told:
-    muting = who_mute(visit, author, readers)
-    return Told.together(
-        to_player(
-            visit, p, addresses_for(p, Urgency.PERSONAL), notice, message_token(visit, author, p)
-        )
+def _from(tx: Transaction, author: Player, readers: Sequence[Player], notice: Notice) -> MailBatch:
+    muting = who_mute(tx, author, readers)
+    return MailBatch.together(
+        to_player(tx, p, addresses_for(p, Urgency.PERSONAL), notice, message_token(tx, author, p))
         for p in readers
         if p not in muting
     )

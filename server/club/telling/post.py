@@ -7,13 +7,13 @@ from enum import Enum, auto
 from turnpost.server.club.members.bans import is_banned
 from turnpost.server.club.members.deliverability import strangers_token, wants_no_mail
 from turnpost.server.club.members.players import addresses_like
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import Budget, spend_all, stranger_budgets
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.identity.tokens import Purpose, Token
 from turnpost.server.outgoing import outbox
 from turnpost.server.outgoing.notices import Notice, render
 from turnpost.server.outgoing.outbox import Cause, Mail
-from turnpost.server.store import AccountState, Address, Need, Player
-from turnpost.server.tokens import Purpose, Token
+from turnpost.server.store import AccountState, Address, MailPriority, Player
 
 
 class Urgency(Enum):
@@ -45,7 +45,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Told:
+class MailBatch:
     """The mail of a step, or of several."""
 
     answers: Sequence[Answer] = ()
@@ -53,7 +53,7 @@ class Told:
     mails: Sequence[Mail] = ()
 
     @classmethod
-    def together(cls, parts: Iterable["Told"]) -> "Told":
+    def together(cls, parts: Iterable["MailBatch"]) -> "MailBatch":
         parts = list(parts)
         answers = [answer for part in parts for answer in part.answers]
         return cls(answers, [mail for part in parts for mail in part.mails])
@@ -74,64 +74,68 @@ def addresses_for(player: Player, urgency: Urgency, except_at: str = "") -> list
 
 
 def to_player(
-    visit: Visit,
+    tx: Transaction,
     player: Player,
     addresses: Iterable[Address],
     notice: Notice,
     token: Token | None = None,
-) -> Told:
-    unsubscribe = visit.signer.sign(Purpose.UNSUBSCRIBE, player.id, tied_to=player.first_userid)
+) -> MailBatch:
+    unsubscribe = tx.signer.sign(Purpose.UNSUBSCRIBE, player.id, tied_to=player.first_userid)
     html = player.format == "html"
-    return Told(
+    return MailBatch(
         mails=[Mail(notice, a.email, a.id, html, unsubscribe, token=token) for a in addresses]
     )
 
 
-def to_players(visit: Visit, players: Iterable[Player], notice: Notice, urgency: Urgency) -> Told:
-    return Told.together(to_player(visit, p, addresses_for(p, urgency), notice) for p in players)
+def to_players(
+    tx: Transaction, players: Iterable[Player], notice: Notice, urgency: Urgency
+) -> MailBatch:
+    return MailBatch.together(to_player(tx, p, addresses_for(p, urgency), notice) for p in players)
 
 
-def to_stranger(visit: Visit, email: str, notice: Notice) -> Told:
+def to_stranger(tx: Transaction, email: str, notice: Notice) -> MailBatch:
     """For an address that no player has confirmed."""
-    if email != visit.sender.own_email and (wants_no_mail(visit, email) or is_banned(visit, email)):
-        return Told()  # Saying so would tell the asker something about the address.
-    notice = replace(notice, need=Need.NEWCOMER)
-    return Told(mails=[Mail(notice, email, unsubscribe=strangers_token(visit, email))])
+    if email != tx.sender.own_email and (wants_no_mail(tx, email) or is_banned(tx, email)):
+        return MailBatch()  # Saying so would tell the asker something about the address.
+    notice = replace(notice, need=MailPriority.NEWCOMER)
+    return MailBatch(mails=[Mail(notice, email, unsubscribe=strangers_token(tx, email))])
 
 
-def budgets_of_a_stranger(visit: Visit, purpose: str = "answers") -> list[Budget]:
+def budgets_of_a_stranger(tx: Transaction, purpose: str = "answers") -> list[Budget]:
     """What answers count against if the sender's address holds no player."""
-    email = visit.sender.email
-    return [] if addresses_like(visit, email) else stranger_budgets(visit, email, purpose)
+    email = tx.sender.email
+    return [] if addresses_like(tx, email) else stranger_budgets(tx, email, purpose)
 
 
-def send(visit: Visit, told: Told, budgets: list[Budget], *, is_stray: bool = False) -> None:
+def send(
+    tx: Transaction, batch: MailBatch, budgets: list[Budget], *, is_stray: bool = False
+) -> None:
     """Queue the answers that the budgets cover, and then the rest.
 
     A stray letter has asked for nothing.
     """
-    strangers_need = Need.STRAY if is_stray else Need.STRANGER
-    mails = [*_addressed(visit, told.answers, budgets, strangers_need), *told.mails]
-    cause = Cause(visit.receipt, visit.now, visit.sender.message_id)
-    outbox.queue(visit.session, visit.settings, visit.signer, mails, cause)
-    visit.queued += len(mails)
+    strangers_need = MailPriority.STRAY if is_stray else MailPriority.STRANGER
+    mails = [*_addressed(tx, batch.answers, budgets, strangers_need), *batch.mails]
+    cause = Cause(tx.receipt, tx.now, tx.sender.message_id)
+    outbox.queue(tx.session, tx.settings, tx.signer, mails, cause)
+    tx.queued += len(mails)
 
 
 def _addressed(
-    visit: Visit, answers: Sequence[Answer], budgets: list[Budget], strangers_need: Need
+    tx: Transaction, answers: Sequence[Answer], budgets: list[Budget], strangers_need: MailPriority
 ) -> Iterator[Mail]:
-    sender = visit.sender
+    sender = tx.sender
     for each in answers if sender.email else ():
         if not spend_all(budgets):
             return
         notice, player = each.notice, each.player
         if any(budget.left == 0 for budget in budgets):
             notice = notice.followed_by(render("last_reply"))
-        if player and sender.is_at_home(player):
+        if player and sender.is_from_own_address(player):
             home = next(a for a in player.addresses if a.email == sender.email)
             yield Mail(notice, sender.email, home.id, player.format == "html", is_reply=True)
         else:
-            known = addresses_like(visit, sender.email)
-            if not (visit.proven or known):
+            known = addresses_like(tx, sender.email)
+            if not (tx.authenticated or known):
                 notice = replace(notice, need=strangers_need)
             yield Mail(notice, sender.email, known[0].id if len(known) == 1 else 0, is_reply=True)

@@ -7,8 +7,8 @@ from turnpost.server.club.competition.withdrawals import (
     EntrantWithdrawn,
     TournamentCancelled,
 )
-from turnpost.server.club.telling.post import Told, Urgency, to_players
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.telling.post import MailBatch, Urgency, to_players
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.outgoing.notices import Notice, render
 from turnpost.server.store import Status, Tournament
 
@@ -16,29 +16,29 @@ TournamentEvent = RoundEnded | EntrantWithdrawn | TournamentCancelled | Tourname
 
 
 def table(
-    visit: Visit, tournament: Tournament, template: str = "tournament", **more: object
+    tx: Transaction, tournament: Tournament, template: str = "tournament", **more: object
 ) -> Notice:
-    url = visit.settings.web_url
+    url = tx.settings.web_url
     link = url and f"{url}/tournaments/{tournament.name}"
     return render(template, **facts_of(tournament) | {"link": link, "after": None} | more)
 
 
-def tell(visit: Visit, event: TournamentEvent) -> Told:
+def tell(tx: Transaction, event: TournamentEvent) -> MailBatch:
     tournament, readers = event.tournament, event.tournament.staying
     match event:
         case RoundEnded(_, number):
-            notice = table(visit, tournament, after=number)
+            notice = table(tx, tournament, after=number)
             if tournament.status is Status.FINISHED:
                 readers = tournament.players
             readers = [*readers, tournament.creator]
         case EntrantWithdrawn(_, player, cause):
             if cause is Cause.LEFT:  # They have had an answer.
-                return Told()
-            notice = table(visit, tournament, "withdrawn", player=player, cause=cause)
+                return MailBatch()
+            notice = table(tx, tournament, "withdrawn", player=player, cause=cause)
             readers = [player]
         case TournamentRenamed():
-            notice = table(visit, tournament, "tournament_renamed")
+            notice = table(tx, tournament, "tournament_renamed")
         case TournamentCancelled():
-            notice = table(visit, tournament)
-            readers = [p for p in (*readers, tournament.creator) if p is not visit.proven]
-    return to_players(visit, dict.fromkeys(readers), notice, Urgency.PERSONAL)
+            notice = table(tx, tournament)
+            readers = [p for p in (*readers, tournament.creator) if p is not tx.authenticated]
+    return to_players(tx, dict.fromkeys(readers), notice, Urgency.PERSONAL)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from turnpost.games import Game, dice, drawing
-from turnpost.games.drawing import EVERYTHING, Sight
+from turnpost.games.drawing import EVERYTHING, Viewer
 from turnpost.games.interface import has_secrets, leaving, overrides
 from turnpost.server.club.boards import deadlines
 from turnpost.server.club.boards.deadlines import Deadline
@@ -16,14 +16,14 @@ from turnpost.server.club.boards.positions import game_of, keeps_secrets, moves_
 from turnpost.server.club.boards.seat_tokens import play_token, reply_token
 from turnpost.server.club.boards.seats import seat_of
 from turnpost.server.club.telling.post import Answer
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.identity.tokens import Token
 from turnpost.server.outgoing.notices import Notice, Picture, render
 from turnpost.server.outgoing.outbox import mailto
 from turnpost.server.outgoing.phrases import counted, headline
 from turnpost.server.referee import GameFault, Position, move_in_words
 from turnpost.server.store import Board, Player, Seat
-from turnpost.server.tokens import Token
 
 _LISTED_MOVES = 120
 
@@ -77,7 +77,7 @@ class BoardView:
         return self.other_moves is None
 
     @cached_property
-    def sight(self) -> Sight:
+    def viewer(self) -> Viewer:
         if has_secrets(self.game) and (self.reveals or self.board.ended_at):
             return EVERYTHING
         # Where all see the same, they share one drawing.
@@ -96,7 +96,7 @@ class BoardView:
     @cached_property
     def record(self) -> tuple[str, ...]:
         """All of the board's moves, as the reader may see them."""
-        return moves_seen(self.board, self.sight)
+        return moves_seen(self.board, self.viewer)
 
     @cached_property
     def moves(self) -> tuple[str, ...]:
@@ -112,7 +112,7 @@ class BoardView:
         return any(event.player is self.reader or isinstance(event, Said) for event in seen)
 
     def text_of(self, ply: Ply) -> str:
-        return ply.seen.get(str(self.sight), ply.move)
+        return ply.seen.get(str(self.viewer), ply.move)
 
     def in_words(self, ply: Ply, text: str) -> str:
         """A sentence for a move or a roll that the reader sees as `text`, with no full stop."""
@@ -139,7 +139,7 @@ class BoardView:
 
     def sees(self, ply: Ply) -> bool:
         """Whether it tells the reader more than that a secret move was made."""
-        return not ply.is_secret or str(self.sight) in ply.seen
+        return not ply.is_secret or str(self.viewer) in ply.seen
 
     @property
     def seed_sha256(self) -> str | None:
@@ -147,7 +147,7 @@ class BoardView:
 
     @cached_property
     def position(self) -> Position:
-        return Position(self.game, self.board.options, self.true_moves, self.board.id, self.sight)
+        return Position(self.game, self.board.options, self.true_moves, self.board.id, self.viewer)
 
     @cached_property
     def drawing(self) -> str | None:
@@ -214,7 +214,7 @@ class BoardView:
         alt = f"{self.title} after {len(self.moves)} moves. The same board follows as text."
         notice = render(template, view=self, events=seen, **facts)
         has_picture = notice.shows_picture and self.drawing and drawing.has_picture(self.game)
-        picture = Picture(board.game, board.options, self.true_moves, alt, self.sight)
+        picture = Picture(board.game, board.options, self.true_moves, alt, self.viewer)
         return replace(
             notice,
             picture=picture if has_picture else None,
@@ -234,25 +234,27 @@ class BoardView:
         return [block.text for block in blocks]
 
 
-def view_of(visit: Visit, board: Board, reader: Player | None = None) -> BoardView:
+def view_of(tx: Transaction, board: Board, reader: Player | None = None) -> BoardView:
     """The board as one of its players sees it, or as anyone does."""
-    url, seat = visit.settings.web_url, seat_of(board, reader)
-    away = tuple(p for p in board.players if deadlines.is_on_vacation(visit, p))
+    url, seat = tx.settings.web_url, seat_of(board, reader)
+    away = tuple(p for p in board.players if deadlines.is_on_vacation(tx, p))
     public = BoardView(board, away, url and f"{url}/boards/{board.id}")
     if seat is None:
         return public
-    token = reply_token(visit, seat)
+    token = reply_token(tx, seat)
     return replace(
         public,
         reader=reader,
         token=token,
-        play_link=url and f"{url}/play/{play_token(visit, seat)}",
-        mailto=mailto(visit.settings, token, str(board.id)),
+        play_link=url and f"{url}/play/{play_token(tx, seat)}",
+        mailto=mailto(tx.settings, token, str(board.id)),
     )
 
 
-def view_for_sender(visit: Visit, board: Board, prefer: Player | None = None) -> BoardView:
+def view_for_sender(tx: Transaction, board: Board, prefer: Player | None = None) -> BoardView:
     """The board as the sender may see it: as one of its players, if the address is theirs."""
     candidates = [prefer, board.to_move and board.to_move.player, *board.players]
-    at_home = (p for p in candidates if p and p in board.players and visit.sender.is_at_home(p))
-    return view_of(visit, board, next(at_home, None))
+    at_home = (
+        p for p in candidates if p and p in board.players and tx.sender.is_from_own_address(p)
+    )
+    return view_of(tx, board, next(at_home, None))

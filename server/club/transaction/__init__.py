@@ -1,1 +1,149 @@
-"""One visit to the club, and what every rule needs in it."""
+"""The club, and one visit to it: a mail, a click or a tick of the clocks, in one transaction."""
+
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from itertools import count
+from typing import TypeVar
+
+from sqlalchemy.orm import Session
+
+from turnpost.server.club.transaction.passwords import Hashing
+from turnpost.server.club.transaction.refusal import Refusal, TryLater
+from turnpost.server.config.settings import Settings
+from turnpost.server.identity.tokens import Signer
+from turnpost.server.isolation.waiting import NotYet, at_most
+from turnpost.server.store import Database, Player
+
+ResultT = TypeVar("ResultT")
+Clock = Callable[[], datetime]
+#: For how many seconds a transaction or a page waits for a plugin, before it lets others by.
+PATIENCE = 0.05
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Sender:
+    """Whom a visit answers. The web, the clocks and the admin have no address."""
+
+    email: str = ""
+    message_id: str | None = None
+    forged: bool = False
+
+    @property
+    def own_email(self) -> str:
+        """The address, as far as it proves who wrote."""
+        return "" if self.forged else self.email
+
+    def is_from_own_address(self, player: Player) -> bool:
+        return player.reads(self.own_email)
+
+
+NOBODY = Sender()
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that has happened. The rules append it to the visit, and `telling` makes mail."""
+
+
+@dataclass
+class Transaction:
+    settings: Settings
+    signer: Signer
+    session: Session
+    now: datetime
+    hashing: Hashing
+    sender: Sender = NOBODY
+    #: Names this visit in the log, and on the mails that it causes.
+    receipt: str = field(default_factory=lambda: f"{random.getrandbits(48):012x}")
+    #: What has happened in this step, and has yet to be told.
+    events: list[Event] = field(default_factory=list)
+    #: How many mails this visit has queued, and how many the computer or a broadcast will.
+    queued: int = 0
+    promised: int = 0
+    #: The last player whose right password or token has been shown.
+    authenticated: Player | None = None
+    #: The userid of each wrong password, and whether it came from that player's own address.
+    wrong_passwords: list[tuple[str, bool]] = field(default_factory=list)
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """If the block raises, its changes and events are taken back, and the visit goes on."""
+        events, promised = len(self.events), self.promised
+        try:
+            with self.session.begin_nested():
+                yield
+        except Exception:
+            del self.events[events:]
+            self.promised = promised
+            raise
+
+
+@dataclass
+class Club:
+    settings: Settings
+    database: Database
+    signer: Signer
+    #: Acts on the events that a piece of work leaves behind, before its commit.
+    conclude: Callable[[Transaction], None]
+    clock: Clock = utc_now
+    #: Called with each visit after its commit, from the thread that ran it.
+    listeners: list[Callable[[Transaction], None]] = field(default_factory=list)
+    _verified: dict[str, str] = field(default_factory=dict, repr=False)
+
+    def run(self, work: Callable[[Transaction], ResultT], sender: Sender = NOBODY) -> ResultT:
+        """Commit the work together with the mail that it causes, or nothing if it raises.
+
+        `work` may run more than once (see `waiting`), so it changes nothing but the visit.
+        """
+        attempt = self.attempts_at(work, sender)
+        while True:
+            try:
+                return attempt()
+            except NotYet as not_yet:
+                not_yet.finish()
+
+    def attempts_at(
+        self, work: Callable[[Transaction], ResultT], sender: Sender = NOBODY
+    ) -> Callable[[], ResultT]:
+        """For a caller that waits in its own way. Each attempt may raise NotYet."""
+        hashing, tries = Hashing(self.signer, self._verified), count(1)
+
+        def attempt() -> ResultT:
+            # Longer each time, so that work with very many slow questions still gets to its end.
+            with at_most(PATIENCE * next(tries)), self.database.writing() as session:
+                tx = Transaction(self.settings, self.signer, session, self.clock(), hashing, sender)
+                result = _unless_guessed(work, tx)
+                self.conclude(tx)
+            for listener in self.listeners:
+                listener(tx)
+            return result
+
+        return attempt
+
+    @contextmanager
+    def looking(self, sender: Sender = NOBODY) -> Iterator[Transaction]:
+        """A visit that only reads: it holds up no writer, and nothing of it is kept."""
+        with self.database.reading() as session:
+            hashing = Hashing(self.signer, self._verified)
+            yield Transaction(self.settings, self.signer, session, self.clock(), hashing, sender)
+
+
+def _unless_guessed(work: Callable[[Transaction], ResultT], tx: Transaction) -> ResultT:
+    """Neither a result nor a refusal counts if it rests on a guessed hash."""
+    hashing = tx.hashing
+    try:
+        result = work(tx)
+    except (Refusal, TryLater):
+        if hashing.has_guessed_a_check:
+            raise NotYet(hashing.work_out) from None
+        raise
+    if hashing.has_guessed:
+        raise NotYet(hashing.work_out)
+    return result

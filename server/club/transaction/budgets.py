@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from sqlalchemy import bindparam, select
 
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.store import Spending
 
 HOUR = timedelta(hours=1)
@@ -25,7 +25,7 @@ class Budget:
     Its hour or day starts with the first use.
     """
 
-    visit: Visit
+    tx: Transaction
     setting: str
     whose: object = ""
     #: The limit is the setting divided by this.
@@ -33,23 +33,23 @@ class Budget:
 
     @property
     def limit(self) -> int:
-        return max(int(getattr(self.visit.settings.budgets, self.setting)) // self.share, 1)
+        return max(int(getattr(self.tx.settings.budgets, self.setting)) // self.share, 1)
 
     @property
     def left(self) -> int:
-        asked = {"key": self._key, "now": self.visit.now}
-        self.visit.session.flush()
-        return self.limit - (self.visit.session.connection().scalar(_USED, asked) or 0)
+        asked = {"key": self._key, "now": self.tx.now}
+        self.tx.session.flush()
+        return self.limit - (self.tx.session.connection().scalar(_USED, asked) or 0)
 
     def spend(self, amount: int = 1) -> bool:
         """Use some of the budget, if that much is left."""
         row = self._row()
         if row is None:
-            row = Spending(key=self._key, used=0, forget_at=self.visit.now)
-            self.visit.session.add(row)
-        if row.forget_at <= self.visit.now:
+            row = Spending(key=self._key, used=0, forget_at=self.tx.now)
+            self.tx.session.add(row)
+        if row.forget_at <= self.tx.now:
             row.used = 0
-            row.forget_at = self.visit.now + (HOUR if self.setting.endswith("_hour") else DAY)
+            row.forget_at = self.tx.now + (HOUR if self.setting.endswith("_hour") else DAY)
         if row.used + amount > self.limit:
             return False
         row.used += amount
@@ -61,18 +61,18 @@ class Budget:
 
     @property
     def _key(self) -> str:
-        return self.visit.signer.digest(self.setting, self.whose)
+        return self.tx.signer.digest(self.setting, self.whose)
 
     def _row(self) -> Spending | None:
-        return self.visit.session.scalar(_SPENDING, {"key": self._key})
+        return self.tx.session.scalar(_SPENDING, {"key": self._key})
 
 
-def stranger_budgets(visit: Visit, email: str, purpose: str) -> list[Budget]:
+def stranger_budgets(tx: Transaction, email: str, purpose: str) -> list[Budget]:
     """For mail to an address that holds no player. Each purpose has its own, so that spam cannot
     use up a newcomer's."""
     return [
-        Budget(visit, "stranger_replies_per_hour", (purpose, email)),
-        Budget(visit, "all_stranger_replies_per_hour", purpose),
+        Budget(tx, "stranger_replies_per_hour", (purpose, email)),
+        Budget(tx, "all_stranger_replies_per_hour", purpose),
     ]
 
 
@@ -81,19 +81,19 @@ def spend_all(budgets: list[Budget]) -> bool:
     return all(budget.left > 0 for budget in budgets) and all(b.spend() for b in budgets)
 
 
-def spend_on_new_address(visit: Visit, email: str) -> None:
+def spend_on_new_address(tx: Transaction, email: str) -> None:
     """For a request or an invitation to an address that no player has confirmed."""
-    theirs, everyones = stranger_budgets(visit, email, "requests")
-    if visit.proven:
-        budgets = [theirs, Budget(visit, "stranger_replies_per_hour", ("by", visit.proven.userid))]
+    theirs, everyones = stranger_budgets(tx, email, "requests")
+    if tx.authenticated:
+        budgets = [theirs, Budget(tx, "stranger_replies_per_hour", ("by", tx.authenticated.userid))]
     else:  # The budgets for signups cover the sender's own address.
-        budgets = [theirs] if email == visit.sender.email else [theirs, everyones]
+        budgets = [theirs] if email == tx.sender.email else [theirs, everyones]
     if not spend_all(budgets):
         raise Refusal("We have written to too many new addresses this hour. Try again later.")
 
 
-def spend_on_asking(visit: Visit, userid: str, amount: int) -> None:
+def spend_on_asking(tx: Transaction, userid: str, amount: int) -> None:
     """For a command that has a right password, but can cause much mail or thought."""
-    budget = Budget(visit, "commands_per_hour", ("asked by", userid))
+    budget = Budget(tx, "commands_per_hour", ("asked by", userid))
     if not budget.spend(amount):
         raise Refusal(f"A player may ask for {budget.limit} boards and hints an hour.")

@@ -15,9 +15,8 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
 from turnpost.games.options import DASHES
-from turnpost.server import processors
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.tokens import Signer
+from turnpost.server.identity.tokens import Signer
 
 SHORTEST, LONGEST = 4, 128
 #: How many words of one mail's chat are hashed, to see whether they are the password.
@@ -25,7 +24,7 @@ MOST_SEARCHED = 40
 # Argon2id at OWASP's minimum: 19 MiB, 2 passes, 1 lane.
 _argon2 = PasswordHasher(memory_cost=19 * 1024, time_cost=2, parallelism=1)
 # Each thread that has hashed keeps those 19 MiB, so only two ever do.
-_hasher = ThreadPoolExecutor(2, "argon2", initializer=processors.free)
+_hasher = ThreadPoolExecutor(2, "argon2")
 _QUOTES = str.maketrans(
     dict.fromkeys("\u2018\u2019\u201a\u201b\u2032", "'")
     | dict.fromkeys("\u201c\u201d\u201e\u201f\u00ab\u00bb", '"')

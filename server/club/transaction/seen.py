@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlalchemy import bindparam, delete, select, text
 
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Seen
 
 # One statement, since each mail runs it twice. Both databases spell it alike.
@@ -17,20 +17,20 @@ _NOTE = text(
 )
 
 
-def has_seen(visit: Visit, *what: object) -> bool:
-    is_fresh = Seen.forget_at.is_(None) | (Seen.forget_at > visit.now)
-    found = select(Seen.key).where(Seen.key == visit.signer.digest(*what), is_fresh)
-    return visit.session.scalar(found) is not None
+def has_seen(tx: Transaction, *what: object) -> bool:
+    is_fresh = Seen.forget_at.is_(None) | (Seen.forget_at > tx.now)
+    found = select(Seen.key).where(Seen.key == tx.signer.digest(*what), is_fresh)
+    return tx.session.scalar(found) is not None
 
 
-def first_time(visit: Visit, *what: object, remember: timedelta | None) -> bool:
+def record_if_new(tx: Transaction, *what: object, remember: timedelta | None) -> bool:
     """Note `what` for a time, or for ever, and say whether it was new.
 
     Only a keyed digest is stored, since a command holds a password.
     """
-    row = {"key": visit.signer.digest(*what), "forget_at": remember and visit.now + remember}
-    return visit.session.connection().execute(_NOTE, row | {"now": visit.now}).rowcount > 0
+    row = {"key": tx.signer.digest(*what), "forget_at": remember and tx.now + remember}
+    return tx.session.connection().execute(_NOTE, row | {"now": tx.now}).rowcount > 0
 
 
-def forget(visit: Visit, *what: object) -> None:
-    visit.session.execute(delete(Seen).where(Seen.key == visit.signer.digest(*what)))
+def forget(tx: Transaction, *what: object) -> None:
+    tx.session.execute(delete(Seen).where(Seen.key == tx.signer.digest(*what)))

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import select
 
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Uptime
 
 #: A longer time between two ticks is an outage or a jump of the clock, and is not running time.
@@ -24,15 +24,15 @@ class Tick:
     is_in_doubt: bool = False
 
 
-def count_tick(visit: Visit, longest_gap: timedelta, *, is_mail_held: bool) -> Tick:
+def count_tick(tx: Transaction, longest_gap: timedelta, *, is_mail_held: bool) -> Tick:
     """Add this tick to the running time, and judge the system clock by it.
 
     To its players, a club whose mail is held is not running.
     """
-    now, uptime = visit.now, visit.session.get(Uptime, 1)
+    now, uptime = tx.now, tx.session.get(Uptime, 1)
     if uptime is None:
         uptime = Uptime(id=1, seconds=0, counted_to=now, steady_since=now, sure_at=now)
-        visit.session.add(uptime)
+        tx.session.add(uptime)
     gap = now - uptime.counted_to
     has_gone_back = gap < -LONGEST_GAP  # Another server's clock may be a little ahead of ours.
     if has_gone_back or gap > max(longest_gap, _SURE_AFTER):
@@ -43,7 +43,7 @@ def count_tick(visit: Visit, longest_gap: timedelta, *, is_mail_held: bool) -> T
         uptime.seconds += 0 if is_mail_held else gap.total_seconds()
         if now - uptime.steady_since >= _SURE_AFTER:
             uptime.sure_at = now
-    visit.session.flush()
+    tx.session.flush()
     is_behind = now < uptime.sure_at - LONGEST_GAP
     is_far_ahead = (
         now - uptime.sure_at > _UNLIKELY_GAP and now - uptime.steady_since < _UNLIKELY_GAP_WAIT
@@ -52,16 +52,16 @@ def count_tick(visit: Visit, longest_gap: timedelta, *, is_mail_held: bool) -> T
     return Tick(has_gone_back, is_in_doubt=gap > longest_gap or is_behind or is_far_ahead)
 
 
-def running_time(visit: Visit) -> float:
+def running_time(tx: Transaction) -> float:
     """For how many seconds a server has run on this database."""
-    return visit.session.connection().scalar(_SECONDS) or 0
+    return tx.session.connection().scalar(_SECONDS) or 0
 
 
-def sure_time(visit: Visit) -> datetime:
-    """A time that has certainly come. `visit.now` may be wrong by any amount, for a while."""
-    return visit.session.connection().scalar(_SURE_AT) or visit.now
+def sure_time(tx: Transaction) -> datetime:
+    """A time that has certainly come. `tx.now` may be wrong by any amount, for a while."""
+    return tx.session.connection().scalar(_SURE_AT) or tx.now
 
 
-def now_or_later(visit: Visit) -> datetime:
+def now_or_later(tx: Transaction) -> datetime:
     """The time to start something from, so that a clock that is behind cannot cut it short."""
-    return max(visit.now, sure_time(visit))
+    return max(tx.now, sure_time(tx))

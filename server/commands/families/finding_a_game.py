@@ -7,8 +7,8 @@ from turnpost.server.club.boards.options import split_options, who_plays
 from turnpost.server.club.members import invitations, players
 from turnpost.server.club.members.speech import Speech
 from turnpost.server.club.telling.post import Answer, answer
-from turnpost.server.club.transaction.visit import Visit
-from turnpost.server.commands.grammar import Call, Misfit, Slot, Words, command
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.commands.grammar import Call, Slot, UsageError, Words, command
 from turnpost.server.commands.slots import BOARD, EMAIL, OPTIONS, PLAYER, nth_userid, read_userid
 from turnpost.server.store import Board, Player, Status
 
@@ -21,15 +21,15 @@ def _read_table(words: Words) -> list[str]:
     if words.more() or len(userids) not in sizes:
         hint = " An option is one word, as in -name=30." if words.options else ""
         count = "more" if words.more() else "fewer"
-        raise Misfit(f"{who_plays(words.game)} This line has {count} words than that.{hint}")
+        raise UsageError(f"{who_plays(words.game)} This line has {count} words than that.{hint}")
     return userids
 
 
-def _look_up_table(visit: Visit, call: Call, userids: list[str]) -> list[Player | None]:
+def _look_up_table(tx: Transaction, call: Call, userids: list[str]) -> list[Player | None]:
     return [
         None
         if userid == players.ANYONE
-        else players.able_player(visit, userid, nth_userid(side, len(userids)))
+        else players.able_player(tx, userid, nth_userid(side, len(userids)))
         for side, userid in enumerate(userids)
     ]
 
@@ -37,7 +37,7 @@ def _look_up_table(visit: Visit, call: Call, userids: list[str]) -> list[Player 
 @command(
     "GAME challenge", OPTIONS, Slot("table", "<userid1> <userid2>", _read_table, _look_up_table)
 )
-def challenge(visit: Visit, game: Game, options: list[str], table: list[Player | None]) -> None:
+def challenge(tx: Transaction, game: Game, options: list[str], table: list[Player | None]) -> None:
     """Start a board. The first player moves first. A game for more takes more userids.
 
     In place of a userid, anyone posts an open challenge for 30 days; send that from your own
@@ -47,24 +47,24 @@ def challenge(visit: Visit, game: Game, options: list[str], table: list[Player |
     -forfeittime=21 (days for one move), -totaltime=0 (days for all of a player's moves), where 0
     is no limit; -swap (the second player may take over the first move); and -unrated.
     """
-    challenges.challenge(visit, game, options, table)
+    challenges.challenge(tx, game, options, table)
 
 
 @command("GAME open", is_query=True)
-def open_(visit: Visit, game: Game) -> Answer:
+def open_(tx: Transaction, game: Game) -> Answer:
     """The open challenges."""
-    return answer("open", game=game, page=listings.boards(visit, game, which=Status.OPEN))
+    return answer("open", game=game, page=listings.boards(tx, game, which=Status.OPEN))
 
 
 @command("GAME join", BOARD, PLAYER)
-def join(visit: Visit, board: Board, player: Player) -> None:
+def join(tx: Transaction, board: Board, player: Player) -> None:
     """Take an open challenge."""
-    challenges.join(visit, board, player)
+    challenges.join(tx, board, player)
 
 
 @command("GAME invite", PLAYER, EMAIL, OPTIONS)
 def invite(
-    visit: Visit, game: Game, player: Player, email: str, options: list[str], speech: Speech
+    tx: Transaction, game: Game, player: Player, email: str, options: list[str], speech: Speech
 ) -> Answer:
     """Invite a friend who is no player yet.
 
@@ -73,5 +73,5 @@ def invite(
     of up to 300 characters and without links.
     """
     own, club = split_options(game, options)
-    note = invitations.invite(visit, game, player, email, own + club, speech)
+    note = invitations.invite(tx, game, player, email, own + club, speech)
     return answer("invited", game=game, note=note, days=invitations.GOOD_FOR.days)

@@ -6,9 +6,17 @@ from turnpost.games.registry import how_to_get
 from turnpost.server import referee
 from turnpost.server.club.boards import listings
 from turnpost.server.club.telling.post import Answer, answer
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
-from turnpost.server.commands.grammar import COMMANDS, GAME, Command, Misfit, Slot, Words, command
+from turnpost.server.commands.grammar import (
+    COMMANDS,
+    GAME,
+    Command,
+    Slot,
+    UsageError,
+    Words,
+    command,
+)
 from turnpost.server.commands.slots import GAMES, many
 from turnpost.server.outgoing.notices import Notice, joined, render
 
@@ -43,15 +51,15 @@ def _read_topic(words: Words) -> str:
     if _named(f"{topic} {words.peek()}"):
         topic += f" {words.take('topic')}"
     if topic not in _PAGES and not _named(topic):
-        raise Misfit(
+        raise UsageError(
             how_to_get(topic)
             or "That is no topic. A topic is a command, a game, commands or tutorial."
         )
     return topic
 
 
-def _page(visit: Visit, topic: str) -> Notice:
-    facts = {"games": games.installed(), "address": visit.settings.address}
+def _page(tx: Transaction, topic: str) -> Notice:
+    facts = {"games": games.installed(), "address": tx.settings.address}
     if topic in ("", *_PAGES):
         return render(f"help/{topic or 'start'}", families=by_family(), **facts)
     if commands := _named(topic):
@@ -69,28 +77,28 @@ def rules_of(game: Game) -> Notice:
     is_everyday_word=True,
     is_query=True,
 )
-def help_(visit: Visit, topics: list[str]) -> Answer:
+def help_(tx: Transaction, topics: list[str]) -> Answer:
     """How to start, or help on a topic: a command, a game, commands or tutorial."""
-    pages = [_page(visit, topic) for topic in dict.fromkeys(topics or [""])]
-    return Answer(pages[0] if len(pages) == 1 else joined(f"{visit.settings.name}: help", pages))
+    pages = [_page(tx, topic) for topic in dict.fromkeys(topics or [""])]
+    return Answer(pages[0] if len(pages) == 1 else joined(f"{tx.settings.name}: help", pages))
 
 
 @command("GAME help", is_query=True)
-def game_help(visit: Visit, game: Game) -> Answer:
+def game_help(tx: Transaction, game: Game) -> Answer:
     """A game's rules, options and notation."""
     return Answer(rules_of(game))
 
 
 @command("list", GAMES, is_everyday_word=True, is_query=True)
-def list_(visit: Visit, named: list[Game]) -> Answer:
+def list_(tx: Transaction, named: list[Game]) -> Answer:
     """The games offered here; with a game, the players whom you can challenge at it."""
     if named:
-        return answer("players", games=named, page=listings.active_players(visit))
+        return answer("players", games=named, page=listings.active_players(tx))
     return answer("games", games=games.installed())
 
 
 @command("multiple", is_everyday_word=True)
-def multiple(visit: Visit) -> None:
+def multiple(tx: Transaction) -> None:
     """As the Subject: run each line of the body in order, and get one report.
 
     At most 50 lines run. A refused line does not stop the rest. A board on which it is your move

@@ -7,14 +7,14 @@ from turnpost.server.club.boards.positions import keeps_secrets
 from turnpost.server.club.members.speech import Speech
 from turnpost.server.club.telling.post import Answer
 from turnpost.server.club.telling.views import view_for_sender
-from turnpost.server.club.transaction.visit import Visit
-from turnpost.server.commands.grammar import Misfit, Slot, Words, command
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.commands.grammar import Slot, UsageError, Words, command
 from turnpost.server.commands.slots import BOARD, MOVE, SEAT, many
 from turnpost.server.store import Board, Player, Seat
 
 
 @command("GAME move", SEAT, MOVE)
-def move(visit: Visit, seat: Seat, move: str, speech: Speech) -> None:
+def move(tx: Transaction, seat: Seat, move: str, speech: Speech) -> None:
     """Play a move. Or just reply to the board's mail with the move.
 
     d3#7 plays d3 only if it would be the board's seventh move. Text under the move goes to your
@@ -25,22 +25,22 @@ def move(visit: Visit, seat: Seat, move: str, speech: Speech) -> None:
     with -swap; decline, to turn down a challenge on which you have not moved. An offer lapses
     when the other player moves.
     """
-    moves.play(visit, seat, move, speech)
+    moves.play(tx, seat, move, speech)
 
 
 @command("GAME resign", SEAT)
-def resign(visit: Visit, seat: Seat) -> None:
+def resign(tx: Transaction, seat: Seat) -> None:
     """Give up a board. Before both players have moved, this cancels it, except in a tournament.
 
     On a board of more than two you drop out, and the others play on.
     """
-    moves.play(visit, seat, "resign")
+    moves.play(tx, seat, "resign")
 
 
 @command("GAME decline", SEAT)
-def decline(visit: Visit, seat: Seat) -> None:
+def decline(tx: Transaction, seat: Seat) -> None:
     """Turn down a challenge on which you have not moved. Or just reply decline."""
-    moves.decline(visit, seat)
+    moves.decline(tx, seat)
 
 
 @command(
@@ -49,33 +49,35 @@ def decline(visit: Visit, seat: Seat) -> None:
     Slot("texts", "<move>...", many(Words.take_move, "moves", least=1)),
     is_query=True,
 )
-def preview(visit: Visit, board: Board, texts: list[str]) -> Answer:
+def preview(tx: Transaction, board: Board, texts: list[str]) -> Answer:
     """See the board after these moves. Nothing is played.
 
     It stops where dice are rolled, and a running game with secrets has no preview.
     """
-    return _previewing(visit, board, pending_moves.preview(board, texts), None)
+    return _previewing(tx, board, pending_moves.preview(board, texts), None)
 
 
-def _previewing(visit: Visit, board: Board, played: tuple[str, ...], by: Player | None) -> Answer:
-    view = view_for_sender(visit, board, prefer=by).previewing(played)
+def _previewing(
+    tx: Transaction, board: Board, played: tuple[str, ...], by: Player | None
+) -> Answer:
+    view = view_for_sender(tx, board, prefer=by).previewing(played)
     return view.answer("preview", submitted_by=by)
 
 
 @command("GAME submit", SEAT, MOVE)
-def submit(visit: Visit, seat: Seat, move: str) -> Answer:
+def submit(tx: Transaction, seat: Seat, move: str) -> Answer:
     """See the result of a move, and keep it ready to confirm."""
     board, move = seat.board, pending_moves.submit(seat, move)
     if keeps_secrets(board):
-        view = view_for_sender(visit, board, prefer=seat.player).brief()
+        view = view_for_sender(tx, board, prefer=seat.player).brief()
         return view.answer("board/submitted", player=seat.player, move=view.reader and move)
-    return _previewing(visit, board, (*board.moves, move), seat.player)
+    return _previewing(tx, board, (*board.moves, move), seat.player)
 
 
 @command("GAME confirm", SEAT)
-def confirm(visit: Visit, seat: Seat) -> None:
+def confirm(tx: Transaction, seat: Seat) -> None:
     """Play the move that you submitted, if the board has not changed since."""
-    moves.play(visit, seat, pending_moves.submitted(seat))
+    moves.play(tx, seat, pending_moves.submitted(seat))
 
 
 def _read_plan(words: Words) -> tuple[str | None, str]:
@@ -83,12 +85,12 @@ def _read_plan(words: Words) -> tuple[str | None, str]:
     if text.lower().partition(" ")[0] != "if":
         return None, text
     if not (plan := re.fullmatch(r"(?i)if (.+?),? then (.+)", text)):
-        raise Misfit("After if come your opponent's move, the word then, and your move.")
+        raise UsageError("After if come your opponent's move, the word then, and your move.")
     return plan[1], plan[2]
 
 
 @command("GAME queue", SEAT, Slot("plan", "[if <move> then] <move>", _read_plan))
-def queue(visit: Visit, seat: Seat, plan: tuple[str | None, str]) -> Answer:
+def queue(tx: Transaction, seat: Seat, plan: tuple[str | None, str]) -> Answer:
     """Play a move as soon as your turn comes; with if, only after that move.
 
     You may queue an answer to each move that you expect. One that is illegal when its turn comes
@@ -97,12 +99,12 @@ def queue(visit: Visit, seat: Seat, plan: tuple[str | None, str]) -> Answer:
     """
     after, text = plan
     pending_moves.queue(seat, text, after)
-    view = view_for_sender(visit, seat.board, prefer=seat.player)
+    view = view_for_sender(tx, seat.board, prefer=seat.player)
     return view.brief().answer("board/queued", queued=seat.queued)
 
 
 @command("GAME unqueue", SEAT)
-def unqueue(visit: Visit, seat: Seat) -> Answer:
+def unqueue(tx: Transaction, seat: Seat) -> Answer:
     """Drop the moves that you have queued on a board."""
     pending_moves.unqueue(seat)
-    return view_for_sender(visit, seat.board, prefer=seat.player).brief().answer("board/unqueued")
+    return view_for_sender(tx, seat.board, prefer=seat.player).brief().answer("board/unqueued")

@@ -6,7 +6,7 @@ These lists only ever choose between acting and asking. What they lack costs a q
 import re
 from collections.abc import Iterable
 
-from turnpost.server.tokens import REMOVED
+from turnpost.server.identity.tokens import REMOVED
 
 #: The closed classes: determiners, pronouns, prepositions, conjunctions, auxiliaries, particles.
 GRAMMAR = frozenset(

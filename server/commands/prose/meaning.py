@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from turnpost.server.commands.prose.english import EMOJI
-from turnpost.server.tokens import REMOVED
+from turnpost.server.identity.tokens import REMOVED
 
 
 class Word(StrEnum):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from turnpost.server.tokens import REMOVED
+from turnpost.server.identity.tokens import REMOVED
 
 #: Of some texts, those in the game's notation: each with its canonical text, or None if illegal.
 Reader = Callable[[tuple[str, ...]], Mapping[str, str | None]]

@@ -13,7 +13,7 @@ from turnpost.server.commands.prose.surroundings import (
     is_put_in_doubt,
     is_taken_back,
 )
-from turnpost.server.tokens import REMOVED
+from turnpost.server.identity.tokens import REMOVED
 
 _PLAY = "play|go|take|choose|pick|try|do|put|place|move|make it|answer|reply|open|start|say"
 _PLAYING = "playing|going|taking|choosing|trying|putting|placing|moving|opening|starting"

@@ -8,7 +8,7 @@ from turnpost.server.commands.prose import english
 from turnpost.server.commands.prose.english import PLEASE, QUOTES, SOUNDS, STOP, plain
 from turnpost.server.commands.prose.meaning import Meaning, Word, chat_of
 from turnpost.server.commands.prose.surroundings import is_put_in_doubt, is_taken_back
-from turnpost.server.tokens import REMOVED
+from turnpost.server.identity.tokens import REMOVED
 
 _I = "i(?: hereby| will|'ll| must| have to|'d like to| would like to| want to)?"
 _WE = (

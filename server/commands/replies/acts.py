@@ -17,8 +17,8 @@ from turnpost.server.club.members import questions
 from turnpost.server.club.members.speech import Speech
 from turnpost.server.club.telling.post import Answer
 from turnpost.server.club.telling.views import BoardView, view_of
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.visit import Visit
 from turnpost.server.commands.families.helping import rules_of
 from turnpost.server.commands.lines import NearMiss
 from turnpost.server.commands.prose.meaning import Meaning, Word
@@ -31,35 +31,35 @@ from turnpost.server.store import Question
 LOOKING = {Word.HINT, Word.BOARD, Word.RULES, Word.HELP}
 
 
-def carry_out(reply: Reply, act: str, speech: Speech, visit: Visit) -> Answer | None:
+def carry_out(reply: Reply, act: str, speech: Speech, tx: Transaction) -> Answer | None:
     seat, board, player = reply.seat, reply.seat.board, reply.seat.player
-    answer, visit.proven = None, player
-    with visit.all_or_nothing():
+    answer, tx.authenticated = None, player
+    with tx.all_or_nothing():
         if act in (*LOOKING, Word.REMATCH) and not faces_computer(seat):
-            talk.say_with_move(visit, seat, speech)
+            talk.say_with_move(tx, seat, speech)
         match act:
             case Word.STOP:
-                return stop(visit, player)
+                return stop(tx, player)
             case Word.HELP:
-                answer = _boardless(visit, reply).answer("board/help")
+                answer = _boardless(tx, reply).answer("board/help")
             case Word.RULES:
-                rules = replace(rules_of(game_of(board)), token=_boardless(visit, reply).token)
+                rules = replace(rules_of(game_of(board)), token=_boardless(tx, reply).token)
                 answer = Answer(rules, player)
             case Word.BOARD:
-                visit.events.append(BoardAskedFor(board, player))
+                tx.events.append(BoardAskedFor(board, player))
             case Word.HINT:
-                analysis.ask_hint(visit, seat)
+                analysis.ask_hint(tx, seat)
             case Word.REMATCH:
-                if running := challenges.running_rematch(visit, seat):
-                    answer = view_of(visit, running, player).answer("board/rematch_runs")
+                if running := challenges.running_rematch(tx, seat):
+                    answer = view_of(tx, running, player).answer("board/rematch_runs")
                 else:
-                    challenges.rematch(visit, seat)
+                    challenges.rematch(tx, seat)
             case _:
-                _play(visit, reply, act, speech)
+                _play(tx, reply, act, speech)
     return answer
 
 
-def _play(visit: Visit, reply: Reply, move: str, speech: Speech) -> None:
+def _play(tx: Transaction, reply: Reply, move: str, speech: Speech) -> None:
     seat, board = reply.seat, reply.seat.board
     if board.set_aside_at:
         raise refusal_at(seat, set_aside_reason(board))
@@ -76,22 +76,22 @@ def _play(visit: Visit, reply: Reply, move: str, speech: Speech) -> None:
     # `Draw?` beside a move is an offer, which outlives its maker's move.
     offer = word_in(speech.text.split("\n"), reply.names, {Word.PROPOSE})
     if offer.is_sure and not (isinstance(move, Word) or board.offer) and may_draw(board):
-        moves.play(visit, seat, Word.PROPOSE)
+        moves.play(tx, seat, Word.PROPOSE)
         speech = replace(speech, text=offer.rest)
-    moves.play(visit, seat, pending_moves.submitted(seat) if move == Word.CONFIRM else move, speech)
+    moves.play(tx, seat, pending_moves.submitted(seat) if move == Word.CONFIRM else move, speech)
 
 
-def ask(context: Context, meaning: Meaning, speech: Speech, visit: Visit) -> Answer:
+def ask(context: Context, meaning: Meaning, speech: Speech, tx: Transaction) -> Answer:
     assert context.seat and meaning.act
     held = {"text_if_yes": meaning.rest, "text_if_no": speech.text}
-    token = questions.ask(visit, meaning.act, context.token, **held)
-    view = replace(view_of(visit, context.seat.board, context.seat.player), token=token)
+    token = questions.ask(tx, meaning.act, context.token, **held)
+    view = replace(view_of(tx, context.seat.board, context.seat.player), token=token)
     has_chat = bool(meaning.rest) and not faces_computer(context.seat)
     return view.answer("board/question", act=meaning.act, has_chat=has_chat, removed=speech.removed)
 
 
 def take_answer(
-    reply: Reply, question: Question, said: Meaning, more: Speech, visit: Visit
+    reply: Reply, question: Question, said: Meaning, more: Speech, tx: Transaction
 ) -> Answer | None:
     """Yes, no, cancel, or another move. A move counts even once the question is answered."""
     act = questions.require_open(question) if isinstance(said.act, Word) else said.act
@@ -100,23 +100,23 @@ def take_answer(
     held = question.text_if_no if said.act is Word.NO else question.text_if_yes
     speech = replace(more, text=f"{held}\n{more.text}".strip())
     if said.act is Word.CANCEL:
-        answer: Answer | None = _boardless(visit, reply).answer("board/dropped")
+        answer: Answer | None = _boardless(tx, reply).answer("board/dropped")
     elif said.act is Word.NO:
-        answer = chat(visit, reply, speech, None, is_answer=True)
+        answer = chat(tx, reply, speech, None, is_answer=True)
     else:
-        answer = carry_out(reply, Word(act) if act in set(Word) else act, speech, visit)
+        answer = carry_out(reply, Word(act) if act in set(Word) else act, speech, tx)
     questions.close(question)
     return answer
 
 
 def chat(
-    visit: Visit, reply: Reply, speech: Speech, slip: NearMiss | None, *, is_answer: bool = False
+    tx: Transaction, reply: Reply, speech: Speech, slip: NearMiss | None, *, is_answer: bool = False
 ) -> Answer | None:
-    seat, board, view = reply.seat, reply.seat.board, _boardless(visit, reply)
+    seat, board, view = reply.seat, reply.seat.board, _boardless(tx, reply)
     if not speech.text.strip() or (faces_computer(seat) and board.to_move is seat):
         return view.answer("board/no_move")
-    with visit.all_or_nothing():
-        talk.say(visit, seat, speech)
+    with tx.all_or_nothing():
+        talk.say(tx, seat, speech)
     is_unheard = any(p.mail == "off" or p.is_paused for p in seat.opponents)
     has_news = speech.removed or slip or is_answer or is_unheard
     if board.to_move is seat or has_news or not (board.ended_at or seat.player.copies == "off"):
@@ -124,7 +124,7 @@ def chat(
     return None
 
 
-def _boardless(visit: Visit, reply: Reply) -> BoardView:
+def _boardless(tx: Transaction, reply: Reply) -> BoardView:
     """A mail that does not show the board must not turn a stale token into a fresh one."""
-    view = view_of(visit, reply.seat.board, reply.seat.player)
+    view = view_of(tx, reply.seat.board, reply.seat.player)
     return view if reply.is_fresh else replace(view, token=reply.token)

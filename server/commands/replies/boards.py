@@ -6,7 +6,7 @@ from functools import partial
 from turnpost.server.club.boards import moves
 from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.members.speech import SILENCE, Speech
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.commands.chat import is_withheld, speech_in
 from turnpost.server.commands.contents import Contents, Line, openings_of
 from turnpost.server.commands.lines import NearMiss, read_line
@@ -28,7 +28,7 @@ def opens_with_act(seat: Seat, contents: Contents) -> bool:
     )
 
 
-def agenda_for(visit: Visit, contents: Contents, context: Context) -> Agenda | None:
+def agenda_for(tx: Transaction, contents: Contents, context: Context) -> Agenda | None:
     """None if the reply holds nothing but commands, or attempts at them."""
     seat, token = context.seat, context.token
     assert seat and token
@@ -37,7 +37,7 @@ def agenda_for(visit: Visit, contents: Contents, context: Context) -> Agenda | N
     contents = _with_subject_as_text(contents)
     question = context.question
     reply = Reply(seat, token.numbers[-1], question.meaning or "" if question else None, token)
-    meaning, speech = _read(visit, contents, reply)
+    meaning, speech = _read(tx, contents, reply)
     act, said = meaning.act, replace(speech, text=meaning.rest)
     unrun = sum(map(is_withheld, contents.own_new_lines))
     if act is None:
@@ -71,13 +71,13 @@ def _with_subject_as_text(contents: Contents) -> Contents:
     return contents if is_ours else replace(contents, lines=(Line(text, None),), certainly_new=1)
 
 
-def _read(visit: Visit, contents: Contents, reply: Reply) -> tuple[Meaning, Speech]:
+def _read(tx: Transaction, contents: Contents, reply: Reply) -> tuple[Meaning, Speech]:
     """What the reply means, and all of its words."""
     seat, lines = reply.seat, contents.own_lines
     written = [line.text for line in lines if line.text]
     if len(written) == 1 and bare_move_at(seat, written, [0]) == 0:  # It needs no hash.
         return Meaning(written[0], True), SILENCE
-    speech = speech_in(visit, contents, lines, seat.player)
+    speech = speech_in(tx, contents, lines, seat.player)
     texts = speech.text.split("\n")
     kept = [line for line in contents.own_new_lines if not is_withheld(line)]
     count = sum(line.text.count("\n") + 1 for line in kept)

@@ -7,7 +7,7 @@ from turnpost.server.club.boards import talk
 from turnpost.server.club.members import accounts, deliverability
 from turnpost.server.club.members.speech import Speech
 from turnpost.server.club.telling.post import Answer, answer
-from turnpost.server.club.transaction.visit import Visit
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.commands.chat import is_withheld, speech_in
 from turnpost.server.commands.contents import Contents
 from turnpost.server.commands.prose.meaning import Word
@@ -33,34 +33,34 @@ def says_no(contents: Contents) -> bool:
     return any(_NO.match(contents.lines[at].text) for at in contents.openings)
 
 
-def wants_to_stop(visit: Visit, contents: Contents, context: Context) -> bool:
+def wants_to_stop(tx: Transaction, contents: Contents, context: Context) -> bool:
     """Only in reply to a mail of ours, since anyone can forge a From."""
-    was_mailed = any(deliverability.was_sent_to_sender(visit, t) for t in contents.answered)
+    was_mailed = any(deliverability.was_sent_to_sender(tx, t) for t in contents.answered)
     return bool((context.home or was_mailed) and says(contents, Word.STOP))
 
 
-def stop(visit: Visit, player: Player | None = None) -> Answer:
-    deliverability.stop_mail(visit, player)
+def stop(tx: Transaction, player: Player | None = None) -> Answer:
+    deliverability.stop_mail(tx, player)
     return answer("unsubscribed")
 
 
-def confirm_address(visit: Visit, address: Address) -> Answer:
+def confirm_address(tx: Transaction, address: Address) -> Answer:
     player = address.player
     is_new = player.state is AccountState.PENDING
-    accounts.confirm_address(visit, address)
+    accounts.confirm_address(tx, address)
     return Answer(render("welcome" if is_new else "address_confirmed", player=player), player)
 
 
-def to_message(visit: Visit, contents: Contents, context: Context) -> Agenda:
+def to_message(tx: Transaction, contents: Contents, context: Context) -> Agenda:
     assert context.player and context.message_from
     lines = () if contents.is_unfit_for_chat else contents.lines
-    speech = speech_in(visit, contents, lines, context.player, is_talk=True)
+    speech = speech_in(tx, contents, lines, context.player, is_talk=True)
     run = partial(_answer_message, context.player, context.message_from, speech)
     unrun = sum(is_withheld(line, is_talk=True) for line in lines)
     return Agenda([Step("message", run, token=context.token)], Kind.CHAT, unrun=unrun)
 
 
-def _answer_message(author: Player, recipient: Player, speech: Speech, visit: Visit) -> Answer:
-    with visit.all_or_nothing():
-        talk.answer_message(visit, author, recipient, speech)
+def _answer_message(author: Player, recipient: Player, speech: Speech, tx: Transaction) -> Answer:
+    with tx.all_or_nothing():
+        talk.answer_message(tx, author, recipient, speech)
     return Answer(render("message_sent", count=1, to=[recipient], removed=speech.removed), author)

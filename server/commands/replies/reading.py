@@ -14,9 +14,9 @@ from turnpost.server.commands.prose.english import is_only_courtesies
 from turnpost.server.commands.prose.meaning import Meaning, Word
 from turnpost.server.commands.prose.moves import Scene, move_in, opening_move
 from turnpost.server.commands.prose.words import resigns_all, word_in
+from turnpost.server.identity.tokens import Token
 from turnpost.server.referee import GameFault
 from turnpost.server.store import Offer, Seat
-from turnpost.server.tokens import Token
 
 _MOST_PARTS = 4
 _ANSWERS = {Word.ACCEPT, Word.REJECT}

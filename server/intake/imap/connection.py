@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from turnpost.server import oauth
+from turnpost.server.config.settings import Imap, Settings, SetupError, needing_extra
+from turnpost.server.hosts import oauth
 from turnpost.server.intake.reading import RECIPIENT_FIELDS
 from turnpost.server.intake.reading.headers import Headers
-from turnpost.server.settings import Imap, Settings, SetupError, needing_extra
 
 with needing_extra("imap", "Reading a mailbox"):
     from imapclient import IMAPClient

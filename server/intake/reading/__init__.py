@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from turnpost.server.addresses import read_address
 from turnpost.server.commands.letter import Author, Letter
+from turnpost.server.config.settings import Settings
+from turnpost.server.identity.addresses import read_address
+from turnpost.server.identity.tokens import SPARE_ID, find_tokens
 from turnpost.server.intake.reading import addresses, machines, mime, pgp, subjects
 from turnpost.server.intake.reading.bounces import bounced, reason_of
 from turnpost.server.intake.reading.dmarc import is_forged
@@ -13,8 +15,6 @@ from turnpost.server.intake.reading.new_text import NewText, new_text
 from turnpost.server.intake.reading.reactions import is_reaction_or_receipt
 from turnpost.server.intake.reading.unreadable import ENCRYPTED
 from turnpost.server.intake.reading.wrappings import Unwrapped, unwrap
-from turnpost.server.settings import Settings
-from turnpost.server.tokens import SPARE_ID, find_tokens
 
 __all__ = ["RECIPIENT_FIELDS", "OverLimit", "read_letter", "recipient_fields"]
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from turnpost.server.addresses import own_tag
-from turnpost.server.settings import Settings
+from turnpost.server.config.settings import Settings
+from turnpost.server.identity.addresses import own_tag
 
 _LONGEST_FROM = 2000
 _NAME_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"(?!@)|\((?:[^()\\]|\\.|\([^()]*+\))*+\)')

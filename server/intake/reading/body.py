@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from turnpost.server.config.settings import Limits, Settings
 from turnpost.server.intake.reading.charsets import clean, decode
 from turnpost.server.intake.reading.html_text import html_to_text
 from turnpost.server.intake.reading.line_breaks import first_line, has_glued_header, runs_on
 from turnpost.server.intake.reading.mime import Part
-from turnpost.server.settings import Limits, Settings
 
 _TAGS_TO_COMPARE = 200
 _META_CHARSET = re.compile(rb"<meta[^<>]{0,200}?charset=[\"']?([\w-]{1,40})", re.IGNORECASE)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from turnpost.server.config.settings import Settings
+from turnpost.server.identity.tokens import SPARE_ID
 from turnpost.server.intake.reading.addresses import is_our_id
 from turnpost.server.intake.reading.charsets import clean, decode
 from turnpost.server.intake.reading.machines import is_auto_reply, is_from_mail_system
 from turnpost.server.intake.reading.mime import Part
-from turnpost.server.settings import Settings
-from turnpost.server.tokens import SPARE_ID
 
 _MOST_IDS = 50
 _EXPLANATION_BYTES = 4000

@@ -5,12 +5,12 @@
 import re
 from collections.abc import Collection, Sequence
 
-from turnpost.server.addresses import own_tag
 from turnpost.server.commands.letter import Author
+from turnpost.server.config.settings import Settings
+from turnpost.server.identity.addresses import own_tag
 from turnpost.server.intake.reading.addresses import is_our_id, mailbox
 from turnpost.server.intake.reading.mime import Part
 from turnpost.server.intake.reading.subjects import is_forward
-from turnpost.server.settings import Settings
 
 _DAEMON = re.compile(r"(?:mail(?:er)?[-_.]?daemon|post[-_]?master|double-bounce)(?:[+@]|$)")
 _NO_REPLY = re.compile(

@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from turnpost.server.config.settings import Settings
 from turnpost.server.intake.reading import transfer_encodings
 from turnpost.server.intake.reading.headers import Headers
-from turnpost.server.settings import Settings
 
 _LONGEST_BOUNDARY = 200  # RFC 2046 allows 70.
 _BLANK_LINE = re.compile(rb"\n\n")

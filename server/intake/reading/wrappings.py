@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from turnpost.server.config.settings import Settings
 from turnpost.server.intake.reading import mime, smime, tnef
 from turnpost.server.intake.reading.body import shown_text
 from turnpost.server.intake.reading.headers import Headers
 from turnpost.server.intake.reading.mime import Part
 from turnpost.server.intake.reading.unreadable import ENCRYPTED, ONLY_FILES, TOO_LARGE, Unreadable
-from turnpost.server.settings import Settings
 
 _MOST_SIGNATURES = 3
 _SMIME = {"application/pkcs7-mime", "application/x-pkcs7-mime"}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from turnpost.server.settings import Settings, is_this_machine
+from turnpost.server.config.settings import Settings, is_this_machine
 
 
 class Capacity:

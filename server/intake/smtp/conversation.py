@@ -10,12 +10,12 @@ from typing import AnyStr
 
 from aiosmtpd.smtp import SMTP, Envelope, Session, TLSSetupException, syntax
 
-from turnpost.server.addresses import own_tag
+from turnpost.server.config.settings import Settings
+from turnpost.server.identity.addresses import own_tag
 from turnpost.server.intake.arrival import Accept, Arrival, SmtpReply
 from turnpost.server.intake.postmaster import is_postmaster
 from turnpost.server.intake.smtp.capacity import Capacity
 from turnpost.server.intake.smtp.transfer import Transfer
-from turnpost.server.settings import Settings
 
 log = logging.getLogger(__name__)
 

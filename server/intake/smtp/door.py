@@ -5,9 +5,9 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import cast
 
+from turnpost.server.config.settings import Settings
 from turnpost.server.intake.smtp.capacity import Capacity
 from turnpost.server.intake.smtp.conversation import Conversation
-from turnpost.server.settings import Settings
 
 
 class Door:

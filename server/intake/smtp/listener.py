@@ -3,10 +3,10 @@
 import ssl
 from contextlib import AbstractAsyncContextManager
 
+from turnpost.server.config.settings import Settings, SetupError, Smtp
 from turnpost.server.intake.arrival import Accept
 from turnpost.server.intake.smtp.conversation import Conversation
 from turnpost.server.intake.smtp.door import Door
-from turnpost.server.settings import Settings, SetupError, Smtp
 
 
 def listen_smtp(settings: Settings, accept: Accept) -> AbstractAsyncContextManager[int]:

@@ -10,10 +10,10 @@ from pathlib import Path
 from aiosmtpd.lmtp import LMTP
 from aiosmtpd.smtp import Envelope
 
+from turnpost.server.config.settings import Settings
 from turnpost.server.intake.arrival import Accept
 from turnpost.server.intake.smtp.conversation import Conversation
 from turnpost.server.intake.smtp.door import Door
-from turnpost.server.settings import Settings
 
 
 class _LmtpConversation(Conversation, LMTP):

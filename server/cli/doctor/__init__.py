@@ -1,0 +1,1 @@
+"""turnpost doctor, and its checks."""

@@ -1,0 +1,49 @@
+"""Doctor's checks of the installed games, their engines and their boards."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from turnpost.games.interface import overrides
+from turnpost.games.registry import registry
+from turnpost.server.cli.doctor.findings import Check, Finding
+from turnpost.server.club import inspection
+from turnpost.server.club.transaction import Club
+from turnpost.server.config.settings import Settings
+from turnpost.server.store import Board
+
+# Each that fails may take its whole time to say so.
+_MOST_NAMED = 10
+
+
+def check_games(settings: Settings) -> Iterator[Finding]:
+    for name, reason in registry().refused.items():
+        yield Check("games").failed(f"{name} does not load: {reason}.", "Mend or uninstall it.")
+    for name, command in settings.computer.engines.items():
+        yield _engine(name, command)
+
+
+def _engine(name: str, command: str) -> Finding:
+    check, game = Check("engines"), registry().games.get(name)
+    mend = f"Change or remove {name} under computer.engines."
+    if game is None or not overrides(game, "with_engine"):
+        return check.failed(f"{name} is no installed game that can use an engine.", mend)
+    try:
+        game.with_engine(command).choose(game.replay((), ()), 0.1)
+    except Exception as error:
+        return check.failed(f"The engine for {name} makes no move: {error}", mend)
+    return check.ok(f"{command} plays {game.title}.")
+
+
+def check_boards(club: Club) -> Finding:
+    in_play = Board.set_aside_at.is_(None)
+    failing = filter(inspection.fails, inspection.positions(club, in_play))
+    broken = [*inspection.positions(club, ~in_play), *islice(failing, _MOST_NAMED)]
+    named = [f"{position.board} ({position.game.name})" for position in broken]
+    named += [f"{n} ({game}, not loaded)" for n, game in inspection.of_missing_games(club)]
+    if not named:
+        return Check("boards").ok("Each unfinished board replays.")
+    names = ", ".join(named[:_MOST_NAMED])
+    return Check("boards").failed(
+        f"The game's code fails on these boards: {names}.",
+        "`turnpost faults` says where. Mend the game and restart, or cancel the boards.",
+    )

@@ -1,0 +1,1 @@
+"""The commands that set a club up, and keep it safe."""

@@ -1,0 +1,93 @@
+"""turnpost backup and turnpost restore."""
+
+import re
+import shutil
+import sys
+import tempfile
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from turnpost.server.cli.options import Config, Json, existing_club, print_done
+from turnpost.server.club.transaction import Club
+from turnpost.server.config.loading import load_settings
+from turnpost.server.config.settings import SetupError
+from turnpost.server.store import Board, Player, backups
+
+_DATED = re.compile(r"turnpost-\d{8}-\d{6}-\d{6}\.backup")
+
+
+def backup(
+    target: Annotated[str, typer.Argument(metavar="FILE|FOLDER|-")],
+    keep: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Erase all but the folder's N newest backups."),
+    ] = None,
+    as_json: Json = False,
+    config: Config = None,
+) -> None:
+    """Copy the club and its secret, also while the server runs.
+
+    The copy goes into a new file, into a dated file in a folder, or with - to standard output.
+    """
+    club, path = existing_club(config), Path(target)
+    if target == "-":
+        _to_standard_output(club, keep, as_json)
+    elif keep or path.is_dir() or target.endswith("/"):
+        _into_folder(club, path, keep, as_json)
+    else:
+        _report(f"Backed up to {path}.", path, _back_up(club, path), as_json)
+
+
+def _back_up(club: Club, file: Path) -> dict[str, int]:
+    return backups.back_up(club.database, club.signer.secret, file)
+
+
+def _into_folder(club: Club, folder: Path, keep: int | None, as_json: bool) -> None:
+    file = folder / f"turnpost-{club.clock():%Y%m%d-%H%M%S-%f}.backup"
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        rows = _back_up(club, file)
+        # The new one stays, even if a wrong clock has dated others later.
+        others = sorted(f for f in folder.iterdir() if _DATED.fullmatch(f.name) and f != file)
+        old = others[::-1][keep - 1 :] if keep else []
+        for each in old:
+            each.unlink()
+    except OSError as error:
+        raise SetupError(f"Cannot keep backups in the folder {folder}: {error.strerror}.") from None
+    erased = f" Older ones erased: {len(old)}." if old else ""
+    _report(f"Backed up to {file}.{erased}", file, rows, as_json, erased=list(map(str, old)))
+
+
+def _to_standard_output(club: Club, keep: int | None, as_json: bool) -> None:
+    if keep:
+        raise SetupError("--keep needs a folder, as in: turnpost backup backups --keep 7")
+    if sys.stdout.isatty():
+        raise SetupError("A backup is not text. Pipe it on, as in: turnpost backup - | gzip > FILE")
+    try:
+        with tempfile.TemporaryDirectory(dir=club.settings.data_dir) as folder:
+            rows = _back_up(club, file := Path(folder) / "backup")
+            with file.open("rb") as content:
+                shutil.copyfileobj(content, sys.stdout.buffer)
+            sys.stdout.flush()
+    except OSError as error:
+        raise SetupError(f"Cannot back up to standard output: {error.strerror}.") from None
+    with redirect_stdout(sys.stderr):
+        _report("Backed up to standard output.", Path("-"), rows, as_json)
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    as_json: Json = False,
+    config: Config = None,
+) -> None:
+    """Fill an empty SQLite or PostgreSQL database from a backup of either."""
+    _report(f"Restored {file}.", file, backups.restore(load_settings(config), file), as_json)
+
+
+def _report(sentence: str, file: Path, rows: dict[str, int], as_json: bool, **more: object) -> None:
+    boards, players = rows[Board.__tablename__], rows[Player.__tablename__]
+    facts = {"file": str(file), "boards": boards, "players": players, **more}
+    print_done(f"{sentence} Boards: {boards}. Players: {players}.", facts, as_json=as_json)

@@ -1,0 +1,1 @@
+"""The admin's settings, and how they are read."""

@@ -1,0 +1,1 @@
+"""Who is who: mail addresses, and the tokens that stand in for a password."""

@@ -1,0 +1,1 @@
+"""Keeps slow or failing work from holding up the rest of the server."""
