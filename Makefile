@@ -11,11 +11,11 @@ run: .venv/run.done
 	@exec $(BIN)/turnpost serve
 
 test: .venv/dev.done
-	$(BIN)/pytest -n auto --dist worksteal -m "not programs"
+	$(BIN)/pytest -n auto --dist worksteal -m "not programs and not slow"
 
-# Adds the tests that need other programs, and runs those with the most SQL again on PostgreSQL.
+# Adds the slow tests and those that need other programs, and runs those with the most SQL again on PostgreSQL.
 test-all: test
-	$(BIN)/pytest -n auto --dist worksteal -m programs
+	$(BIN)/pytest -n auto --dist worksteal -m "programs or slow"
 	$(BIN)/pytest -n auto --dist worksteal --postgresql $(MOST_SQL)
 
 lint: .venv/dev.done

@@ -20,6 +20,7 @@ from turnpost.server.config.settings import Settings
 from turnpost.server.store import open_database, sqlite
 
 _PROGRAMS = {"chromium", "cluster", "dovecot", "firefox"}
+_SLOW = {"relay", "gobblers_table", "example_game_path"}
 
 
 def pytest_addoption(parser):
@@ -37,8 +38,11 @@ def pytest_xdist_auto_num_workers():
 
 @pytest.hookimpl(tryfirst=True)  # Before `-m` chooses by the marks.
 def pytest_collection_modifyitems(config, items):
-    for item in filter(_needs_a_program, items):
-        item.add_marker("programs")
+    for item in items:
+        if _needs_a_program(item):
+            item.add_marker("programs")
+        if _SLOW & set(item.fixturenames):
+            item.add_marker("slow")
     if config.getoption("--postgresql"):
         # A test's other cases run the same SQL.
         cases = {item.function: item for item in reversed(items) if _starts_a_server(item)}

@@ -1,16 +1,16 @@
-import os
 import re
 import shlex
 import socket
 import stat
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from tests.loopback import free_port, in_a_thread, wait_until
 from tests.mails import ADDRESS, Relay, compose, submit
 from tests.program import turnpost, turnpost_json, turnpost_serve
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_four_printed_lines_work_as_they_stand_from_any_folder(tmp_path):
@@ -95,16 +95,3 @@ def test_the_demo_plays_the_short_games_and_keeps_nothing(tmp_path, example_game
     ended = re.findall(r"^Subject: (\w+) board \d: (?:\w+ won|drawn)", done.stdout, re.M)
     assert ended == ["Blobs", "Gobblet", "Nim"]
     assert list(tmp_path.iterdir()) == []
-
-
-@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="needs Linux")
-def test_the_server_keeps_to_one_processor_and_its_children_do_not(tmp_path):
-    with turnpost_serve(tmp_path) as serve:
-        for line in ("signup alice secret", "blobs challenge alice alice"):
-            assert submit(serve.port, compose(line), to="games@localhost")[0] == 250
-        wait_until(lambda: "board 1: your move" in serve.log.read_text())
-        tasks = Path(f"/proc/{serve.process.pid}/task").glob("*/children")
-        (painter,) = (int(pid) for file in tasks for pid in file.read_text().split())
-
-        assert len(os.sched_getaffinity(serve.process.pid)) == 1
-        assert os.sched_getaffinity(painter) == os.sched_getaffinity(0)

@@ -14,6 +14,8 @@ from turnpost.server.club.competition.cross_table import cross_table
 from turnpost.server.club.competition.schedule import rounds
 from turnpost.server.club.competition.tournaments import find_tournament
 
+pytestmark = pytest.mark.slow
+
 EIGHT = "alice bob carol dave erin frank grace heidi".split()
 FOUR = EIGHT[:4]
 

@@ -20,6 +20,8 @@ from turnpost.server.outgoing.carriers import Undelivered
 from turnpost.server.store import Board, Player, Rating, Tournament
 from turnpost.server.web.listener import listen_web
 
+pytestmark = pytest.mark.slow
+
 PLAYERS = ("alice", "bob", "carol")
 CHALLENGES = (
     "blobs challenge -max_grid=3 -forfeittime=2 -swap",

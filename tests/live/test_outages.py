@@ -9,6 +9,8 @@ from tests.mails import compose, submit
 from tests.postgresql import PASSWORD
 from tests.services import small_disk
 
+pytestmark = pytest.mark.slow
+
 
 def test_no_move_or_reply_is_lost_or_doubled_by_sigkill(each_database, tmp_path):
     assert crash_under_load(tmp_path, kills=2).moves >= 2
