@@ -3,9 +3,8 @@
 import asyncio
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractContextManager, ExitStack, asynccontextmanager, contextmanager
-from dataclasses import dataclass, field
 from typing import ClassVar
 
 from sqlalchemy import Connection, Engine, Table, exc
@@ -13,37 +12,22 @@ from sqlalchemy.orm import Session
 
 #: How long a writer waits for its turn.
 WAIT_SECONDS = 30
-_LARGEST_BATCH = 16
 
 
 class Unavailable(Exception):
     """The database is down, full or locked. The same work may succeed later."""
 
 
-@dataclass
-class _Batch:
-    """One transaction of the database, and the writers that share it."""
-
-    connection: Connection
-    #: Closes the connection, and gives up the turn.
-    held: ExitStack
-    size: int = 0
-    failure: str | None = None
-    is_committed: bool = False
-    ended: threading.Event = field(default_factory=threading.Event)
-
-
 class Database(ABC):
     _BEGIN_READING: ClassVar[str]
 
     def __init__(self, engine: Engine, name: str) -> None:
-        self.engine = _with_plain_savepoints(engine)
-        #: For messages. It holds no password.
+        self.engine = engine
+        #: The name to show in messages. It holds no password.
         self.name = name
-        # Threads queue here first: SQLite's own wait polls, and PostgreSQL's takes a connection.
-        self._writer = threading.Lock()
-        self._queued: list[None] = []  # A counter, since append and pop are atomic.
-        self._batch: _Batch | None = None
+        # A process's threads queue here first. SQLite's own wait polls, and each writer that
+        # waited inside PostgreSQL would use up a connection.
+        self._write_lock = threading.Lock()
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -54,23 +38,21 @@ class Database(ABC):
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """Commits durably if the block ends well. Nothing slow belongs in here.
-
-        Writers that queue behind each other share one commit, each in a savepoint of its own.
-        None of them returns before that commit, and all of them fail if it does.
-        """
+        """Commit durably if the block ends well. All other writers wait, so keep it short."""
         with (
-            self._turn() as batch,
+            self._write_lock,
             self._outages(),
-            Session(
-                batch.connection, expire_on_commit=False, join_transaction_mode="create_savepoint"
-            ) as session,
+            Session(self.engine, expire_on_commit=False) as session,
+            self._only_writer(session.connection()),
         ):
             yield session
-            session.commit()
-        batch.ended.wait()
-        if not batch.is_committed:
-            raise Unavailable(batch.failure or "the commit failed")
+            try:
+                session.commit()
+            except exc.DBAPIError:
+                # Closing the session would put its connection back into the pool with the
+                # transaction still open.
+                session.rollback()
+                raise
 
     @contextmanager
     def migrating(self) -> Iterator[Connection]:
@@ -80,7 +62,7 @@ class Database(ABC):
 
     @abstractmethod
     def _only_writer(self, connection: Connection) -> AbstractContextManager[None]:
-        """Begins a transaction once no other process writes. The block holds its commit."""
+        """Begin a transaction once no other process writes. Commit it inside the block."""
 
     @abstractmethod
     def alone(self, job: str) -> AbstractContextManager[bool]:
@@ -112,59 +94,16 @@ class Database(ABC):
     def scrub(self) -> bool:
         """Rewrite the files so that no deleted row is left in them, if this database can.
 
-        False if another connection was in the way.
+        Returns False if another connection was in the way.
         """
         return True
-
-    @contextmanager
-    def _between_writers(self) -> Iterator[None]:
-        """No thread of this process is in a writing transaction meanwhile."""
-        with self._writer:
-            if batch := self._batch:
-                self._batch = None
-                self._end(batch)
-            yield
 
     def close(self) -> None:
         self.engine.dispose()
 
     @contextmanager
-    def _turn(self) -> Iterator[_Batch]:
-        """The open batch, for this thread alone. The last writer in the queue ends it."""
-        self._queued.append(None)
-        with self._writer:
-            self._queued.pop()
-            batch = self._batch = self._batch or self._begin()
-            try:
-                yield batch
-            except (Unavailable, exc.DBAPIError) as error:
-                batch.failure = cause_of(error)  # The database may have undone the whole batch.
-                raise
-            finally:
-                batch.size += 1
-                if batch.failure is not None or not self._queued or batch.size == _LARGEST_BATCH:
-                    self._batch = None
-                    self._end(batch)
-
-    def _begin(self) -> _Batch:
-        with self._outages(), ExitStack() as held:
-            connection = held.enter_context(self.engine.connect())
-            held.enter_context(self._only_writer(connection))
-            return _Batch(connection, held.pop_all())
-
-    def _end(self, batch: _Batch) -> None:
-        try:
-            with self._outages(), batch.held:  # Closing rolls back what is not committed.
-                if batch.failure is None:
-                    batch.connection.commit()
-                    batch.is_committed = True
-        except Unavailable as error:
-            batch.failure = str(error)
-        finally:
-            batch.ended.set()
-
-    @contextmanager
     def _outages(self) -> Iterator[None]:
+        """Turn the errors that may pass by themselves into Unavailable."""
         try:
             yield
         except exc.DBAPIError as error:
@@ -174,18 +113,6 @@ class Database(ABC):
             raise
         except exc.TimeoutError:
             raise Unavailable("every connection is in use") from None
-
-
-def _with_plain_savepoints(engine: Engine) -> Engine:
-    """SQLAlchemy would compile each of these anew, and each mail has four."""
-
-    def plain(verb: str) -> Callable[[Connection, str], object]:
-        return lambda connection, name: connection.exec_driver_sql(f"{verb} {name}")
-
-    vars(engine.dialect).update(
-        do_savepoint=plain("SAVEPOINT"), do_release_savepoint=plain("RELEASE SAVEPOINT")
-    )
-    return engine
 
 
 def cause_of(error: Exception) -> str:

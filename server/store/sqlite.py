@@ -66,16 +66,17 @@ class Sqlite(Database):
         return self._run_alone("VACUUM") and self._run_alone("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _run_alone(self, statement: str) -> bool:
-        """For one that no transaction can hold. False if others were in the way each time."""
+        """Run a statement that cannot be in a transaction. Returns False if it is always busy."""
         for _ in range(_TRIES_ALONE):
             with (
-                self._between_writers(),
+                self._write_lock,
                 self._folder_locked(),
                 self.engine.connect() as connection,
             ):
                 connection.detach()
                 run = connection.exec_driver_sql
-                # Short, since another process may have SQLite's lock, and wait for the folder's.
+                # Wait only briefly: another process may hold SQLite's lock while it waits for
+                # the folder's, which we hold.
                 run("PRAGMA busy_timeout=100")
                 run("PRAGMA temp_store=FILE")
                 try:

@@ -2,20 +2,22 @@
 
 import asyncio
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import delete, inspect, select, text
+from sqlalchemy import delete, event, inspect, select, text
+from sqlalchemy.exc import OperationalError
 
-from tests.loopback import free_port
+from tests.loopback import free_port, wait_until
 from tests.postgresql import PASSWORD
 from turnpost.server.club.opening import open_club
 from turnpost.server.club.transaction import utc_now
 from turnpost.server.config.settings import Settings, SetupError
-from turnpost.server.store import Model, NoClub, Uptime
+from turnpost.server.store import Model, NoClub, Seen, Unavailable, Uptime, sqlite
 from turnpost.server.store.opening import database_of
 from turnpost.server.store.secret import SecretCheck
 
@@ -77,6 +79,75 @@ def test_a_write_that_fails_keeps_nothing(connect):
 
     with database.reading() as session:
         assert session.scalar(select(Uptime.seconds)) == 1
+
+
+def stored(database):
+    with database.reading() as session:
+        return sorted(session.scalars(select(Seen.key)))
+
+
+def test_a_commit_that_fails_is_an_outage_and_the_next_writer_gets_its_turn(connect):
+    def fail(_connection):
+        raise OperationalError("COMMIT", None, OSError("the disk is full"))
+
+    database = connect()
+    event.listen(database.engine, "commit", fail, once=True)
+
+    with pytest.raises(Unavailable, match="the disk is full"), database.writing() as session:
+        session.add(Seen(key="lost"))
+    with database.writing() as session:
+        session.add(Seen(key="later"))
+
+    assert stored(database) == ["later"]
+
+
+@pytest.mark.slow
+def test_on_sqlite_no_one_else_writes_until_a_commit_and_its_checkpoint_have_returned(
+    tmp_path, monkeypatch
+):
+    settings = Settings(data_dir=tmp_path, database=None)
+    server, admin = (open_club(settings, create=True).database for _ in range(2))
+    commit, writes = server.engine.dialect.do_commit, []
+
+    def write(database, key):
+        with database.writing() as session:
+            session.add(Seen(key=key))
+
+    def commit_with_a_slow_checkpoint(connection):
+        commit(connection)  # SQLite's own lock is free from here on.
+        if not writes:
+            writes.append(pool.submit(write, admin, "admin"))
+            assert not wait(writes, timeout=0.3).done
+
+    with closing(server), closing(admin), ThreadPoolExecutor(1) as pool:
+        monkeypatch.setattr(server.engine.dialect, "do_commit", commit_with_a_slow_checkpoint)
+        write(server, "server")
+        writes[0].result()
+
+        assert stored(server) == ["admin", "server"]
+
+
+@pytest.mark.slow
+def test_a_scrub_gives_way_to_a_long_reader_and_gets_between_busy_writers(tmp_path, monkeypatch):
+    settings = Settings(data_dir=tmp_path, database=None)
+    server, admin = (open_club(settings, create=True).database for _ in range(2))
+
+    def write_many():
+        for number in range(50):
+            with server.writing() as session:
+                session.add(Seen(key=str(number)))
+            time.sleep(0.002)
+
+    with closing(server), closing(admin), ThreadPoolExecutor(1) as pool:
+        with server.reading() as session, monkeypatch.context() as patch:
+            patch.setattr(sqlite, "_TRIES_ALONE", 2)
+            session.scalars(select(Seen.key)).all()
+            assert not admin.scrub()
+        writing = pool.submit(write_many)
+        wait_until(admin.scrub)
+        writing.result()
+
+        assert len(stored(server)) == 50
 
 
 def test_one_server_at_a_time_is_alone_at_a_job_and_a_cancelled_one_lets_go(connect):
