@@ -1,0 +1,152 @@
+"""Runs functions in child processes, and kills those that overrun their time.
+
+Only a process can be stopped whatever it does: no thread can interrupt a loop in C, such as a
+regular expression's. Each child has a socket of its own, so its end disturbs no other call.
+"""
+
+import atexit
+import os
+import pickle
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, TypeVar
+
+ResultT = TypeVar("ResultT")
+_STARTING_SECONDS = 60
+
+
+class CallFailed(Exception):
+    """A call gave no result. The message says why, and is safe to log and to store."""
+
+
+class Raised(CallFailed):
+    """The function raised. The message is the error's type and where it arose."""
+
+
+class Overran(CallFailed):
+    """The call took longer than its limit, so its process was killed."""
+
+
+class Died(CallFailed):
+    """The process exited, crashed or was killed during the call."""
+
+
+class ProcessPool:
+    """Up to `size` processes. Each starts when it is first needed, and ends with ours.
+
+    A new process first runs `initializer`, whose time counts against no call. That is the place
+    for slow imports. `niceness` lowers the priority of the processes.
+    """
+
+    def __init__(
+        self, size: int, *, initializer: Callable[[], object] | None = None, niceness: int = 0
+    ) -> None:
+        self._initializer, self._niceness = initializer, niceness
+        self._threads = ThreadPoolExecutor(size, "process-pool")
+        self._idle: list[_Child] = []
+        self._busy: set[_Child] = set()
+        atexit.register(self.stop)
+
+    def submit(
+        self, function: Callable[..., ResultT], *arguments: object, seconds: float
+    ) -> Future[ResultT]:
+        """Call `function(*arguments)`. These and the result must be picklable.
+
+        The seconds count from when a process takes the call. The future raises CallFailed, or
+        OSError if no process can be started, which is not the call's fault.
+        """
+        return self._threads.submit(self._call, function, arguments, seconds)
+
+    def stop(self) -> None:
+        """Kill the processes, also in the middle of a call. A later call starts a new one."""
+        for child in list(self._busy):
+            child.kill()
+        while idle := self._take_idle():
+            idle.close()
+
+    def _call(
+        self, function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float
+    ) -> Any:
+        child = self._take_idle() or _Child()
+        self._busy.add(child)
+        try:
+            if child.is_new:
+                self._initialize(child)
+            return child.call(function, arguments, seconds)
+        finally:
+            self._busy.remove(child)
+            if child.is_open:
+                self._idle.append(child)
+
+    def _take_idle(self) -> "_Child | None":
+        """The one that was used last, since its caches are the warmest."""
+        with suppress(IndexError):
+            while (child := self._idle.pop()).has_exited():
+                child.close()
+            return child
+        return None
+
+    def _initialize(self, child: "_Child") -> None:
+        try:
+            child.call(os.nice, (self._niceness,), _STARTING_SECONDS)
+            if self._initializer:
+                child.call(self._initializer, (), _STARTING_SECONDS)
+        except CallFailed as failure:
+            child.close()
+            raise ChildProcessError(f"A child process did not start: {failure}") from None
+
+
+class _Child:
+    """Our end of one process, which runs `child.py`."""
+
+    def __init__(self) -> None:
+        self.is_new = self.is_open = True
+        self._socket, theirs = socket.socketpair()
+        self._replies = self._socket.makefile("rb")
+        with theirs:
+            # It is a new interpreter, since a fork would copy the locks that our threads hold.
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", f"{__package__}.child", str(theirs.fileno())],
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.PIPE,  # The child ends itself when this closes.
+                stdout=2,  # What it prints must not get into a command's JSON.
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                start_new_session=True,  # It outlasts Ctrl-C while the last mail needs it.
+            )
+
+    def call(self, function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> Any:
+        # The call is pickled apart, so that the child reads all of it even if an import fails.
+        request = pickle.dumps((seconds, pickle.dumps((function, arguments))))
+        self.is_new = False
+        self._socket.settimeout(seconds)
+        try:
+            self._socket.sendall(request)
+            trace, result = pickle.load(self._replies)
+        except TimeoutError:
+            self.close()
+            raise Overran(f"no answer within {seconds:g} s") from None
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self.close()
+            raise Died("its process died") from None
+        if trace:
+            raise Raised(trace)
+        return pickle.loads(result)
+
+    def has_exited(self) -> bool:
+        return self._process.poll() is not None
+
+    def kill(self) -> None:
+        """This also kills the programs that it has started, such as a chess engine."""
+        if self._process.returncode is None:  # Otherwise its id may be another's by now.
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+
+    def close(self) -> None:
+        self.is_open = False
+        with self._process, self._socket, self._replies:
+            self.kill()
