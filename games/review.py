@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from time import perf_counter
 from typing import Literal, TypeVar
@@ -16,7 +16,7 @@ _MISTAKE = 0.25
 _HOPELESS = -0.7
 #: How long each check of a move lasts, in searches. A ply more takes several times as long.
 _CHECKS = (1, 6)
-#: In place of a move: the verdict is on a whole position, or on moves that were not kept.
+#: In place of a move: the verdict is on a whole position.
 _UNNAMED = ""
 _OPPOSITE: dict[str | None, Literal["win", "draw", "loss"] | None] = {
     "win": "loss",
@@ -90,7 +90,10 @@ def review(game: Game, start: Position, moves: Sequence[str], seconds: float) ->
 def review_each_choice(
     game: Game, start: Position, moves: Sequence[str], seconds: float
 ) -> dict[int, Step]:
-    """By move number. With dice or secrets, what came after a move says little about it."""
+    """Judge each choice on its own, and return the steps by move number.
+
+    With dice or secrets, what came after a move says little about it.
+    """
     choices, position = {}, start
     for number, move in enumerate(moves, start=1):
         is_players = side_leaving(game, move) is None and not game.chances(position)
@@ -104,18 +107,6 @@ def review_each_choice(
         played = next(verdict for verdict in verdicts if verdict.move == moves[number - 1])
         steps[number] = Step(position.turn, played, verdicts[0])
     return steps
-
-
-def reconciled(steps: Sequence[Step]) -> list[Step]:
-    """Make steps agree that were judged one by one. Those of `review` stay as they are."""
-    choices = []
-    for step in steps:
-        # Of the other moves we know only that none was rated above the best.
-        best = step.best
-        others = replace(best, move=_UNNAMED, result="loss" if best.result == "loss" else None)
-        verdicts = {verdict.move: verdict for verdict in (best, step.played, others)}
-        choices.append(_Choice(step.side, step.played.move, verdicts))
-    return _reconcile(choices)
 
 
 def losing_move(steps: Sequence[StepT], loser: int) -> StepT | None:
@@ -147,8 +138,9 @@ class _Choice:
         return self.verdicts[self.move]
 
     def step(self) -> Step:
-        named = (verdict for verdict in self.verdicts.values() if verdict.move != _UNNAMED)
-        return Step(self.side, self.played, max(self.played, *named, key=lambda v: v.rank))
+        # The played move comes first, so that it counts as the best among equals.
+        best = max(self.played, *self.verdicts.values(), key=lambda verdict: verdict.rank)
+        return Step(self.side, self.played, best)
 
     def learn(self, new: Verdict) -> None:
         """Take a deeper verdict. A proof gives way only to a proof, and not to a longer one."""

@@ -5,8 +5,8 @@ from typing import Any
 from sqlalchemy import select
 
 from turnpost.server.club.boards import listings, log, records
-from turnpost.server.club.competition import ratings, tournaments
-from turnpost.server.club.members import accounts, bans, mutes
+from turnpost.server.club.competition import ratings, removals, tournaments
+from turnpost.server.club.members import accounts, bans, deliverability, mutes
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.identity.tokens import without_tokens
 from turnpost.server.outgoing.purging import unsent_words
@@ -46,6 +46,12 @@ def all_about(tx: Transaction, player: Player) -> dict[str, Any]:
         "tournaments": [
             _columns(tournament, "name game status") | {"created": tournament.creator is player}
             for tournament in tournaments.tournaments_of(tx, player)
+        ],
+        "removed_from": [tournament.name for tournament in removals.removed_from(tx, player)],
+        "unsubscribed": [
+            address.email
+            for address in player.confirmed_addresses
+            if deliverability.wants_no_mail(tx, address.email)
         ],
         "watching": list(rows(select(Watcher.board_id).filter_by(player_id=player.id))),
         "muted": [other.userid for other in mutes.muted_by(tx, player)],

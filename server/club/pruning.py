@@ -17,6 +17,7 @@ from turnpost.server.store import (
     Player,
     Progress,
     Question,
+    Removal,
     Seat,
     Seen,
     Sent,
@@ -27,6 +28,7 @@ from turnpost.server.store import (
 FAILURES_KEPT = timedelta(days=30)
 _UNCONFIRMED_KEPT = timedelta(days=90)
 _LAPSING = (
+    Removal.forget_at,
     Seen.forget_at,
     Sent.forget_at,
     Spending.forget_at,

@@ -6,8 +6,8 @@ from turnpost.server.club import scrubbing
 from turnpost.server.club.boards import leaving, listings, log
 from turnpost.server.club.boards.events import SignedOff
 from turnpost.server.club.boards.seats import own_seat
-from turnpost.server.club.competition import withdrawals
-from turnpost.server.club.members import accounts, bans
+from turnpost.server.club.competition import removals, withdrawals
+from turnpost.server.club.members import accounts, bans, deliverability
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.identity.addresses import mailbox_of
 from turnpost.server.outgoing import purging
@@ -45,6 +45,7 @@ def sign_off(tx: Transaction, player: Player) -> None:
     for board in boards:
         log.record(tx, SignedOff(board, player))
     withdrawals.leave_all(tx, player)
+    removals.erase_all_of(tx, player)
     for board in boards:
         if not (board.ended_at or (seat := own_seat(board, player)).is_out):
             leaving.resign(tx, seat)
@@ -58,6 +59,9 @@ def sign_off(tx: Transaction, player: Player) -> None:
 def _erase_addresses(tx: Transaction, player: Player) -> None:
     emails = purging.purge(tx.session, player)
     bans.keep_unreadably(tx, player)
+    # An address that was never confirmed may be someone else's, whose wish must stand.
+    for address in player.confirmed_addresses:
+        deliverability.erase_unsubscribe(tx, address.email)
     for column in (Question.email, Fault.sender):
         tx.session.execute(delete(column.class_).where(column.in_(emails)))
     mailboxes = set(map(mailbox_of, emails))

@@ -7,6 +7,7 @@ from turnpost.server.store.boards import (
     Job,
     LogEntry,
     Offer,
+    Removal,
     Seat,
     Status,
     Task,
@@ -30,6 +31,7 @@ from turnpost.server.store.mail import (
     Sent,
     Spending,
     Trouble,
+    Unsubscribe,
     Uptime,
 )
 from turnpost.server.store.opening import NoClub, open_database
@@ -74,6 +76,7 @@ __all__ = [
     "Question",
     "Rank",
     "Rating",
+    "Removal",
     "Seat",
     "Seen",
     "Sent",
@@ -85,6 +88,7 @@ __all__ = [
     "Tournament",
     "Trouble",
     "Unavailable",
+    "Unsubscribe",
     "Uptime",
     "WarningFate",
     "Watcher",

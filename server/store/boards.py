@@ -37,7 +37,11 @@ class Board(Model):
     """One game. Its position is never stored: it is replayed from `options` and `moves`."""
 
     __tablename__ = "boards"
-    __table_args__ = (Index(None, "game", "status"), Index(None, "game", "ended_at"))
+    __table_args__ = (
+        Index(None, "game", "status"),
+        Index(None, "game", "ended_at"),
+        Index(None, "status", "id"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     game: Mapped[str]
@@ -103,6 +107,7 @@ class Board(Model):
     #: When the clocks must next look at this board.
     due_at: Mapped[datetime | None] = mapped_column(index=True)
 
+    #: The computer's verdicts on the moves. `club.computer.analysis` reads them.
     analysis: Mapped[list[dict[str, Any]] | None] = mapped_column(
         JSON(none_as_null=True), deferred=True
     )
@@ -185,7 +190,7 @@ class Seat(Model):
     #: This side made no first move, or is out of its tournament.
     defaulted: Mapped[bool] = mapped_column(default=False)
     #: Its player has muted the challenger, and hears nothing of the board unless they move on it.
-    is_hidden_by_mute: Mapped[bool] = mapped_column("is_unaware", default=False)
+    is_hidden_by_mute: Mapped[bool] = mapped_column(default=False)
     #: Counted only on a board with a total time.
     seconds_used: Mapped[float] = mapped_column(default=0)
     #: The running time, on earlier turns, since the warning that the total time is running out.
@@ -280,6 +285,16 @@ class Entrant(Model):
     absences: Mapped[int] = mapped_column(default=0)
 
     player: Mapped[Player] = relationship(lazy="joined")
+
+
+class Removal(Model):
+    """A player whom a tournament's creator has removed, and who may not enter it again."""
+
+    __tablename__ = "removals"
+
+    #: A keyed digest of the tournament and the player. Earlier schemas stored no more than that.
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    forget_at: Mapped[datetime] = mapped_column(index=True)
 
 
 class Task(StrEnum):

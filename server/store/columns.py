@@ -12,7 +12,7 @@ from sqlalchemy.orm import DeclarativeBase, Session
 LARGEST_ID = 2**31 - 1
 
 
-class Moment(TypeDecorator[datetime]):
+class UtcDateTime(TypeDecorator[datetime]):
     """A time in UTC. SQLite has no time zones, so both databases store it without one."""
 
     impl = DateTime
@@ -25,7 +25,7 @@ class Moment(TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
-class Words(TypeDecorator[tuple[str, ...]]):
+class SpaceSeparated(TypeDecorator[tuple[str, ...]]):
     """Words that hold no space, such as moves, stored as one readable line."""
 
     impl = Text
@@ -50,8 +50,8 @@ class Model(DeclarativeBase):
     )
     type_annotation_map: ClassVar[dict[Any, Any]] = {
         str: Text,
-        datetime: Moment,
-        tuple[str, ...]: Words,
+        datetime: UtcDateTime,
+        tuple[str, ...]: SpaceSeparated,
         StrEnum: Enum(
             StrEnum,
             native_enum=False,

@@ -146,6 +146,19 @@ class Seen(Model):
     forget_at: Mapped[datetime | None] = mapped_column(index=True)
 
 
+class Unsubscribe(Model):
+    """An address that holds no player and wants no mail.
+
+    A club that began before schema 0006 also has rows here that match no address.
+    """
+
+    __tablename__ = "unsubscribes"
+    __table_args__ = {"sqlite_with_rowid": False}  # noqa: RUF012
+
+    #: A keyed digest, so that the club keeps no stranger's address.
+    digest: Mapped[str] = mapped_column(primary_key=True)
+
+
 class ImapFolder(Model):
     """An IMAP folder that has been connected to."""
 

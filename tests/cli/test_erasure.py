@@ -9,7 +9,7 @@ from sqlalchemy import select
 from tests.harness import FIGURE
 from tests.loopback import wait_until
 from tests.web.pages import Site
-from turnpost.server.store import Erasure
+from turnpost.server.store import Erasure, Removal, Unsubscribe
 
 HOME = "zq.home@example.net"
 PRIVATE = ("zq.home", "zq.work", "zq.friend", "zqchat", "zqmessage", "zqnote", "zqunsure")
@@ -152,6 +152,28 @@ def test_a_player_at_the_same_address_keeps_their_mail(admin, server, relay):
 
     relay.answers.clear()
     assert "For the twin" in server.wait(hours=1).only.text
+
+
+def test_removals_and_unsubscribes_are_exported_and_erased(admin, server):
+    for name in ("dave", "erin"):
+        server.reply(server.send(f"blobs invite alice secret {name}@example.com").to(name), "stop")
+    server.send("signup dave secret erin@example.com", by="dave")  # erin never confirms.
+    server.send("blobs tournament create cup alice secret")
+    for name in ("bob", "dave"):
+        server.send(f"blobs tournament join cup {name} secret", by=name)
+        server.send(f"blobs tournament remove cup alice secret {name}")
+
+    held = json.loads(admin("players export dave"))
+    assert (held["removed_from"], held["unsubscribed"]) == (["cup"], ["dave@example.com"])
+
+    admin("players erase dave --yes")
+    server.new_mail()
+
+    with server.club.looking() as tx:
+        assert [tx.session.query(model).count() for model in (Removal, Unsubscribe)] == [1, 1]
+    assert "removed" in server.refusal("blobs tournament join cup bob secret", by="bob").words
+    to_erin = server.send("blobs invite bob secret erin@example.com", by="bob")
+    assert to_erin.only.to == "bob@example.com"
 
 
 def test_an_export_has_all_that_is_held_and_no_secret(admin, server, zelda):

@@ -18,11 +18,11 @@ def even(moves):
     return [Step(n % 2, about(move, 0.0), about(move, 0.0)) for n, move in enumerate(moves)]
 
 
-def test_an_old_analysis_blames_the_right_move_and_draws_the_board_before_it(server, blobs):
+def test_an_analysis_blames_the_right_move_and_draws_the_board_before_it(server, blobs):
     server.play(LOST_AT_12)
     ending = [
-        Step(1, about("d6", -0.32), about("a5", -0.2)),
-        Step(0, about("f6", 0.89), about("f6", 0.89)),
+        Step(1, about("d6", -0.9), about("a5", -0.2)),
+        Step(0, about("f6", 0.9), about("f6", 0.9)),
         Step(1, loses("b15", 2), about("a4", -0.9)),
         Step(0, wins("b17", 1), wins("f4", 1)),
     ]

@@ -1,5 +1,8 @@
 import random
+from dataclasses import dataclass
 from itertools import count, pairwise
+from types import SimpleNamespace
+from typing import Any
 
 import pytest
 
@@ -8,7 +11,7 @@ from tests.games.test_search import AMPLE, Maze, Mazes, misled
 from turnpost import games
 from turnpost.games import Verdict, search
 from turnpost.games import review as reviewing
-from turnpost.games.review import Step, losing_move, reconciled, review
+from turnpost.games.review import Step, losing_move, review
 from turnpost.games.search import Search
 from turnpost.games.verdicts import best_first
 
@@ -79,7 +82,6 @@ def test_a_hurried_review_proves_only_what_is_true_and_agrees_with_itself(positi
     for mazes, moves in map(walk, range(20)):
         steps = review(MisledMazes(), mazes[0], moves, positions)
 
-        assert reconciled(steps) == steps
         for maze, step in zip(mazes, steps, strict=True):
             truths = {truth.move: truth for truth in true_verdicts(maze)}
             for said in (step.played, step.best):
@@ -113,33 +115,48 @@ def test_a_better_move_that_fails_its_check_gives_way_to_the_next() -> None:
     assert (step.played, step.better) == (about(str(played), -0.9), about(str(sound), 0.0))
 
 
+def review_of_script(*script: tuple[int, list[Verdict]]) -> list[Step]:
+    """Each position is its side to move and what a search says. The first move is played."""
+
+    @dataclass(frozen=True)
+    class Scripted:
+        ply: int = 0
+        outcome = None
+
+        @property
+        def turn(self) -> int:
+            return script[self.ply][0]
+
+        def parse(self, text: str) -> str:
+            return text
+
+        def play(self, move: str) -> "Scripted":
+            return Scripted(self.ply + 1)
+
+    game: Any = SimpleNamespace(analyse=lambda position, _seconds: script[position.ply][1])
+    start: Any = Scripted()
+    return review(game, start, [verdicts[0].move for _, verdicts in script[:-1]], seconds=0)
+
+
+@pytest.mark.usefixtures("counted_time")
 def test_a_proof_is_carried_back_through_two_moves_by_one_side() -> None:
-    first, second, _ = reconciled(
-        [
-            Step(1, about("a", 0.1), about("b", 0.2)),
-            Step(0, about("c", 0.0), about("d", 0.3)),
-            forced(0, wins("e", 1)),
-        ]
+    first, second = review_of_script(
+        (1, [about("a", 0.1), about("b", 0.2)]),
+        (0, [about("c", 0.0), about("d", 0.3)]),
+        (0, [wins("e", 1)]),
     )
 
     assert second == forced(0, wins("c", 2))
     assert first == Step(1, loses("a", 3), about("b", 0.2))
 
 
+@pytest.mark.usefixtures("counted_time")
 def test_a_proof_is_carried_forward_to_a_search_that_missed_it() -> None:
-    steps = reconciled([forced(0, wins("a", 5)), Step(1, about("b", -0.5), about("c", 0.0))])
+    _, second = review_of_script(
+        (0, [wins("a", 5)]), (1, [about("b", -0.5), about("c", 0.0)]), (0, [about("d", 0.5)])
+    )
 
-    assert steps[1] == forced(1, loses("b", 4))
-
-
-def test_one_lost_move_does_not_prove_a_stored_position_lost() -> None:
-    stored = [forced(0, about("a", 0.1)), forced(1, about("b", -0.1)), forced(0, wins("c", 1))]
-
-    assert [str(step.played) for step in reconciled(stored)] == [
-        "about +0.10",
-        "loses in 2",
-        "wins in 1",
-    ]
+    assert second == forced(1, loses("b", 4))
 
 
 def test_the_move_that_gave_most_away_is_blamed_and_the_later_of_equals() -> None:

@@ -1,12 +1,14 @@
-"""Writes three small clubs of today's schema as SQL. Run it once for each new revision.
+"""Writes four small clubs of today's schema as SQL. Run it once for each new revision.
 
 python -m tests.store.make_fixture
 """
 
+import re
 import sqlite3
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import unquote
 
 from tests.harness import FIGURE, running_server
 from tests.loopback import in_a_thread
@@ -67,6 +69,23 @@ def live_at_a_table(server):
     server.send("liarsdice show 1", by="bob")  # Stays in the outbox, with bob's own picture.
 
 
+def unsubscribe_address(mail):
+    return unquote(re.search(r"mailto:(.*?)\?", mail.message["List-Unsubscribe"])[1])
+
+
+def keep_some_out(server):
+    """Two strangers who unsubscribed, each in their own way, a removal and a mute."""
+    server.sign_up("alice", "bob", "carol")
+    daves = server.send("blobs invite alice secret dave@example.com").to("dave")
+    server.send("unsubscribe", by="dave", to=unsubscribe_address(daves))
+    server.reply(server.send("blobs invite alice secret erin@example.com").to("erin"), "stop")
+    server.send("blobs tournament create cup alice secret")
+    server.send("blobs tournament join cup bob secret", by="bob")
+    server.send("blobs tournament remove cup alice secret bob")
+    server.send("mute carol secret alice", by="carol")
+    server.send("blobs challenge alice carol")
+
+
 def write(live, suffix, **settings):
     with tempfile.TemporaryDirectory() as name, in_a_thread(Relay().listening()) as relay:
         folder = Path(name)
@@ -84,6 +103,7 @@ def main():
     write(live_a_little, "")
     write(live_a_season, "-season", computer={"seconds": 60})
     write(live_at_a_table, "-table")
+    write(keep_some_out, "-kept-out")
 
 
 if __name__ == "__main__":

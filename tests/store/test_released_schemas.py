@@ -1,30 +1,48 @@
-"""What was stored with each released schema opens whole in this version, on both databases."""
+"""What was stored with each schema opens whole in this version, live and from a backup."""
 
+import json
 import re
 import sqlite3
 from contextlib import ExitStack, closing
 from datetime import timedelta
+from itertools import pairwise
 
 import pytest
 from alembic import command
-from alembic.script import ScriptDirectory
 from sqlalchemy import MetaData
 
-from tests.harness import FIGURE, Clock, running_server
+from tests.harness import FIGURE, Clock, direct_server
+from tests.loopback import in_a_thread
 from tests.store.make_fixture import FIXTURES, SECRET
 from tests.web.pages import Site, play_link
 from turnpost import games
 from turnpost.games.dice import verify
+from turnpost.server.club.after_restore import Reteller
 from turnpost.server.config.settings import Settings
+from turnpost.server.store import Board
 from turnpost.server.store.backups import restore
 from turnpost.server.store.opening import database_of
-from turnpost.server.store.schema import alembic_config
+from turnpost.server.store.schema import alembic_config, known_revisions
 from turnpost.server.store.sqlite import Sqlite
+from turnpost.server.web.listener import listen_web
 
-REVISIONS = sorted(
-    script.revision for script in ScriptDirectory.from_config(alembic_config(None)).walk_revisions()
-)
-WITH_TABLES = [revision for revision in REVISIONS if revision >= "0005"]
+pytestmark = pytest.mark.slow
+
+REVISIONS = known_revisions()
+RELEASED = ["0001", "0005"]
+SINCE_0005 = [revision for revision in REVISIONS if revision >= "0005"]
+
+
+def stored_by(revisions, forms=("live", "backup")):
+    """Runs a test on each of these schemas with SQLite, and on the released with PostgreSQL too."""
+    cases = [
+        (database, revision, form)
+        for revision in revisions
+        for database in (["sqlite", "postgresql"] if revision in RELEASED else ["sqlite"])
+        for form in forms
+    ]
+    names = ("each_database", "revision", "form")
+    return pytest.mark.parametrize(names, cases, indirect=["each_database"])
 
 
 def copy_to_postgresql(file, settings, revision):
@@ -47,10 +65,9 @@ def copy_to_postgresql(file, settings, revision):
                     database.set_last_id(target, table, max(row["id"] for row in rows))
 
 
-@pytest.fixture(params=[(r, form) for r in REVISIONS for form in ("live", "backup")], ids="-".join)
-def upgrade(request, each_database, tmp_path, relay):
+@pytest.fixture
+def upgrade(each_database, revision, form, tmp_path):
     """Starts this version on a stored club, or on the restored backup of it."""
-    revision, form = request.param
     settings = Settings(data_dir=tmp_path / "data")
     settings.data_dir.mkdir()
 
@@ -72,7 +89,8 @@ def upgrade(request, each_database, tmp_path, relay):
         clock = Clock()
         if suffix == "-season":
             clock.now = clock.now.replace(day=18, hour=6)  # Where the season stopped.
-        server = stack.enter_context(running_server(settings.data_dir, relay, clock=clock))
+        server = stack.enter_context(direct_server(settings.data_dir, clock=clock))
+        Reteller(server.club).tell_some()
         server.skip(minutes=1)
         return server
 
@@ -82,11 +100,13 @@ def upgrade(request, each_database, tmp_path, relay):
 
 def test_each_revision_has_its_fixtures():
     wanted = {revision + suffix for revision in REVISIONS for suffix in ("", "-season")}
-    wanted |= {f"{revision}-table" for revision in WITH_TABLES}
+    wanted |= {revision + suffix for revision in SINCE_0005 for suffix in ("-table", "-kept-out")}
+    wanted.add("0001-kept-out")  # That release had unsubscribes, but no removals or mutes.
 
     assert {file.stem for file in FIXTURES.iterdir()} == wanted
 
 
+@stored_by(REVISIONS)
 def test_a_stored_club_plays_on(upgrade):
     server = upgrade("")
     (unsent,) = (mail for mail in server.new_mail() if "restored" not in mail.text)
@@ -103,32 +123,37 @@ def test_a_stored_club_plays_on(upgrade):
     assert "only once" in server.refusal("blobs invite alice secret dave@example.net").words
 
 
+@stored_by(REVISIONS)
 def test_a_stored_season_keeps_its_story_its_links_and_its_points(upgrade):
     server = upgrade("-season")
-    site, mails = Site(server.running.web_port), server.new_mail()
+    mails = server.new_mail()
     link = play_link(next(mail for mail in mails if mail.to == "bob@example.com"))
-
     assert any(re.search("You played a1.*computer-easy played", mail.words) for mail in mails)
-    assert site.get("/boards/3?move=1").words(".news").startswith("alice played a1. bob chose to")
-    assert site.get(link).words(".chat") == "alice Take it alice As you like"
-    assert site.play(link, "b1").headers["Location"] == link
+
+    with in_a_thread(listen_web(server.club, lambda: None)) as port:
+        site, bob = Site(port), Site(port).signed_in("bob")
+        assert bob.get("/me").values("#waiting a", "href") == ["/boards/3", "/boards/2"]
+        assert bob.get("/").values(".cards a", "href") == [f"/boards/{n}" for n in (4, 3, 2, 1)]
+        story = site.get("/boards/3?move=1").words(".news")
+        assert story.startswith("alice played a1. bob chose to")
+        assert site.get(link).words(".chat") == "alice Take it alice As you like"
+        assert site.play(link, "b1").headers["Location"] == link
+
     assert server.board(3)["moves"] == ["a1", "d3", "b1"]
     server.new_mail()
     assert "| 1 | alice  | x | 1 | 1 " in server.send("blobs tournament show cup").only.text
 
 
-def test_a_stored_player_signs_in_and_finds_the_boards_by_their_last_move(upgrade):
+@stored_by(RELEASED)
+def test_a_stored_deadline_is_still_reached(upgrade):
     server = upgrade("-season")
-    server.settle()
-    bob = Site(server.running.web_port).signed_in("bob")
 
-    assert bob.get("/me").values("#waiting a", "href") == ["/boards/3", "/boards/2"]
-    assert bob.get("/").values(".cards a", "href") == [f"/boards/{n}" for n in (4, 3, 2, 1)]
+    server.wait(days=2)
+
+    assert server.board(3)["reason"] == "bob ran out of time"
 
 
-@pytest.mark.parametrize(
-    "upgrade", [(r, form) for r in WITH_TABLES for form in ("live", "backup")], indirect=True
-)
+@stored_by(SINCE_0005)
 def test_a_stored_table_keeps_its_secrets_its_seed_and_its_offer(upgrade):
     server = upgrade("-table")
     (unsent,) = (mail for mail in server.new_mail() if "restored" not in mail.text)
@@ -142,15 +167,60 @@ def test_a_stored_table_keeps_its_secrets_its_seed_and_its_offer(upgrade):
     assert len(verify(games.find("liarsdice"), end["options"], end["moves"], end["seed"])) == 7
 
 
-def test_a_stored_deadline_is_still_reached(upgrade):
-    server = upgrade("-season")
+@stored_by(["0001", *SINCE_0005])
+def test_who_was_kept_out_stays_out_and_no_one_else_does(upgrade, revision):
+    server = upgrade("-kept-out")
+    server.new_mail()
 
-    server.wait(days=2)
+    for name, is_mailed in (("dave", False), ("erin", False), ("fred", True)):
+        mails = server.send(f"blobs invite bob secret {name}@example.com", by="bob")
+        assert "Refused" not in mails.to("bob").text
+        assert any(mail.to == f"{name}@example.com" for mail in mails) == is_mailed
+    if revision in SINCE_0005:
+        again = server.refusal("blobs tournament join cup bob secret", by="bob")
+        assert "You were removed from cup" in again.words
+        assert "Refused" not in server.send("blobs tournament join cup carol secret").only.text
+        with server.club.looking() as tx:
+            assert [s.is_hidden_by_mute for s in tx.session.get(Board, 1).seats] == [False, True]
 
-    assert server.board(3)["reason"] == "bob ran out of time"
+
+def stored_analysis(revision):
+    """Of board 1, as it stands in the fixture."""
+    with closing(sqlite3.connect(":memory:")) as stored:
+        stored.executescript((FIXTURES / f"{revision}.sql").read_text())
+        return json.loads(stored.execute("SELECT analysis FROM boards WHERE id = 1").fetchone()[0])
 
 
-@pytest.mark.parametrize("upgrade", [("0001", "live")], indirect=True)
+def analysis_at(server):
+    with server.club.looking() as tx:
+        return tx.session.get(Board, 1).analysis
+
+
+@stored_by(["0001"], ["live"])
+def test_an_analysis_of_moves_judged_one_by_one_comes_to_agree_with_itself(upgrade):
+    assert stored_analysis("0001")[3]["played"]["estimate"] == pytest.approx(-0.925)
+
+    steps = analysis_at(upgrade(""))
+
+    assert [step["played"]["move"] for step in steps] == FIGURE.split()
+    assert steps[3]["played"]["estimate"] == pytest.approx(-0.935)
+    for step, following in pairwise(steps):
+        assert step["played"]["estimate"] == -following["best"]["estimate"]
+
+
+@stored_by(["0005"], ["live"])
+@pytest.mark.parametrize("is_by_choice", [False, True])
+def test_an_analysis_in_a_form_of_today_stays_as_it_is(upgrade, is_by_choice):
+    steps = stored_analysis("0005")
+    if is_by_choice:  # These steps disagree with each other, as those of a game with dice may.
+        steps = [step | {"number": n} for n, step in enumerate(stored_analysis("0001"), start=1)]
+
+    server = upgrade("", f"UPDATE boards SET analysis = '{json.dumps(steps)}' WHERE id = 1;")
+
+    assert analysis_at(server) == steps
+
+
+@stored_by(["0001"], ["live"])
 def test_an_address_that_the_release_paused_is_tried_again(upgrade):
     server = upgrade("", "UPDATE addresses SET bounces = 7 WHERE email LIKE 'carol@%';")
     server.wait(minutes=2, step=timedelta(minutes=1))
@@ -158,7 +228,7 @@ def test_an_address_that_the_release_paused_is_tried_again(upgrade):
     assert server.send("blobs challenge alice carol").to("carol")
 
 
-@pytest.mark.parametrize("upgrade", [("0001", "live")], indirect=True)
+@stored_by(["0001"], ["live"])
 def test_an_old_block_covers_its_address_and_an_old_signoff_loses_its_games(upgrade):
     server = upgrade(
         "",

@@ -13,16 +13,14 @@ from turnpost.server.club.boards.challenges import begin, new_board
 from turnpost.server.club.boards.events import Paired
 from turnpost.server.club.boards.listings import PAGE, Page, count_of
 from turnpost.server.club.boards.options import read_more_options, read_terms, split_options
+from turnpost.server.club.competition import removals
 from turnpost.server.club.competition.schedule import schedule_of
 from turnpost.server.club.transaction import Event, Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.seen import has_seen
 from turnpost.server.store import AccountState, Entrant, Player, Status, Tournament
 
 NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,30}[a-z0-9]")
 MOST_ENTRANTS = 16
-#: Remembered for one who may not enter again.
-REMOVED = "removed from"
 _FORMATS = (Switch("single"), Switch("together"))
 _MOST_WAITING = 5
 
@@ -124,7 +122,7 @@ def join(tx: Transaction, tournament: Tournament, player: Player) -> None:
     _require_open(tournament)
     if player in tournament.players:
         raise Refusal(f"You are already in {tournament.name}.")
-    if has_seen(tx, REMOVED, tournament.id, player.id):
+    if removals.was_removed(tx, tournament, player):
         raise Refusal(f"You were removed from {tournament.name}, and cannot enter it again.")
     if len(tournament.entrants) >= MOST_ENTRANTS:
         raise Refusal(f"The tournament is full, with {MOST_ENTRANTS} players.")

@@ -1,17 +1,16 @@
 """Leaving a tournament before its end, and calling it off."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 from enum import StrEnum, auto
 
 from turnpost.server.club.boards import endings, leaving, log
 from turnpost.server.club.boards.events import CalledOff, Withdrew
 from turnpost.server.club.boards.seats import own_seat
 from turnpost.server.club.boards.setting_aside import is_playable
-from turnpost.server.club.competition.tournaments import REMOVED, tournaments_of
+from turnpost.server.club.competition import removals
+from turnpost.server.club.competition.tournaments import tournaments_of
 from turnpost.server.club.transaction import Event, Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.seen import record_if_new
 from turnpost.server.store import Entrant, Player, Seat, Status, Tournament
 
 #: So many boards lost on time with no move withdraw an entrant.
@@ -49,7 +48,7 @@ def remove(tx: Transaction, tournament: Tournament, player: Player) -> None:
     _require_unfinished(tournament)
     if player not in tournament.staying:
         raise Refusal(f"The player {player.userid} is not in {tournament.name}.")
-    record_if_new(tx, REMOVED, tournament.id, player.id, remember=timedelta(days=365))
+    removals.record(tx, tournament, player)
     _withdraw(tx, tournament, player, Cause.REMOVED)
 
 

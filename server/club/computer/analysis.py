@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from turnpost.games import Verdict
-from turnpost.games.review import Step, costliest, losing_move, reconciled
+from turnpost.games.review import Step, costliest, losing_move
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.events import HintAsked
 from turnpost.server.club.boards.options import read_terms
@@ -20,18 +20,18 @@ from turnpost.server.store import Board, Job, Player, Seat, Status, Task
 
 
 @dataclass(frozen=True)
-class Reviewed(Step):
+class ReviewedMove(Step):
     number: int
     player: Player | None
 
 
 @dataclass(frozen=True)
 class Review:
-    moves: list[Reviewed]
+    moves: list[ReviewedMove]
     #: The loser's move that gave most away, if one stands out.
-    losing_move: Reviewed | None
+    losing_move: ReviewedMove | None
 
-    def at(self, number: int) -> Reviewed | None:
+    def at(self, number: int) -> ReviewedMove | None:
         """None for a roll, and for a move that was no choice."""
         return next((move for move in self.moves if move.number == number), None)
 
@@ -62,22 +62,18 @@ def review_of(tx: Transaction, board: Board) -> Review | None:
     """The board's analysis, if one has been worked out."""
     if board.analysis is None:
         return None
-    steps = [Step(s["side"], Verdict(**s["played"]), Verdict(**s["best"])) for s in board.analysis]
-    # Only a game that was judged choice by choice has numbers, since it leaves moves out.
-    numbers = [stored["number"] for stored in board.analysis if "number" in stored]
-    is_whole = len(numbers) < len(steps)
-    if is_whole:  # An older version stored each move as it was judged on its own.
-        steps, numbers = reconciled(steps), list(range(1, len(steps) + 1))
     movers = log.movers(tx, board)
-    moves = [
-        Reviewed(step.side, step.played, step.best, number, movers[number - 1])
-        for number, step in zip(numbers, steps, strict=True)
-    ]
+    moves = []
+    for place, step in enumerate(board.analysis, start=1):
+        # A game that is judged choice by choice leaves moves out, so its steps carry numbers.
+        number = step.get("number", place)
+        played, best = Verdict(**step["played"]), Verdict(**step["best"])
+        moves.append(ReviewedMove(step["side"], played, best, number, movers[number - 1]))
     if board.winner is None:
         return Review(moves, None)
-    if is_whole:
-        return Review(moves, losing_move(moves, 1 - board.winner))
-    return Review(moves, costliest([move for move in moves if move.side != board.winner]))
+    if all("number" in step for step in board.analysis):
+        return Review(moves, costliest([move for move in moves if move.side != board.winner]))
+    return Review(moves, losing_move(moves, 1 - board.winner))
 
 
 def ask_hint(tx: Transaction, seat: Seat) -> None:

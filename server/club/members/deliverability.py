@@ -2,15 +2,15 @@
 
 from datetime import timedelta
 
-from sqlalchemy import bindparam, case, literal, select, update
+from sqlalchemy import bindparam, case, delete, literal, select, update
 
 from turnpost.server.club.members.accounts import set_preferences
 from turnpost.server.club.members.players import addresses_like
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.club.transaction.seen import has_seen, record_if_new
 from turnpost.server.identity.tokens import Purpose, Token
-from turnpost.server.store import Address, Player
+from turnpost.server.store import Address, Player, Unsubscribe
 
+#: These words are a part of each stored digest and mailed token, so they must not change.
 _WANTS_NO_MAIL = "wants no mail"
 _NO_MAIL = {"mail": "off", "broadcasts": "off"}
 _BOUNCE_FADES_IN = timedelta(days=7)
@@ -20,11 +20,11 @@ _HAS_BOUNCED = select(Address.id).where(Address.email == bindparam("email"), Add
 def address_sent_to(tx: Transaction, token: Token) -> Address | None:
     """The player's address that the mail with this token in its Message-ID went to."""
     address = tx.session.get(Address, token.numbers[0])
-    is_ours = token.purpose is Purpose.SENT and address and _names(tx, token, address.email)
+    is_ours = token.purpose is Purpose.SENT and address and _is_signed_for(tx, token, address.email)
     return address if is_ours else None
 
 
-def _names(tx: Transaction, token: Token, owner: str) -> bool:
+def _is_signed_for(tx: Transaction, token: Token, owner: str) -> bool:
     """After a restore, the token's id may be someone else's. Schema 0001 signed only the id."""
     return tx.signer.signed(token, owner) or tx.signer.signed(token)
 
@@ -39,7 +39,7 @@ def note_alive(tx: Transaction) -> None:
 
 
 def let_bounces_fade(tx: Transaction) -> None:
-    """So a paused address is tried again each week."""
+    """Forget one bounce of each address a week, so that a paused one is tried again."""
     old = update(Address).where(Address.bounced_at <= tx.now - _BOUNCE_FADES_IN)
     since = case((Address.bounces > 1, literal(tx.now, Address.bounced_at.type)))
     tx.session.connection().execute(old.values(bounces=Address.bounces - 1, bounced_at=since))
@@ -47,12 +47,25 @@ def let_bounces_fade(tx: Transaction) -> None:
 
 def wants_no_mail(tx: Transaction, email: str) -> bool:
     """Whether an address that holds no player has unsubscribed."""
-    keys = (email, strangers_token(tx, email))
-    return any(has_seen(tx, _WANTS_NO_MAIL, key) for key in keys)
+    found = select(Unsubscribe).where(Unsubscribe.digest.in_(_digests_of(tx, email)))
+    return tx.session.scalar(found) is not None
+
+
+def erase_unsubscribe(tx: Transaction, email: str) -> None:
+    tx.session.execute(delete(Unsubscribe).where(Unsubscribe.digest.in_(_digests_of(tx, email))))
+
+
+def _digests_of(tx: Transaction, email: str) -> list[str]:
+    """A stranger who writes to us is known by address, and one who clicks only by the token."""
+    return [tx.signer.digest(_WANTS_NO_MAIL, name) for name in (email, strangers_token(tx, email))]
+
+
+def _record_unsubscribe(tx: Transaction, email_or_token: str) -> None:
+    tx.session.merge(Unsubscribe(digest=tx.signer.digest(_WANTS_NO_MAIL, email_or_token)))
 
 
 def strangers_token(tx: Transaction, email: str) -> Token:
-    """For unsubscribing. It stands for the address, which a link must not show."""
+    """Make the token with which a stranger unsubscribes. A link must not show the address."""
     digest = tx.signer.digest(_WANTS_NO_MAIL, email)
     numbers = (int(digest[at : at + 7], 16) for at in (0, 7))
     return tx.signer.sign(Purpose.UNSUBSCRIBE, 0, *numbers)
@@ -68,29 +81,32 @@ def unsubscribe(tx: Transaction, token: Token) -> bool:
     if isinstance(subscriber, Player):
         set_preferences(tx, subscriber, _NO_MAIL)
     elif subscriber:
-        record_if_new(tx, _WANTS_NO_MAIL, subscriber, remember=None)
+        _record_unsubscribe(tx, subscriber)
     return subscriber is not None
 
 
 def _subscriber(tx: Transaction, token: Token) -> Player | str | None:
-    """A player, or what a stranger's wish is remembered under."""
+    """Return whom the token stands for: a player, or a stranger's token or address."""
     if token.purpose is not Purpose.UNSUBSCRIBE:
         return None
     if len(token.numbers) > 1:
         return str(token) if tx.signer.signed(token) else None
     if tx.sender.email and tx.signer.signed(token, tx.sender.email):
-        return tx.sender.email  # A stranger's token of an earlier release.
+        return tx.sender.email  # Schema 0001 tied a stranger's token to the address.
     player = tx.session.get(Player, token.numbers[0])
-    return player if player and _names(tx, token, player.first_userid) else None
+    return player if player and _is_signed_for(tx, token, player.first_userid) else None
 
 
 def stop_mail(tx: Transaction, player: Player | None) -> None:
-    """For a sender who has shown that they read their address. With no player, for all there."""
+    """Stop the player's mail or, with no player, all mail to the sender's address.
+
+    The sender must have shown that they read that address.
+    """
     players = [player] if player else [a.player for a in addresses_like(tx, tx.sender.email)]
     for each in players:
         set_preferences(tx, each, _NO_MAIL)
     if not players:
-        record_if_new(tx, _WANTS_NO_MAIL, tx.sender.email, remember=None)
+        _record_unsubscribe(tx, tx.sender.email)
 
 
 def was_sent_to_sender(tx: Transaction, token: Token) -> bool:
