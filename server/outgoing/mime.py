@@ -1,80 +1,95 @@
-"""Turns an outbox row into the bytes of a mail (RFC 2045, 2046).
+"""Turns an outbox row into the bytes of a mail."""
 
-The email package's generator would be a tenth of a move's whole cost, for these few fixed shapes.
-"""
-
-import base64
+import email.policy
 import mimetypes
 from email.header import Header
+from email.message import MIMEPart
 from email.utils import formataddr
-from functools import lru_cache
 
 from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing.notices import PICTURE_ID
 from turnpost.server.store import Outgoing
 
 _LONGEST_LINE = 998  # RFC 5322 section 2.1.1
-_INLINE = f'Content-ID: <{PICTURE_ID}>\nContent-Disposition: inline; filename="board.png"\n'
+_LONGEST_ENCODED_LINE = 76  # RFC 2047 section 2
+# An address cannot be encoded, so one that is not ASCII is written in UTF-8 (RFC 6532).
+_HEADER_POLICY = email.policy.SMTPUTF8.clone(refold_source="none")
 
 
 def compose(mail: Outgoing, settings: Settings, png: bytes | None) -> bytes:
-    body = _text(mail.text, "plain")
+    """The Date and the Message-ID are stored with the mail, so each try sends the same ones."""
+    headers = {
+        "From": _sender(settings),
+        "To": mail.recipient,
+        "Subject": _subject(mail.subject),
+        **{name: _folded(name, value) for name, value in mail.headers.items()},
+        "MIME-Version": "1.0",
+    }
+    # These are not set on the message, which would parse them and fold them anew. That turns a
+    # long Message-ID into encoded words, and an encoded line break in a Subject into a real one.
+    head = b"".join(_HEADER_POLICY.fold_binary(name, value) for name, value in headers.items())
+    return head + _body(mail, png).as_bytes()
+
+
+def _sender(settings: Settings) -> str:
+    if _is_plain(settings.name):
+        return formataddr((settings.name, settings.address))
+    return f"{_encoded('From', settings.name)}\n <{settings.address}>"
+
+
+def _subject(text: str) -> str:
+    line = " ".join(text.split())
+    return line if _is_plain(line) else _encoded("Subject", line)
+
+
+def _is_plain(text: str) -> bool:
+    """Whether the text can stand in a header as it is, and will be read as it is."""
+    fits = len(f"Subject: {text}") <= _LONGEST_LINE
+    return fits and text.isascii() and text.isprintable() and "=?" not in text
+
+
+def _encoded(name: str, text: str) -> str:
+    return Header(text, "utf-8", header_name=name).encode(maxlinelen=_LONGEST_ENCODED_LINE)
+
+
+def _folded(name: str, value: str) -> str:
+    """Ids and links are folded only at a space, and only where a line would be too long."""
+    return Header(value, header_name=name).encode(maxlinelen=_LONGEST_LINE)
+
+
+def _body(mail: Outgoing, png: bytes | None) -> MIMEPart:
+    body = MIMEPart(email.policy.SMTP)
+    body.set_content(mail.text, cte=_transfer_encoding(mail.text))
     if mail.html:
-        html = _text(mail.html, "html")
-        if png:
-            # RFC 2387 section 3.1 asks for the type.
-            html = _multipart("related", html, _picture(png), root="text/html")
-        body = _multipart("alternative", body, html)
-    if mail.attachment:
-        files = map(_attached, mail.attachment[::2], mail.attachment[1::2])
-        body = _multipart("mixed", body, *files)
-    fields = {"Subject": mail.subject, **mail.headers, "MIME-Version": "1.0"}
-    # An address cannot be encoded, so one that is not ASCII stands in UTF-8 (RFC 6532).
-    head = f"From: {_named(settings.name, settings.address)}\nTo: {mail.recipient}\n"
-    head += "".join(_field(name, value) for name, value in fields.items())
-    return (head + body).replace("\n", "\r\n").encode()
+        body.make_alternative()
+        body.attach(_html_part(mail.html, png))
+    files = mail.attachment or []
+    for name, text in zip(files[::2], files[1::2], strict=True):
+        _attach(body, name, text)
+    return body
 
 
-@lru_cache(maxsize=1)
-def _named(name: str, address: str) -> str:
-    return formataddr((name, address))
+def _html_part(html: str, png: bytes | None) -> MIMEPart:
+    part = MIMEPart(email.policy.SMTP)
+    part.set_content(html, "html", cte=_transfer_encoding(html))
+    if png:
+        part.add_related(
+            png, "image", "png", cid=f"<{PICTURE_ID}>", disposition="inline", filename="board.png"
+        )
+        part.set_param("type", "text/html")  # RFC 2387 section 3.1
+    return part
 
 
-def _field(name: str, value: str) -> str:
-    # Folding at the usual 78 would break a long Message-ID.
-    if not (value.isascii() and value.isprintable() and len(name + value) < _LONGEST_LINE - 2):
-        value = Header(" ".join(value.split()), header_name=name).encode(maxlinelen=_LONGEST_LINE)
-    return f"{name}: {value}\n"
+def _attach(body: MIMEPart, name: str, text: str) -> None:
+    content_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    maintype, subtype = content_type.split("/")
+    if maintype == "text":  # Its lines must end in CRLF (RFC 2046 section 4.1.1).
+        body.add_attachment(text, subtype, cte="base64", filename=name)
+    else:
+        body.add_attachment(text.encode(), maintype, subtype, filename=name)
 
 
-def _text(text: str, subtype: str) -> str:
-    is_plain = text.isascii() and "\r" not in text and "--=_turnpost" not in text
-    if not is_plain or max(map(len, text.split("\n"))) > _LONGEST_LINE:
-        return _binary(f'text/{subtype}; charset="utf-8"', text.encode())
-    kind = f'text/{subtype}; charset="us-ascii"'
-    return f"Content-Type: {kind}\nContent-Transfer-Encoding: 7bit\n\n{text}"
-
-
-def _attached(name: str, text: str) -> str:
-    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
-    disposition = _field("Content-Disposition", f'attachment; filename="{name}"')
-    return disposition + _binary(kind, text.encode())
-
-
-@lru_cache(maxsize=16)  # A board's readers get the same one.
-def _picture(png: bytes) -> str:
-    return _INLINE + _binary("image/png", png)
-
-
-def _binary(kind: str, content: bytes) -> str:
-    encoded = base64.b64encode(content).decode()
-    lines = "\n".join([encoded[at : at + 76] for at in range(0, len(encoded), 76)])
-    return f"Content-Type: {kind}\nContent-Transfer-Encoding: base64\n\n{lines}\n"
-
-
-def _multipart(subtype: str, *parts: str, root: str = "") -> str:
-    # A fixed boundary gives the same bytes at each try. `_text` keeps it out of the parts.
-    boundary = f"=_turnpost_{subtype}"
-    kind = f'multipart/{subtype}; boundary="{boundary}"' + (f'; type="{root}"' if root else "")
-    content = "".join(f"--{boundary}\n{part}\n" for part in parts)
-    return f"Content-Type: {kind}\n\n{content}--{boundary}--\n"
+def _transfer_encoding(text: str) -> str:
+    """Left to choose, the library would break each long link with quoted-printable."""
+    longest = max(map(len, text.split("\n")))
+    return "7bit" if text.isascii() and longest <= _LONGEST_LINE else "base64"

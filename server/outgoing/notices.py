@@ -117,7 +117,8 @@ def block_html(block: Block, address: str) -> Markup:
 
 def size_in_mail(block: Block, address: str) -> int:
     """The most bytes that the block adds to a mail: as text and as HTML, in base 64."""
-    return len(f"{as_text([block])}\n{block_html(block, address)}\n".encode()) * 137 // 100
+    both = f"{as_text([block])}\n{block_html(block, address)}\n"
+    return len(both.replace("\n", "\r\n").encode()) * 137 // 100
 
 
 def said_by(text: str, userid: str) -> str:
