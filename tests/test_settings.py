@@ -31,15 +31,22 @@ def test_the_example_names_every_key():
     assert named == set(known_keys())
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_file_is_read_as_editors_save_it(config, encoding):
-    text = 'address = " Games@Example.org "\r\n[delivery]\rmethod =\u00a0"SMTP"\r\nport = "587"\r\n'
+    text = 'address = " Games@Example.org "\r\n[delivery]\r\nmethod = "SMTP"\r\nport = "587"\r\n'
     config.write_bytes(text.encode(encoding))
 
     settings = load_settings()
 
     assert settings.address == "games@example.org"
     assert (settings.delivery.method, settings.delivery.port) == ("smtp", 587)
+
+
+def test_another_encoding_is_refused_with_advice(config):
+    config.write_text('name = "Köln"', "utf-16")
+
+    with pytest.raises(SetupError, match="Save it as UTF-8"):
+        load_settings()
 
 
 def test_a_variable_overrides_one_key_of_the_file(config, monkeypatch):
@@ -73,6 +80,7 @@ def test_paths_are_relative_to_the_file(tmp_path):
         ("authserv_id = 1", "authserv_id should be a name or a list"),
         ("[delivery]\ndaily_limit = 0", "delivery.daily_limit should be greater than 0"),
         ("\naddress = \u201ca@b\u201d", "line 2"),
+        ('name =\u00a0"Go"', "plain spaces"),
     ],
 )
 def test_a_fault_is_named_in_one_line(config, text, said):

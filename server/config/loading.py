@@ -1,21 +1,17 @@
-"""Reads config.toml as editors save it, and names each fault in it in one line."""
+"""Reads config.toml, and names each fault in it in one line."""
 
-import codecs
 import difflib
-import re
 import tomllib
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import (
-    BaseModel,
-    ValidationError,
-)
-from pydantic_settings import (
-    SettingsError,
-)
+from pydantic import BaseModel, ValidationError
+from pydantic_settings import SettingsError
 
-from turnpost.server.config.settings import Section, Settings, SetupError
+from turnpost.server.config.sections import Section
+from turnpost.server.config.settings import Settings, SetupError
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
 def load_settings(file: Path | None = None) -> Settings:
@@ -39,18 +35,15 @@ def load_settings(file: Path | None = None) -> Settings:
 
 def _read_toml(file: Path) -> dict[str, Any]:
     try:
-        raw = file.read_bytes()
-        is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = re.sub(r"\r\n?", "\n", raw.decode("utf-16" if is_utf16 else "utf-8-sig"))
-        # Text copied from a web page may have no-break spaces. Those before a quote are no value.
-        return tomllib.loads(re.sub(r"(?m)^[^\"'\n]+", lambda m: m[0].replace("\u00a0", " "), text))
+        return tomllib.loads(file.read_text("utf-8-sig"))
     except OSError as error:
         raise SetupError(f"Cannot read {file}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise SetupError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise SetupError(
-            f'{file} is not valid TOML: {error}. A line reads key = "text", in straight quotes.'
+            f"{file} is not valid TOML: {error}."
+            ' A line reads key = "text", with plain spaces and straight quotes.'
         ) from None
 
 
@@ -80,10 +73,8 @@ def known_keys() -> list[str]:
     return keys
 
 
-ModelT = TypeVar("ModelT", bound=BaseModel)
-
-
 def _with_paths_from(folder: Path, model: ModelT) -> ModelT:
+    """Make each relative path start at `folder`."""
     changes: dict[str, object] = {}
     for name, value in model:
         if isinstance(value, Path):

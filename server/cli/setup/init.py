@@ -20,7 +20,8 @@ from turnpost.server.cli.doctor.command import Resolver, doctor
 from turnpost.server.cli.options import Config
 from turnpost.server.cli.setup.login import login
 from turnpost.server.config.loading import load_settings
-from turnpost.server.config.settings import SetupError, our_address
+from turnpost.server.config.settings import SetupError
+from turnpost.server.config.values import club_address
 from turnpost.server.hosts import providers
 from turnpost.server.hosts.providers import Provider
 from turnpost.server.store.files import private_file
@@ -68,7 +69,7 @@ def init(
 
 def _address(text: str) -> str:
     try:
-        return our_address(text)
+        return club_address(text)
     except ValueError as error:
         raise SetupError(f"The address {error}.") from None
 
