@@ -20,7 +20,8 @@ log = logging.getLogger(__name__)
 TIMEOUT_SECONDS = 60.0
 #: The relay may have taken the mail, so giving up sooner sends it twice (RFC 5321, 4.5.3.2.6).
 FINAL_DOT_SECONDS = 600.0
-#: Hosts limit logins too. A relay waits for 5 minutes at least (4.5.3.2.7).
+#: An idle connection is kept this long, since hosts limit logins too. A relay waits for at least
+#: 5 minutes before it hangs up (RFC 5321, 4.5.3.2.7).
 KEEP_SECONDS = 240.0
 # A router may have forgotten a kept connection, and then nothing answers.
 _KEPT_TIMEOUT_SECONDS = 10
@@ -32,13 +33,15 @@ class Relay:
     """Opens a connection for each mail that is under way at once, and keeps it for a while."""
 
     def __init__(self, settings: Settings) -> None:
-        self._settings, relay = settings, settings.delivery
+        self._settings = settings
+        relay = settings.delivery
         self._name = f"{relay.host}:{relay.port}"
-        # Made once, since it reads every authority's certificate.
+        # The context is made once, since that reads every authority's certificate.
         self._tls = None if relay.security == "none" else ssl.create_default_context()
-        #: With the time of its last mail, the latest last.
+        #: Each idle connection with the time of its last mail. The latest comes last.
         self._idle: dict[aiosmtplib.SMTP, float] = {}
-        self._open, self._most = 0, relay.connections + SPARE_CONNECTIONS
+        self._open = 0
+        self._most_open = relay.connections + SPARE_CONNECTIONS
         self._freed = asyncio.Event()
 
     async def try_out(self) -> None:
@@ -46,12 +49,12 @@ class Relay:
         await _quit(await self._connect(_TRY_OUT_SECONDS))
 
     async def send(self, mail: Outgoing, raw: bytes) -> None:
-        smtp, is_used = await self._take_connection()
+        smtp, is_reused = await self._take_connection()
         try:
             try:
                 await self._transfer(smtp, mail, raw)
             except Undelivered as failure:
-                if not (is_used and _may_be_the_connection(failure)):
+                if not (is_reused and _may_pass_on_a_new_connection(failure)):
                     raise
                 smtp.close()
                 smtp = await self._connect(TIMEOUT_SECONDS)
@@ -75,20 +78,20 @@ class Relay:
         for smtp in old:
             del self._idle[smtp]
         self._open = len(self._idle)
-        self._most = self._settings.delivery.connections + SPARE_CONNECTIONS
+        self._most_open = self._settings.delivery.connections + SPARE_CONNECTIONS
         await asyncio.gather(*map(_quit, old))
 
     async def _take_connection(self) -> tuple[aiosmtplib.SMTP, bool]:
-        """One that has accepted our sender, and whether it has carried a mail before."""
+        """A connection that has accepted our sender, and whether it has carried a mail before."""
         while True:
             if self._idle:
                 smtp, _ = self._idle.popitem()
                 with suppress(*_FAILURES):
-                    await self._name_sender(smtp, _KEPT_TIMEOUT_SECONDS)
+                    await smtp.mail(self._settings.address, timeout=_KEPT_TIMEOUT_SECONDS)
                     return smtp, True
                 smtp.close()
                 self._give_up_connection()
-            elif self._open < self._most:
+            elif self._open < self._most_open:
                 self._open += 1
                 try:
                     return await self._connect(TIMEOUT_SECONDS), False
@@ -96,7 +99,7 @@ class Relay:
                     self._give_up_connection()
                     if self._open == 0 or failure.blame is Blame.QUOTA:
                         raise
-                    self._most = self._open  # The relay may take no more connections than that.
+                    self._most_open = self._open  # The relay seems to allow no more.
             else:
                 self._freed.clear()
                 await self._freed.wait()
@@ -123,7 +126,7 @@ class Relay:
             await smtp.mail(self._settings.address)
         except (*_FAILURES, SetupError) as error:
             smtp.close()
-            raise self._not_let_in(error) from None
+            raise self._connection_failure(error) from None
         return smtp
 
     async def _log_in(self, smtp: aiosmtplib.SMTP) -> None:
@@ -140,21 +143,16 @@ class Relay:
             tokens = await asyncio.to_thread(oauth.current_tokens, self._settings, refused=tokens)
             await smtp.auth_xoauth2(relay.username, tokens.access)
 
-    def _not_let_in(self, error: Exception) -> Undelivered:
+    def _connection_failure(self, error: Exception) -> Undelivered:
         if isinstance(error, SetupError):
             whose = Blame.ACCOUNT if isinstance(error, oauth.LoginNeeded) else Blame.CARRIER
             return Undelivered(whose, *error.cause_and_advice)
         if isinstance(error, aiosmtplib.SMTPResponseException):
-            whose, advice = blame.for_sender(_words(error)), None
+            whose, advice = blame.for_sender(_answer_in(error)), None
             if whose is Blame.ACCOUNT and isinstance(error, aiosmtplib.SMTPAuthenticationError):
                 advice = self._settings.login_advice("delivery")
-            return Undelivered(whose, f"{self._name}: {_words(error)}", advice)
+            return Undelivered(whose, f"{self._name}: {_answer_in(error)}", advice)
         return Undelivered(Blame.CARRIER, f"{self._name}: {error}")
-
-    async def _name_sender(self, smtp: aiosmtplib.SMTP, seconds: float, option: str = "") -> None:
-        answer = await _say(smtp, f"MAIL FROM:<{self._settings.address}>{option}", seconds)
-        if answer.code != 250:
-            raise aiosmtplib.SMTPResponseException(answer.code, answer.message)
 
     async def _transfer(self, smtp: aiosmtplib.SMTP, mail: Outgoing, raw: bytes) -> None:
         to, sender = mail.recipient, self._settings.address
@@ -163,37 +161,30 @@ class Relay:
                 if not smtp.supports_extension("smtputf8"):
                     raise Undelivered(Blame.MAIL, "The relay lacks SMTPUTF8, for this address")
                 await smtp.rset()
-                await self._name_sender(smtp, TIMEOUT_SECONDS, " SMTPUTF8")
-            answer = await _say(smtp, f"RCPT TO:<{to}>", TIMEOUT_SECONDS)
-            if answer.code not in (250, 251):
-                raise Undelivered(blame.for_recipient(_words(answer), to, sender), _words(answer))
-            # Bytes, since writing a message anew would break its signature.
+                await smtp.mail(sender, options=["SMTPUTF8"])
+            await smtp.rcpt(to, encoding="utf-8")
+            # We pass bytes, since writing the message anew would break its signature.
             await smtp.data(raw, timeout=FINAL_DOT_SECONDS)
+        except aiosmtplib.SMTPRecipientRefused as refusal:
+            answer = _answer_in(refusal)
+            raise Undelivered(blame.for_recipient(answer, to, sender), answer) from None
         except aiosmtplib.SMTPResponseException as refusal:
-            raise Undelivered(
-                blame.for_content(_words(refusal), to, sender), _words(refusal)
-            ) from None
+            answer = _answer_in(refusal)
+            raise Undelivered(blame.for_content(answer, to, sender), answer) from None
         except _FAILURES as error:
             # It took our sender just now, so this says nothing about the next mail.
-            raise Undelivered(
-                Blame.ATTEMPT, f"{self._name}: {str(error) or 'no answer'}"
-            ) from error
+            reason = f"{self._name}: {str(error) or 'no answer'}"
+            raise Undelivered(Blame.ATTEMPT, reason) from error
 
 
-def _may_be_the_connection(failure: Undelivered) -> bool:
+def _may_pass_on_a_new_connection(failure: Undelivered) -> bool:
     """Relays limit a connection's mails and age, and each says so in its own way."""
     is_settled = failure.blame.is_final or failure.blame is Blame.QUOTA
     return not (is_settled or isinstance(failure.__cause__, TimeoutError))
 
 
-def _words(answer: aiosmtplib.SMTPResponse | aiosmtplib.SMTPResponseException) -> str:
-    return f"{answer.code} {answer.message}"
-
-
-async def _say(smtp: aiosmtplib.SMTP, command: str, seconds: float) -> aiosmtplib.SMTPResponse:
-    """Our addresses need no quoting, and aiosmtplib's parser and timer are slow."""
-    async with asyncio.timeout(seconds):
-        return await smtp.execute_command(command.encode(), timeout=None)
+def _answer_in(refusal: aiosmtplib.SMTPResponseException) -> str:
+    return f"{refusal.code} {refusal.message}"
 
 
 async def _quit(smtp: aiosmtplib.SMTP) -> None:
