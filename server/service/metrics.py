@@ -42,7 +42,7 @@ class Meter:
         self._sent = Counter(
             "turnpost_mails_sent", "Tries to hand a mail on.", ["result"], registry=registry
         )
-        registry.register(_Store(club))
+        registry.register(_OutboxCollector(club))
         ProcessCollector(registry=registry)
 
     def receiver(self, door: str, receive: Receive) -> Receive:
@@ -86,8 +86,8 @@ class _CountingCarrier:
         await self.carrier.rest()
 
 
-class _Store(Collector):
-    """Read at each scrape, so that all servers on a database give the same figures."""
+class _OutboxCollector(Collector):
+    """Reads the database at each scrape, so that all servers give the same figures."""
 
     def __init__(self, club: Club) -> None:
         self._club = club

@@ -13,11 +13,12 @@ log = logging.getLogger(__name__)
 
 class Worker:
     def __init__(
-        self, name: str, step: Callable[[], Awaitable[None]], *, every: float, linger: float = 0
+        self, name: str, step: Callable[[], Awaitable[None]], *, every: float = 1, linger: float = 0
     ) -> None:
-        """The timer finds the work that another process has stored.
+        """The step runs when the worker is woken, and at least every `every` seconds.
 
-        At the end, the worker has `linger` seconds for a last step.
+        That timer finds the work that another process has stored. When the server stops, the
+        worker has `linger` seconds for a last step.
         """
         self.name = name
         self._step, self._every, self._linger = step, every, linger
@@ -28,7 +29,7 @@ class Worker:
         self.is_healthy = True
 
     def wake(self) -> None:
-        """Safe from any thread."""
+        """Start the next step soon. Any thread may call this."""
         if self._woken.is_set():  # Its next step has yet to begin, and will find the work.
             return
         with suppress(RuntimeError):  # The loop has closed; the work is stored for the next start.

@@ -9,9 +9,9 @@ from turnpost import games
 from turnpost.games import Game, Position
 from turnpost.games.interface import is_plain
 from turnpost.server.cli.running.send import Reply, exchange
-from turnpost.server.cli.running.serve import serving
 from turnpost.server.club.opening import open_club
 from turnpost.server.config.settings import Settings, SetupError, Smtp, Web
+from turnpost.server.service.wiring import serving
 
 _PLAYERS = ("alice", "bob")
 _MOST_MOVES = 60

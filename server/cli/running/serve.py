@@ -1,51 +1,25 @@
-"""turnpost serve: wires the doors, the club and the workers together."""
+"""turnpost serve: runs the server until a signal stops it, and says how to reach it."""
 
 import asyncio
-import os
 import shlex
 import signal
 import sys
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
-from dataclasses import dataclass
-from functools import partial
+from contextlib import closing, suppress
 from pathlib import Path
 
-from turnpost import games
 from turnpost.games.registry import for_examples
 from turnpost.server.cli.options import Config
 from turnpost.server.cli.running.send import Reply
-from turnpost.server.club import broadcasts, clocks
-from turnpost.server.club.after_restore import Reteller
 from turnpost.server.club.boards import seats
-from turnpost.server.club.computer.lanes import Computer
-from turnpost.server.club.inspection import Inspector
 from turnpost.server.club.opening import open_club
-from turnpost.server.club.scrubbing import Scrubber
-from turnpost.server.club.transaction import Club, Transaction
+from turnpost.server.club.transaction import Club
 from turnpost.server.config.loading import load_settings
-from turnpost.server.config.settings import Lmtp, Metrics, Settings, SetupError, Smtp, Web
+from turnpost.server.config.settings import Settings, SetupError
 from turnpost.server.hosts import oauth
 from turnpost.server.identity.tokens import without_tokens
-from turnpost.server.intake.arrival import Receive, off_the_loop
-from turnpost.server.outgoing.carriers import Carrier, Maildir
-from turnpost.server.outgoing.delivery import Delivery
-from turnpost.server.outgoing.relay import Relay
 from turnpost.server.service.logs import start_logging
-from turnpost.server.service.workers import Worker
+from turnpost.server.service.wiring import Running, serving
 from turnpost.server.store import Outgoing
-
-
-@dataclass(frozen=True)
-class Running:
-    """The ports that were bound, which differ from the settings where those say 0."""
-
-    smtp_port: int | None
-    web_port: int | None
-    metrics_port: int | None
-    #: A socket's path, or a host and port.
-    lmtp_place: str | None
-    delivery: Delivery
 
 
 def serve(config: Config = None) -> None:
@@ -58,8 +32,8 @@ def serve(config: Config = None) -> None:
         oauth.require_library()
     club = open_club(settings, create=True)
     start_logging()
-    asyncio.run(_serve_until_stopped(club))
-    club.database.close()
+    with closing(club.database):
+        asyncio.run(_serve_until_stopped(club))
 
 
 async def _serve_until_stopped(club: Club) -> None:
@@ -71,132 +45,8 @@ async def _serve_until_stopped(club: Club) -> None:
         await stop.wait()
 
 
-@asynccontextmanager
-async def serving(
-    club: Club, echo: Callable[[Outgoing], None] | None = None
-) -> AsyncIterator[Running]:
-    """Run everything. The doors close first, so that the workers can finish their mail.
-
-    Each door is imported only when it opens, so that every other command starts quickly.
-    """
-    from turnpost.server.intake.reception import receive
-
-    games.installed()  # So that a broken plugin shows in the log at the start.
-    settings, meter = club.settings, None
-    if settings.metrics.port is not None:
-        from turnpost.server.service.metrics import Meter
-
-        meter = Meter(club)
-
-    def receiver(door: str) -> Receive:
-        return meter.receiver(door, partial(receive, club)) if meter else partial(receive, club)
-
-    relay = Relay(settings) if settings.delivery.method == "smtp" else None
-    carrier: Carrier = relay or Maildir(settings.maildir, echo)
-    carrier = meter.carrier(carrier) if meter else carrier
-    delivery = Delivery(settings, club.database, club.clock, carrier, _dkim_signer(settings))
-    async with AsyncExitStack() as doors:
-        if relay:
-            doors.push_async_callback(relay.close)
-        workers = await doors.enter_async_context(_working(club, delivery))
-        smtp_port = lmtp_place = mailbox = web_port = metrics_port = None
-        if settings.smtp.enabled:
-            from turnpost.server.intake.smtp.listener import listen_smtp
-
-            with _binding("smtp", settings.smtp):
-                smtp = listen_smtp(settings, off_the_loop(receiver("smtp")))
-                smtp_port = await doors.enter_async_context(smtp)
-        if settings.lmtp.is_on:
-            from turnpost.server.intake.smtp.lmtp import listen_lmtp
-
-            with _binding("lmtp", settings.lmtp):
-                lmtp = listen_lmtp(settings, off_the_loop(receiver("lmtp")))
-                lmtp_place = await doors.enter_async_context(lmtp)
-        if settings.imap.host:
-            from turnpost.server.intake.imap.reader import ImapReader
-
-            mailbox = ImapReader(club, receiver("imap"))
-            await doors.enter_async_context(mailbox.running())
-
-        def alarm() -> str | None:
-            if mailbox and not mailbox.is_healthy:
-                return "the mailbox is not being read"
-            return None if all(worker.is_healthy for worker in workers) else "a worker is failing"
-
-        if settings.web.enabled:
-            from turnpost.server.web.listener import listen_web
-
-            with _binding("web", settings.web):
-                web_port = await doors.enter_async_context(listen_web(club, alarm))
-        if meter:
-            with _binding("metrics", settings.metrics):
-                metrics_port = doors.enter_context(meter.listening())
-        yield Running(smtp_port, web_port, metrics_port, lmtp_place, delivery)
-
-
-@asynccontextmanager
-async def _working(club: Club, delivery: Delivery) -> AsyncIterator[tuple[Worker, ...]]:
-    sender = Worker("delivery", delivery.drain, every=1, linger=5)
-    timekeeper = Worker(
-        "clocks", lambda: asyncio.to_thread(clocks.tick, club), every=clocks.TICK.total_seconds()
-    )
-    computer = Computer(club)
-
-    reteller = Reteller(club)
-
-    async def queue_bulk_mail() -> None:
-        for queue_some in (reteller.tell_some, partial(broadcasts.queue_some, club)):
-            while await asyncio.to_thread(queue_some):
-                pass
-
-    inspector = Worker("inspection", partial(asyncio.to_thread, Inspector(club).inspect), every=1)
-    followers = (
-        Worker("broadcast", queue_bulk_mail, every=1),
-        Worker("computer", computer.answer_moves, every=1),
-        Worker("analysis", computer.study, every=1),
-    )
-    scrubber = Worker("erasure", partial(asyncio.to_thread, Scrubber(club).scrub_if_due), every=1)
-    workers = (sender, timekeeper, inspector, scrubber, *followers)
-
-    def wake_workers(tx: Transaction) -> None:
-        sender.wake()
-        for follower in followers if tx.promised else ():
-            follower.wake()
-
-    club.listeners.append(wake_workers)
-    async with AsyncExitStack() as stack:
-        stack.callback(computer.stop)
-        for worker in workers:
-            await stack.enter_async_context(worker.running())
-        yield workers
-
-
-def _dkim_signer(settings: Settings) -> Callable[[bytes], bytes] | None:
-    if settings.dkim.key is None:
-        return None
-    from turnpost.server.outgoing.signing import DkimKey
-
-    return DkimKey.load(settings.dkim.key, settings).sign
-
-
-@contextmanager
-def _binding(section: str, where: Smtp | Lmtp | Web | Metrics) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
-        if isinstance(where, Lmtp) and where.socket:
-            raise SetupError(
-                f"Cannot listen on {where.socket}: {cause}. Check lmtp.socket and its folder."
-            ) from None
-        raise SetupError(
-            f"Cannot listen on {where.host}:{where.port}: {cause}."
-            f" Change {section}.host or {section}.port, or stop what uses that port."
-        ) from None
-
-
 def _print_mail(mail: Outgoing) -> None:
-    # The console often ends up in a log.
+    # Tokens are left out, since the console often ends up in a log.
     with suppress(OSError):  # A closed console must not hold up the outbox.
         print(Reply(mail.recipient, mail.subject, without_tokens(mail.text), None), flush=True)
 
@@ -231,13 +81,13 @@ def _way_in(settings: Settings, running: Running) -> str:
 
 def _first_steps(club: Club, port: int) -> list[str]:
     """Lines that work as they stand, in any folder and with no virtual environment active."""
-    game, usual = for_examples(), Settings.model_construct()
+    game, defaults = for_examples(), Settings.model_construct()
     with club.looking() as tx:
         board = seats.last_board_number(tx) + 1
     move = game.replay((), ()).moves()[0]
     program = shlex.quote(str(Path(sys.argv[0]).absolute()))
-    flags = f" --port {port}" if port != usual.smtp.port else ""
-    if club.settings.address != usual.address:
+    flags = f" --port {port}" if port != defaults.smtp.port else ""
+    if club.settings.address != defaults.address:
         flags += f" --to {shlex.quote(club.settings.address)}"
     steps = (
         ("alice", "signup alice secret"),
