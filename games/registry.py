@@ -1,6 +1,9 @@
 """Finds the installed games by their entry points."""
 
+import json
 import logging
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -10,6 +13,9 @@ from turnpost.games.errors import UnknownGame
 from turnpost.games.interface import Game, is_plain
 
 log = logging.getLogger(__name__)
+_GROUP = "turnpost.games"
+# The list of plugins to leave out is in the environment, so that it reaches child processes.
+_LEFT_OUT = "PLUGINS_LEFT_OUT_OF_TURNPOST"
 
 
 @dataclass(frozen=True)
@@ -24,29 +30,43 @@ class GameRegistry:
 @cache
 def registry() -> GameRegistry:
     """A broken plugin is logged, and the others still work."""
-    found = GameRegistry()
+    found, left_out = GameRegistry(), json.loads(os.environ.get(_LEFT_OUT, "{}"))
     # Plugins come last, so that one keeps its name and its boards when a built-in game takes it.
-    for entry in sorted(entry_points(group="turnpost.games"), key=lambda e: not _is_built_in(e)):
-        try:
-            game = entry.load()()
-            fault = next(faults_of(game), None)
-        except (Exception, SystemExit) as error:
-            if isinstance(error, ModuleNotFoundError) and entry.extras and entry.dist:
-                found.extras[entry.name] = f"{entry.dist.name}[{','.join(entry.extras)}]"
-            else:
-                log.exception("The game %s (%s) does not load", entry.name, entry.value)
-                found.refused[entry.name] = f"it raised {type(error).__name__}: {error}"
-            continue
-        if fault:
+    for entry in sorted(entry_points(group=_GROUP), key=lambda e: not is_built_in(e.value)):
+        if fault := left_out.get(entry.value) or _load(entry, found):
             log.error("The game %s (%s) does not load: %s", entry.name, entry.value, fault)
             found.refused[entry.name] = fault
-        else:
-            found.games[game.name] = game
     return found
 
 
-def _is_built_in(entry: EntryPoint) -> bool:
-    return entry.value.startswith(f"{__package__}.")
+def _load(entry: EntryPoint, found: GameRegistry) -> str | None:
+    """Add its game to those found, or return what is wrong with it."""
+    try:
+        game = entry.load()()
+        fault = next(faults_of(game), None)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and entry.extras and entry.dist:
+            found.extras[entry.name] = f"{entry.dist.name}[{','.join(entry.extras)}]"
+            return None
+        log.exception("Importing %s failed", entry.value)
+        return f"it raised {type(error).__name__}: {error}"
+    if fault is None:
+        found.games[game.name] = game
+    return fault
+
+
+def is_built_in(module: str) -> bool:
+    return module.startswith(f"{__package__}.")
+
+
+def plugin_entries() -> list[EntryPoint]:
+    """The entry points of all games but the built-in ones. Nothing is imported."""
+    return [entry for entry in entry_points(group=_GROUP) if not is_built_in(entry.value)]
+
+
+def leave_out(reasons: Mapping[str, str]) -> None:
+    """Never import these entry points' targets. It must come before the first use of a game."""
+    os.environ[_LEFT_OUT] = json.dumps(reasons)
 
 
 def installed() -> tuple[Game, ...]:

@@ -58,9 +58,14 @@ class FaultyLap(Lap):
     def _misbehave(self, method, result):
         where, _, how = Path(os.environ["LAPS_FAULT"]).read_text().partition(" ")
         if (where, self.steps) == (method, 2):
-            Path(os.environ["LAPS_FAULT"] + ".began").touch()
+            Path(f"{os.environ['LAPS_FAULT']}.began.{os.getpid()}").touch()
             FAULTS[how]()
         return result
+
+
+def wait_while(is_told_to):
+    while is_told_to():
+        time.sleep(0.02)
 
 
 FAULTS = {
@@ -69,6 +74,7 @@ FAULTS = {
     "exits": sys.exit,
     "dies": lambda: os._exit(1),
     "sleeps": lambda: time.sleep(3600),
+    "waits": lambda: wait_while(Path(os.environ["LAPS_FAULT"]).read_text),
     "backtracks": lambda: re.match("(a+)+$", "a" * 99 + "b"),  # It holds the interpreter lock.
 }
 

@@ -4,6 +4,7 @@ import pytest
 
 from turnpost.games import registry
 from turnpost.server.commands import lines
+from turnpost.server.referee import calls
 from turnpost.server.web import layout
 
 
@@ -25,4 +26,6 @@ def install_game(tmp_path_factory, monkeypatch):
         return folder
 
     yield install
+    calls.restart()  # Otherwise the plugin's processes would stay until the last test.
+    registry.leave_out({})
     forget_the_games()

@@ -13,14 +13,14 @@ from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.competition.results import move_on_if_possible
 from turnpost.server.club.computer import jobs
 from turnpost.server.club.transaction import Club, Transaction
-from turnpost.server.referee import GameFault, Position, forget_faults, take_suspects
+from turnpost.server.referee import GameFault, Position, forget_faults, snapshots, take_suspects
 from turnpost.server.store import Board, Status, Tournament
 
 _FIRST_WAIT, _LONGEST_WAIT = timedelta(minutes=1), timedelta(hours=1)
 
 
 def positions(club: Club, *wanted: ColumnElement[bool]) -> list[Position]:
-    """Those of unfinished boards. For one set aside, that is where it failed."""
+    """The positions of unfinished boards. For one that is set aside, it is where it failed."""
     columns = (Board.id, Board.game, Board.options, Board.moves, Board.failed_moves)
     with club.looking() as tx:
         rows = tx.session.execute(select(*columns).filter_by(ended_at=None).where(*wanted)).all()
@@ -48,14 +48,15 @@ def fails(position: Position) -> bool:
 
 @dataclass
 class Inspector:
-    """The games are asked outside any transaction, since a faulty one may take its whole time."""
+    """The games are called outside any transaction, since a faulty one may take its whole time."""
 
     club: Club
     #: Boards that have not been tried since the start, when a game may have been upgraded.
     _untried: list[Position] | None = None
-    #: For each board that is set aside: when it was last tried, and how long to wait from then.
+    #: For each board that is set aside, this holds its last try and the wait until the next.
     _tries: dict[int | None, tuple[datetime, timedelta]] = field(default_factory=dict)
     _tournaments_tried_at: datetime | None = None
+    _pruned_at: datetime | None = None
 
     def inspect(self, most: int = 100) -> None:
         in_play, is_first = Board.set_aside_at.is_(None), self._untried is None
@@ -75,6 +76,7 @@ class Inspector:
         for position in aside:
             self._try_again(position)
         self._move_tournaments_on()
+        self._prune_snapshots()
 
     def _try_again(self, position: Position) -> None:
         now, (last, wait) = self.club.clock(), self._tries[position.board]
@@ -89,6 +91,12 @@ class Inspector:
         if last is None or abs(now - last) >= _FIRST_WAIT:
             self._tournaments_tried_at = now
             self.club.run(_move_stalled_tournaments_on)
+
+    def _prune_snapshots(self) -> None:
+        now, last = self.club.clock(), self._pruned_at
+        if last is None or abs(now - last) >= _LONGEST_WAIT:
+            self._pruned_at = now
+            snapshots.prune()
 
 
 def _set_aside_if_it_fails(tx: Transaction, number: int | None) -> None:

@@ -4,6 +4,7 @@ from turnpost.server.club import steps
 from turnpost.server.club.transaction import Clock, Club, utc_now
 from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing import notices
+from turnpost.server.referee import snapshots, workers
 from turnpost.server.store import open_database, signer_for
 from turnpost.server.store.files import using_data_dir
 from turnpost.server.store.opening import closed_on_failure
@@ -12,10 +13,12 @@ from turnpost.templates.loading import use_club_folder
 
 def open_club(settings: Settings, *, create: bool, clock: Clock = utc_now) -> Club:
     """With `create`, make what is missing and migrate. Raises SetupError."""
+    workers.leave_out_stuck_plugins()  # It comes first, since a migration may replay boards.
     with using_data_dir(settings.data_dir, create=create):
         database = open_database(settings, create=create)
         with closed_on_failure(database, f"Cannot open the database {database.name}"):
             signer = signer_for(database, settings.secret_file, create=create)
+    snapshots.signing_key = signer.digest("snapshots").encode()
     use_club_folder(settings.templates_dir)
     notices.templates.set_globals(club=settings.branding)
     return Club(settings, database, signer, steps.conclude, clock)

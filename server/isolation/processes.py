@@ -50,6 +50,7 @@ class ProcessPool:
         self._threads = ThreadPoolExecutor(size, "process-pool")
         self._idle: list[_Child] = []
         self._busy: set[_Child] = set()
+        self._stops = 0
         atexit.register(self.stop)
 
     def submit(
@@ -60,33 +61,37 @@ class ProcessPool:
         The seconds count from when a process takes the call. The future raises CallFailed, or
         OSError if no process can be started, which is not the call's fault.
         """
-        return self._threads.submit(self._call, function, arguments, seconds)
+        return self._threads.submit(self._call, self._stops, function, arguments, seconds)
 
     def stop(self) -> None:
-        """Kill the processes, also in the middle of a call. A later call starts a new one."""
+        """Kill the processes, and fail the calls so far. A later call starts a new process."""
+        self._stops += 1
         for child in list(self._busy):
             child.kill()
         while idle := self._take_idle():
             idle.close()
 
     def _call(
-        self, function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float
+        self, stops: int, function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float
     ) -> Any:
         child = self._take_idle() or _Child()
         self._busy.add(child)
         try:
+            if stops != self._stops:  # The pool was stopped before this call had its process.
+                child.close()
+                raise Died("its process was stopped")
             if child.is_new:
                 self._initialize(child)
             return child.call(function, arguments, seconds)
         finally:
             self._busy.remove(child)
-            if child.is_open:
+            if child.returncode is None:
                 self._idle.append(child)
 
     def _take_idle(self) -> "_Child | None":
         """The one that was used last, since its caches are the warmest."""
         with suppress(IndexError):
-            while (child := self._idle.pop()).has_exited():
+            while (child := self._idle.pop()).poll() is not None:
                 child.close()
             return child
         return None
@@ -101,16 +106,16 @@ class ProcessPool:
             raise ChildProcessError(f"A child process did not start: {failure}") from None
 
 
-class _Child:
+class _Child(subprocess.Popen[bytes]):
     """Our end of one process, which runs `child.py`."""
 
     def __init__(self) -> None:
-        self.is_new = self.is_open = True
+        self.is_new = True
         self._socket, theirs = socket.socketpair()
         self._replies = self._socket.makefile("rb")
         with theirs:
             # It is a new interpreter, since a fork would copy the locks that our threads hold.
-            self._process = subprocess.Popen(
+            super().__init__(
                 [sys.executable, "-P", "-m", f"{__package__}.child", str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.PIPE,  # The child ends itself when this closes.
@@ -137,16 +142,12 @@ class _Child:
             raise Raised(trace)
         return pickle.loads(result)
 
-    def has_exited(self) -> bool:
-        return self._process.poll() is not None
-
     def kill(self) -> None:
         """This also kills the programs that it has started, such as a chess engine."""
-        if self._process.returncode is None:  # Otherwise its id may be another's by now.
+        if self.returncode is None:  # Otherwise its id may be another's by now.
             with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+                os.killpg(self.pid, signal.SIGKILL)
 
     def close(self) -> None:
-        self.is_open = False
-        with self._process, self._socket, self._replies:
+        with self, self._socket, self._replies:
             self.kill()

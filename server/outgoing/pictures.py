@@ -6,7 +6,7 @@ from turnpost.server.outgoing.notices import Picture
 from turnpost.server.referee import Position
 from turnpost.server.referee.painter import Painter
 
-# Two, so that one picture that is stuck holds up no other.
+# It paints two at once, so that one picture that is stuck holds up no other.
 _PAINTER = Painter(at_once=2)
 
 

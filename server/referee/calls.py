@@ -1,109 +1,139 @@
-"""Puts a question to a game.
+"""Calls a game's code in a child process, and turns whatever goes wrong there into a GameFault.
 
-A plugin answers in a child process, which is killed if it overruns: no thread can stop a loop in
-C, such as a regular expression's. The built-in games answer in this process, which is quicker.
+Results are kept, so that a transaction that could not wait finds them when it runs again, and so
+that the players and watchers of a board share one drawing.
 """
 
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import cache, lru_cache, partial
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
-from turnpost import games
-from turnpost.games import Game
+from turnpost.games import Game, registry
+from turnpost.server.isolation.processes import CallFailed
 from turnpost.server.isolation.waiting import wait_for
-from turnpost.server.referee.children import Children
-from turnpost.server.referee.questions import Failed, Words, answer
+from turnpost.server.referee.workers import GamePool
+from turnpost.templates.loading import club_folder
 
-AnswerT = TypeVar("AnswerT")
-_PROCESSES = 3
-_KEPT = 512
+ResultT = TypeVar("ResultT")
+#: The most processes of one lane. A second starts only when the first is busy, and so on.
+LANE_WIDTH = 8
+_MOST_KEPT = 512
 _FAULT_KEPT_SECONDS = 60
-_suspects: set[int] = set()
 
 
 class GameFault(Exception):
     """A game's code raised, or overran. The message is fit for players."""
 
-    def __init__(self, game: Game, trace: str, board: int | None, moves: Words) -> None:
+    def __init__(self, game: Game, trace: str, board: int | None, moves: tuple[str, ...]) -> None:
         super().__init__(f"The rules of {game.title} hit a fault here, which the admin can see.")
         self.game, self.trace = game, trace
         #: The board, and the moves that led to the position, if it was about one.
         self.board, self.moves = board, moves
 
 
+@dataclass(frozen=True)
+class _Call:
+    future: Future[Any]
+    began: float = field(default_factory=time.monotonic)
+
+    def has_failed(self) -> bool:
+        return self.future.done() and self.future.exception() is not None
+
+    def is_worth_retrying(self) -> bool:
+        return self.has_failed() and time.monotonic() - self.began >= _FAULT_KEPT_SECONDS
+
+
+class _Lane:
+    """Processes and their results. A call that hangs in one lane holds up none in another."""
+
+    def __init__(self, *, is_for_previews: bool) -> None:
+        self.pool = GamePool(LANE_WIDTH, niceness=10 if is_for_previews else 0)
+        self._is_for_previews = is_for_previews
+        self._calls: OrderedDict[Hashable, _Call] = OrderedDict()
+        #: It has one entry for each caller who waits, even if they wait for the same result.
+        self._awaited: list[Future[Any]] = []
+
+    def call(
+        self, game: Game, operation: Callable[..., ResultT], *arguments: object
+    ) -> Future[ResultT]:
+        key = (club_folder(), game, operation, arguments)
+        call = self._calls.get(key)
+        if call is None or call.is_worth_retrying():
+            self._require_room()
+            call = self._calls[key] = _Call(self.pool.call_game(game, operation, *arguments))
+        elif not call.future.done():
+            self._require_room()
+        self._awaited = [future for future in (*self._awaited, call.future) if not future.done()]
+        self._calls.move_to_end(key)
+        if len(self._calls) > _MOST_KEPT:
+            self._calls.popitem(last=False)
+        return call.future
+
+    def forget_faults(self) -> None:
+        for key in [key for key, call in self._calls.items() if call.has_failed()]:
+            del self._calls[key]
+
+    def _require_room(self) -> None:
+        """Each caller who waits holds a thread, and previews must leave some for the moves."""
+        waiting = sum(not future.done() for future in self._awaited)
+        if self._is_for_previews and waiting >= LANE_WIDTH:
+            raise CallFailed(f"{waiting} other previews are unanswered")
+
+
+#: Each plugin has its own two lanes, and the built-in games share two, under the key None.
+_lanes: dict[tuple[Game | None, bool], _Lane] = {}
+_lock = threading.Lock()
+_suspects: set[int] = set()
+
+
 def ask(
     game: Game,
-    question: Callable[..., AnswerT],
+    operation: Callable[..., ResultT],
     *arguments: object,
     board: int | None = None,
-    moves: Words = (),
-) -> AnswerT:
-    """`question(game, *arguments)`. Raises GameFault, and NotYet if a transaction must not wait."""
-    if type(game).__module__.startswith(f"{games.__name__}."):
-        result = _answer_here(game, question, *arguments)
-    else:
-        result = _plugin(game).ask((question, *arguments))
-    if isinstance(result, Failed):
+    moves: tuple[str, ...] = (),
+    is_preview: bool = False,
+) -> ResultT:
+    """Return `operation(game, *arguments)`.
+
+    Raises GameFault, and NotYet if the transaction must not wait any longer.
+    """
+    try:
+        with _lock:
+            future = _lane_of(game, is_preview).call(game, operation, *arguments)
+        wait_for(future)
+        return future.result()
+    except CallFailed as failure:
+        failure.__traceback__ = None  # The failure is kept, and must not keep this caller's frames.
         if board:
             _suspects.add(board)
-        raise GameFault(game, result.trace, board, moves)
-    return cast(AnswerT, result)
+        raise GameFault(game, f"{operation.__name__}: {failure}", board, moves) from None
 
 
 def take_suspects() -> list[int]:
-    """The boards that have had a fault since this was last asked."""
+    """The boards that have had a fault since this was last called."""
     return [_suspects.pop() for _ in range(len(_suspects))]
 
 
 def forget_faults(game: Game) -> None:
-    """Let the questions that failed be put again."""
-    _answer_here.cache_clear()
-    _plugin(game).forget_faults()
+    """Let the calls that failed on its boards be made again."""
+    with _lock:
+        _lane_of(game, is_preview=False).forget_faults()
 
 
-_answer_here = lru_cache(maxsize=128)(answer)  # Both players and the watchers ask the same.
+def restart() -> None:
+    """End the processes and forget their results, as a restart of the server does."""
+    with _lock:
+        while _lanes:
+            _lanes.popitem()[1].pool.stop()
 
 
-@dataclass(frozen=True)
-class _Asked:
-    answer: Future[object]
-    at: float
-
-
-class _Plugin:
-    """Answers are kept, so that a transaction that could not wait finds them when it runs again."""
-
-    def __init__(self, game: Game) -> None:
-        self._ask_child = partial(Children(most=_PROCESSES).ask, game)
-        self._threads = ThreadPoolExecutor(_PROCESSES, game.name)
-        self._asked: OrderedDict[tuple[Any, ...], _Asked] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def ask(self, question: tuple[Any, ...]) -> object:
-        with self._lock:
-            asked = self._asked.pop(question, None)
-            if asked is None or _has_failed(asked, older_than=_FAULT_KEPT_SECONDS):
-                asked = _Asked(self._threads.submit(self._ask_child, *question), time.monotonic())
-            self._asked[question] = asked
-            if len(self._asked) > _KEPT:
-                self._asked.popitem(last=False)
-        wait_for(asked.answer)
-        return asked.answer.result()
-
-    def forget_faults(self) -> None:
-        with self._lock:
-            for question in [q for q, a in self._asked.items() if _has_failed(a, older_than=0)]:
-                del self._asked[question]
-
-
-def _has_failed(asked: _Asked, older_than: float) -> bool:
-    is_old = asked.answer.done() and time.monotonic() - asked.at >= older_than
-    return is_old and (bool(asked.answer.exception()) or isinstance(asked.answer.result(), Failed))
-
-
-_plugin = cache(_Plugin)
+def _lane_of(game: Game, is_preview: bool) -> _Lane:
+    key = (None if registry.is_built_in(type(game).__module__) else game, is_preview)
+    if key not in _lanes:
+        _lanes[key] = _Lane(is_for_previews=is_preview)
+    return _lanes[key]

@@ -10,24 +10,26 @@ from turnpost.games import BadOption, Game, GameError, IllegalMove, Outcome, Unr
 from turnpost.games.dice import Chances
 from turnpost.games.drawing import Viewer
 from turnpost.games.interface import has_secrets, overrides
-from turnpost.server.referee import questions
+from turnpost.server.referee import operations
 from turnpost.server.referee.calls import GameFault, ask
-from turnpost.server.referee.questions import Refused, Words
+from turnpost.server.referee.operations import Refused, Texts
 
-AnswerT = TypeVar("AnswerT")
+ResultT = TypeVar("ResultT")
 
 
 @dataclass(frozen=True)
 class Position:
-    """Each member but `play` asks the game, and so may raise GameFault."""
+    """All but `play` and `for_preview` call the game, and so may raise GameFault."""
 
     game: Game
-    options: Words
-    moves: Words
-    #: The board that a fault is laid to.
+    options: Texts
+    moves: Texts
+    #: A fault of the game is noted against this board.
     board: int | None = None
-    #: Whom it is drawn for.
+    #: Drawings show what this viewer may see.
     viewer: Viewer = None
+    #: Anyone may ask for a preview, so its calls run in processes that no move waits for.
+    is_preview: bool = False
 
     @property
     def turn(self) -> int | None:
@@ -64,73 +66,83 @@ class Position:
         return self.drawn(teaching=True, choosing=True)
 
     def drawn(self, *, teaching: bool, choosing: bool) -> str:
-        return self._ask(questions.board_text, self.viewer, teaching, choosing)
+        return self._call(operations.board_text, self.viewer, teaching, choosing)
 
     @property
     def variant(self) -> str:
-        return ask(self.game, questions.variant, self.options, board=self.board)
+        return ask(self.game, operations.variant, self.options, board=self.board)
 
     @property
     def is_match(self) -> bool:
         """False if the game fails to say, so that a player can still resign."""
         with suppress(GameFault):
-            return ask(self.game, questions.is_match, self.options, board=self.board)
+            return ask(self.game, operations.is_match, self.options, board=self.board)
         return False
 
     def svg(self, *, picking: bool = False, bare: bool = False, preview: bool = False) -> str:
-        return self._ask(questions.picture_svg, self.viewer, picking, bare, preview)
+        return self._call(operations.picture_svg, self.viewer, picking, bare, preview)
 
     def draft_svg(self, draft: str) -> str:
         """The mover's picture after part of a move. Raises IllegalMove."""
-        svg: str | Refused = self._ask(questions.draft_svg, draft)
+        svg: str | Refused = self._call(operations.draft_svg, draft)
         if isinstance(svg, Refused):
             raise IllegalMove(svg.reason)
         return svg
 
     def verify(self, seed: str) -> None:
         """Raises GameError unless its rolls follow from the seed."""
-        if refused := self._ask(questions.verify, seed):
+        if refused := self._call(operations.verify, seed):
             raise GameError(refused.reason)
 
     @property
     def is_roll_due(self) -> bool:
         """Whether every move here is followed by chance, or by the end."""
-        return self._ask(questions.is_roll_due)
+        return self._call(operations.is_roll_due)
 
-    def seen_as(self, move: str) -> Words:
-        """For the public, and then for each side. Empty in a game with no secrets."""
-        return self._ask(questions.seen_as, move) if has_secrets(self.game) else ()
+    def seen_as(self, move: str) -> Texts:
+        """The move as the public sees it, and then each side. It is empty with no secrets."""
+        return self._call(operations.seen_as, move) if has_secrets(self.game) else ()
 
     def parse(self, text: str) -> str:
         """The canonical text of a legal move. Raises UnreadableMove or IllegalMove."""
-        move: str | Refused = self._ask(questions.parse, text)
+        move: str | Refused = self._call(operations.parse, text)
         if isinstance(move, Refused):
             raise (UnreadableMove if move.is_unreadable else IllegalMove)(move.reason)
         return move
 
-    def legal_among(self, texts: Words) -> dict[str, str | None]:
-        """Those in the notation: each with its canonical text, or None if it is not legal."""
-        return self._ask(questions.legal_among, texts)
+    def legal_among(self, texts: Texts) -> dict[str, str | None]:
+        """Map each text that is in the notation to its canonical move, or to None if illegal."""
+        return self._call(operations.legal_among, texts)
 
     def play(self, move: str) -> "Position":
         return replace(self, moves=(*self.moves, move))
+
+    def for_preview(self) -> "Position":
+        return replace(self, is_preview=True)
 
     def check(self) -> None:
         """Raises GameFault unless the game can judge, draw and rate this position."""
         _ = self.outcome, self.drawn(teaching=False, choosing=True), self.variant
 
     @cached_property
-    def _state(self) -> questions.State:
-        return self._ask(questions.state)
+    def _state(self) -> operations.State:
+        return self._call(operations.state)
 
-    def _ask(self, question: Callable[..., AnswerT], *more: object) -> AnswerT:
-        where = (self.options, self.moves)
-        return ask(self.game, question, *where, *more, board=self.board, moves=self.moves)
+    def _call(self, operation: Callable[..., ResultT], *more: object) -> ResultT:
+        arguments = (self.options, self.moves, *more)
+        return ask(
+            self.game,
+            operation,
+            *arguments,
+            board=self.board,
+            moves=self.moves,
+            is_preview=self.is_preview,
+        )
 
 
-def canonical_options(game: Game, words: Words) -> Words:
+def canonical_options(game: Game, words: Texts) -> Texts:
     """Raises BadOption."""
-    options: Words | Refused = ask(game, questions.canonical_options, words)
+    options: Texts | Refused = ask(game, operations.canonical_options, words)
     if isinstance(options, Refused):
         raise BadOption(options.reason)
     return options
@@ -138,7 +150,7 @@ def canonical_options(game: Game, words: Words) -> Words:
 
 def record_file(game: Game, record: str) -> tuple[str, str] | None:
     """A suffix and a text, if the game has a format of its own."""
-    return ask(game, questions.record_file, record) if overrides(game, "record_file") else None
+    return ask(game, operations.record_file, record) if overrides(game, "record_file") else None
 
 
 def move_in_words(game: Game, move: str, player: str) -> str:

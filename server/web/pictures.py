@@ -2,28 +2,28 @@
 
 import logging
 from collections.abc import Callable
-from functools import lru_cache
 
 from markupsafe import Markup, escape
 
 from turnpost.games import Game, drawing
 from turnpost.games.drawing import Viewer
-from turnpost.server.referee import GameFault, Position, ask, questions
+from turnpost.server.referee import GameFault, Position, ask, operations
+from turnpost.server.referee.operations import Texts
 from turnpost.server.referee.painter import Painter
-from turnpost.server.referee.questions import Words
 
 log = logging.getLogger(__name__)
-# Not the painter that mail uses, so that no crawler can keep mail waiting for it.
+# Mail has a painter of its own, so that no crawler can keep it waiting.
 _PAINTER = Painter(at_once=1)
 
 
 def inline(
-    game: Game, options: Words, moves: Words, viewer: Viewer = None, **variant: bool
+    game: Game, options: Texts, moves: Texts, viewer: Viewer = None, **variant: bool
 ) -> Markup:
     """Empty if the game cannot draw it. A page then shows the board as text."""
     if not drawing.has_picture(game):
         return Markup()
-    return _or_nothing(game, lambda: _svg(Position(game, options, moves, viewer=viewer), **variant))
+    position = Position(game, options, moves, viewer=viewer)
+    return _or_nothing(game, lambda: position.svg(**variant))
 
 
 async def png(position: Position) -> bytes | None:
@@ -38,21 +38,18 @@ def lessons(game: Game) -> Markup:
     return _or_nothing(game, lambda: ask(game, drawing.lessons_html))
 
 
-def goal(game: Game, options: Words, moves: Words, side: int | None) -> Markup:
-    return _remark(game, "goal.txt", questions.goal_text, options, moves, side)
+def goal(game: Game, options: Texts, moves: Texts, side: int | None) -> Markup:
+    return _remark(game, "goal.txt", operations.goal_text, options, moves, side)
 
 
-def effect(game: Game, options: Words, moves: Words, viewer: Viewer = None) -> Markup:
-    return _remark(game, "effect.txt", questions.effect_text, options, moves, viewer)
+def effect(game: Game, options: Texts, moves: Texts, viewer: Viewer = None) -> Markup:
+    return _remark(game, "effect.txt", operations.effect_text, options, moves, viewer)
 
 
-def _remark(game: Game, template: str, question: Callable[..., str], *about: object) -> Markup:
-    if not drawing.has_template(game, template):  # Spares a plugin's process the question.
+def _remark(game: Game, template: str, operation: Callable[..., str], *about: object) -> Markup:
+    if not drawing.has_template(game, template):  # This spares a call.
         return Markup()
-    return _or_nothing(game, lambda: escape(ask(game, question, *about)))
-
-
-_svg = lru_cache(maxsize=256)(Position.svg)
+    return _or_nothing(game, lambda: escape(ask(game, operation, *about)))
 
 
 def _or_nothing(game: Game, draw: Callable[[], str]) -> Markup:

@@ -14,11 +14,10 @@ from turnpost import games
 from turnpost.server.cli.doctor.setup_checks import check_setup
 from turnpost.server.club import admin
 from turnpost.server.club.boards import seats
-from turnpost.server.club.computer import lanes
 from turnpost.server.club.inspection import Inspector
 from turnpost.server.club.transaction.faults import latest_faults
 from turnpost.server.outgoing import pictures
-from turnpost.server.referee import children
+from turnpost.server.referee import GameFault, Position, calls, workers
 from turnpost.server.store import Board
 
 DAILY = timedelta(days=1)
@@ -30,7 +29,6 @@ def fault(install_game, tmp_path, monkeypatch):
     file = tmp_path / "fault"
     file.touch()
     monkeypatch.setenv("LAPS_FAULT", str(file))
-    monkeypatch.setattr(children, "LONGEST_SECONDS", 1.0)
     file.with_name("plugin").symlink_to(install_game("tests.laps:FaultyLaps"))
     return file.write_text
 
@@ -38,6 +36,10 @@ def fault(install_game, tmp_path, monkeypatch):
 def faults(server):
     with server.club.looking() as tx:
         return [(fault.board, fault.trace) for fault in latest_faults(tx)]
+
+
+def hanging_calls(tmp_path):
+    return len(list(tmp_path.glob("fault.began.*")))
 
 
 def restarted_inspection(server):
@@ -55,10 +57,11 @@ def restarted_inspection(server):
         ("parse backtracks", "no answer within 1 s"),
     ],
 )
-def test_a_move_that_the_game_fails_on_sets_its_board_aside(fault, club, how, trace):
+def test_a_move_that_the_game_fails_on_sets_its_board_aside(fault, club, monkeypatch, how, trace):
     server = club()
     server.send("laps challenge alice bob")
     server.play("s1 s2")
+    monkeypatch.setattr(workers, "CALL_SECONDS", 1.0)
     fault(how)
 
     mails = server.move("bob", "s3")
@@ -76,7 +79,7 @@ def test_others_are_served_by_mail_and_on_the_web_while_a_call_hangs(fault, club
     site = Site(server.running.web_port)
     server.send("laps challenge alice bob")
     link = play_link(server.play("s1 s2").to("bob"))
-    monkeypatch.setattr(children, "LONGEST_SECONDS", 3.0)
+    monkeypatch.setattr(workers, "CALL_SECONDS", 3.0)
     fault("play sleeps")
 
     with ThreadPoolExecutor() as pool:
@@ -91,6 +94,67 @@ def test_others_are_served_by_mail_and_on_the_web_while_a_call_hangs(fault, club
 
     assert by_mail.result()[0] == 250
     assert "Board 1 is set aside" in by_web.result().words(".refusal")
+
+
+def test_previews_that_hang_hold_up_no_move_of_the_same_game(fault, club, tmp_path, monkeypatch):
+    server = club()
+    server.send("multiple", "laps challenge alice bob\n" * 2)
+    monkeypatch.setattr(workers, "CALL_SECONDS", 600)
+    fault("parse waits")
+
+    def preview(number):  # Each has other words, so that they share no call.
+        line, by = f"laps preview 1 s1 s2 s3 x{number}", f"stranger{number}"
+        return server.submit(compose(line, by=by), by=by)[0]
+
+    with ThreadPoolExecutor(4) as pool:
+        previews = [pool.submit(preview, number) for number in range(4)]
+        try:
+            wait_until(lambda: hanging_calls(tmp_path) == 4)
+            for board in (1, 2):
+                assert server.submit(compose(f"laps move {board} alice secret s1"))[0] == 250
+            assert [server.board(board)["moves"] for board in (1, 2)] == [["s1"], ["s1"]]
+            assert not any(preview.done() for preview in previews)
+        finally:
+            fault("")
+    assert [preview.result() for preview in previews] == [250] * 4
+
+
+@pytest.mark.slow
+def test_previews_past_their_share_are_turned_away_and_take_no_process_from_a_board(
+    fault, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(workers, "CALL_SECONDS", 600)
+    monkeypatch.setattr(calls, "LANE_WIDTH", 1)
+    start = Position(games.find("laps"), (), ())
+    preview = start.for_preview().play("s1").play("s2")
+    fault("parse waits")
+
+    with ThreadPoolExecutor() as pool:
+        hanging = pool.submit(preview.parse, "s3")
+        try:
+            wait_until(lambda: hanging_calls(tmp_path))
+            with pytest.raises(GameFault):
+                preview.parse("s3")
+            assert start.parse("s1") == "s1"
+            assert Position(games.find("blobs"), (), ()).for_preview().parse("a1") == "a1"
+        finally:
+            fault("")
+    assert hanging.result() == preview.parse("s3") == "s3"
+
+
+def test_a_built_in_game_has_the_same_time_limit(club, monkeypatch):
+    calls.restart()
+    server = club()
+    server.send("blobs challenge alice bob")
+    monkeypatch.setattr(workers, "CALL_SECONDS", 1.0)
+    for child in calls._lane_of(games.find("blobs"), is_preview=False).pool._idle:
+        child.send_signal(signal.SIGSTOP)
+
+    mails = server.move("alice", "a1")
+
+    assert ("bob", "Blobs board 1: set aside") in mails.subjects
+    assert "no answer within 1 s" in faults(server)[0][1]
+    calls.restart()
 
 
 def test_a_board_that_is_set_aside_keeps_its_time_and_resumes_when_it_works(fault, club):
@@ -153,8 +217,7 @@ def test_a_board_that_no_longer_replays_stops_no_clock_digest_or_page(club):
     ]
 
 
-def test_a_computer_that_fails_sets_its_board_aside_until_it_can_move(fault, club, monkeypatch):
-    monkeypatch.setattr(lanes, "LONGEST_SECONDS", 1.0)
+def test_a_computer_that_fails_sets_its_board_aside_until_it_can_move(fault, club):
     server = club()
     server.send("laps challenge alice computer")
     server.play("s1")
@@ -171,18 +234,32 @@ def test_a_computer_that_fails_sets_its_board_aside_until_it_can_move(fault, clu
     assert "computer played s4" in resumed[-1].words and resumed[-1].subject.endswith("your move")
 
 
-def test_a_plugin_that_exits_as_it_loads_is_left_out(install_game):
+@pytest.mark.parametrize(
+    ("code", "seconds", "reason"),
+    [
+        ("raise SystemExit(3)", 30, "it raised SystemExit"),
+        ("import os; os._exit(0)", 30, "its process died"),
+        ("sum(range(10**15))", 1, "no answer within 1 s"),
+    ],
+)
+def test_a_plugin_that_exits_or_hangs_as_it_loads_is_left_out(
+    install_game, club, monkeypatch, caplog, code, seconds, reason
+):
     others = [game.name for game in games.installed()]
+    monkeypatch.setattr(workers, "IMPORT_SECONDS", seconds)
+    (install_game("quitter:Game", "quitter") / "quitter.py").write_text(code)
+    calls.restart()  # New processes must leave it out too.
 
-    (install_game("quitter:Game", "quitter") / "quitter.py").write_text("raise SystemExit(3)")
+    carol_is_served(club())
 
     assert [game.name for game in games.installed()] == others
+    assert "The game quitter (quitter:Game) does not load" in caplog.text and reason in caplog.text
 
 
 def test_a_stuck_painter_costs_the_picture_and_not_the_mail(club, monkeypatch):
-    monkeypatch.setattr(children, "LONGEST_SECONDS", 1.0)
     server = club(delivery={"pictures": True})
     server.send("blobs challenge -max_grid=7 alice bob")
+    monkeypatch.setattr(workers, "CALL_SECONDS", 1.0)
     for child in pictures._PAINTER._children._idle:
         child.send_signal(signal.SIGSTOP)
 
@@ -200,7 +277,7 @@ def test_the_server_stops_on_sigterm_while_a_call_hangs(fault, tmp_path):
         submit(serve.port, compose("multiple", "\n".join(lines)))
         fault("play backtracks")
         hanging = pool.submit(submit, serve.port, compose("laps move 1 alice secret s3"))
-        wait_until((tmp_path / "fault.began").exists)
+        wait_until(lambda: hanging_calls(tmp_path))
         serve.process.terminate()
 
         assert (hanging.result()[0], serve.process.wait(30)) == (250, 0)

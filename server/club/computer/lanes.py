@@ -13,17 +13,12 @@ from sqlalchemy.orm import aliased
 
 from turnpost.games import Level
 from turnpost.server.club.computer import jobs
-from turnpost.server.club.computer.process import (
-    NotPrepared,
-    Question,
-    ThinkingProcess,
-    ThoughtFailed,
-)
+from turnpost.server.club.computer.process import Problem, ThinkingProcess
 from turnpost.server.club.members.players import COMPUTERS
 from turnpost.server.club.transaction import Club, Sender, Transaction
+from turnpost.server.isolation.processes import CallFailed
 from turnpost.server.isolation.traces import trace_of
-from turnpost.server.referee import GameFault
-from turnpost.server.referee.children import LONGEST_SECONDS
+from turnpost.server.referee import GameFault, workers
 from turnpost.server.store import Job, Task, Unavailable
 
 log = logging.getLogger(__name__)
@@ -42,14 +37,14 @@ _IS_SLOW = Job.waits_for_table | (Job.task == Task.ANALYSIS) | _IS_SUSPECT
 
 
 @dataclass(frozen=True)
-class _Order:
+class _DueJob:
     """A job, as read outside any transaction."""
 
     id: int
     player_id: int | None
     task: Task
     email: str
-    question: Question
+    problem: Problem
     level: Level
     waits_for_table: bool
     #: The board has changed, or already has its analysis.
@@ -83,69 +78,78 @@ class Computer:
         if not await asyncio.to_thread(self._next, wanted):
             return
         async with self.club.database.alone_async(lane) as alone:
-            while alone and (order := await asyncio.to_thread(self._next, wanted)):
-                self._served[order.player_id] = next(self._turns)
+            while alone and (job := await asyncio.to_thread(self._next, wanted)):
+                self._served[job.player_id] = next(self._turns)
                 try:
-                    await self._carry_out(order, process)
-                except NotPrepared:
-                    await self._with_job(order, jobs.wait_for_table)
+                    await self._carry_out(job, process)
                 except Unavailable:
                     raise
                 except Exception as error:
-                    trace = (
-                        error.trace
-                        if isinstance(error, GameFault | ThoughtFailed)
-                        else trace_of(error)
-                    )
-                    log.error("Job %d failed: %s", order.id, trace)
-                    await self._with_job(order, partial(jobs.fail, trace=trace))
+                    trace = _trace_of(error)
+                    log.error("Job %d failed: %s", job.id, trace)
+                    await self._with_job(job, partial(jobs.fail, trace=trace))
 
-    def _next(self, wanted: ColumnElement[bool]) -> _Order | None:
+    def _next(self, wanted: ColumnElement[bool]) -> _DueJob | None:
         """The oldest job of the member who has waited longest for a turn; strangers come last."""
         with self.club.looking() as tx:
             firsts = select(Job.player_id, func.min(Job.id)).group_by(Job.player_id)
             due = tx.session.execute(firsts.where(wanted, Job.not_before <= tx.now)).all()
             if not due:
                 return None
-            _, number = min(due, key=lambda d: (d[0] is None, self._served.get(d[0], -1), d[1]))
+            _, number = min(due, key=lambda row: self._place_in_line(*row))
             job = tx.session.get_one(Job, number)
             board = job.board
             mover = board.to_move.player.userid if board.to_move else ""
             engine = tx.settings.computer.engines.get(board.game)
-            return _Order(
+            return _DueJob(
                 job.id,
                 job.player_id,
                 job.task,
                 job.email,
-                Question(board.game, board.options, board.moves, engine),
+                Problem(board.game, board.options, board.moves, engine),
                 _LEVELS.get(mover, Level.STRONG),
                 job.waits_for_table,
                 needs_no_thought=job.revision != board.revision or board.analysis is not None,
             )
 
-    async def _carry_out(self, order: _Order, process: ThinkingProcess) -> None:
-        question, seconds = order.question, self.club.settings.computer.seconds
-        if order.waits_for_table:
-            await process.think(question.prepare, within=_PREPARE_SECONDS)
-        thought: Callable[[], Any]
-        if order.task is Task.MOVE:
-            thought = partial(question.choose, seconds, order.level)
-        elif order.task is Task.HINT:
-            thought = partial(question.best, seconds)
+    def _place_in_line(self, player_id: int | None, job_id: int) -> tuple[bool, int, int]:
+        return player_id is None, self._served.get(player_id, -1), job_id
+
+    async def _carry_out(self, job: _DueJob, process: ThinkingProcess) -> None:
+        if job.waits_for_table:
+            await process.think(job.problem.prepare, within=_PREPARE_SECONDS)
+        if job.needs_no_thought:
+            await self._with_job(job, partial(jobs.finish, result=None))
+        elif await process.think(job.problem.needs_preparing, within=workers.CALL_SECONDS):
+            await self._with_job(job, jobs.wait_for_table)
         else:
-            # For each position, one search and as long again to check a better move.
-            seconds = min(2 * seconds * (len(question.moves) + 1), _REVIEW_SECONDS)
-            thought = partial(question.review, seconds)
-        within = seconds + LONGEST_SECONDS
-        if order.task is Task.ANALYSIS:
-            within += _LEAST_SECONDS_A_MOVE * len(question.moves)
-        result = None if order.needs_no_thought else await process.think(thought, within=within)
-        await self._with_job(order, partial(jobs.finish, result=result))
+            thought, seconds = _thought_for(job, self.club.settings.computer.seconds)
+            result = await process.think(thought, within=seconds + workers.CALL_SECONDS)
+            await self._with_job(job, partial(jobs.finish, result=result))
 
-    def _with_job(self, order: _Order, act: Callable[[Transaction, Job], None]) -> Awaitable[None]:
+    def _with_job(self, job: _DueJob, act: Callable[[Transaction, Job], None]) -> Awaitable[None]:
         def work(tx: Transaction) -> None:
-            if job := tx.session.get(Job, order.id):
-                tx.receipt = job.receipt
-                act(tx, job)
+            if stored := tx.session.get(Job, job.id):
+                tx.receipt = stored.receipt
+                act(tx, stored)
 
-        return asyncio.to_thread(self.club.run, work, Sender(order.email))
+        return asyncio.to_thread(self.club.run, work, Sender(job.email))
+
+
+def _thought_for(job: _DueJob, seconds_a_move: float) -> tuple[Callable[[], Any], float]:
+    """What the thinking process is to run, and how long that should take."""
+    problem = job.problem
+    if job.task is Task.MOVE:
+        return partial(problem.choose, seconds_a_move, job.level), seconds_a_move
+    if job.task is Task.HINT:
+        return partial(problem.best, seconds_a_move), seconds_a_move
+    # Each position gets one search, and as long again to check a better move.
+    seconds = min(2 * seconds_a_move * (len(problem.moves) + 1), _REVIEW_SECONDS)
+    return partial(problem.review, seconds), seconds + _LEAST_SECONDS_A_MOVE * len(problem.moves)
+
+
+def _trace_of(error: Exception) -> str:
+    """A failure in a child process brings its own trace."""
+    if isinstance(error, GameFault):
+        return error.trace
+    return str(error) if isinstance(error, CallFailed) else trace_of(error)

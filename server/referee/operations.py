@@ -1,0 +1,176 @@
+"""What the server needs from a game. Each function runs in a child process, on plain data."""
+
+import json
+import re
+from dataclasses import dataclass
+
+from turnpost.games import (
+    BadOption,
+    Game,
+    GameError,
+    IllegalMove,
+    Outcome,
+    UnreadableMove,
+    dice,
+    drawing,
+    either,
+)
+from turnpost.games.drawing import Viewer
+from turnpost.games.interface import is_plain, leaving, table_size
+from turnpost.server.referee.replay import replay
+
+#: Options, moves or other texts, in a form that can be the key of a cache.
+Texts = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class State:
+    #: The sides that are out, by the rules or by leaving.
+    out: frozenset[int]
+    outcome: Outcome | None = None
+    #: While a side is to move, these hold it, a legal move, and any move that is made for it.
+    turn: int | None = None
+    example: str = ""
+    forced_move: str | None = None
+    #: These are set while chance is to move.
+    chances: dice.Chances = ()
+    rolls_for: int | None = None
+
+
+@dataclass(frozen=True)
+class Refused:
+    """The game's own answer to bad input, which is no fault of the game."""
+
+    reason: str
+    is_unreadable: bool = False
+
+
+def state(game: Game, options: Texts, moves: Texts) -> State:
+    position, sides = replay(game, options, moves), _sides(game, options)
+    left = {side for side in sides if len(sides) > 2 and leaving(side) in moves}
+    out = frozenset(side for side in sides if side in left or side in game.sides_out(position))
+    if outcome := position.outcome:
+        places = tuple(map(int, outcome.places or ()))
+        if outcome.winner not in (None, *sides) or len(places) not in (0, len(sides)):
+            raise IndexError("the outcome names a side that is not at the table")
+        return State(out, Outcome(outcome.winner, str(outcome.reason), places))
+    if chances := dice.in_order(game.chances(position)):
+        return State(
+            out, chances=chances, rolls_for=position.turn if position.turn in sides else None
+        )
+    turn, legal = sides.index(position.turn), position.moves()
+    first, forced = str(legal[0]), None
+    if turn in left:
+        forced = "pass" if "pass" in map(str, legal) else first
+    elif game.plays_forced_moves and len(legal) == 1:
+        forced = first
+    # A choice between two words, as `take or drop`, is best named whole.
+    is_either = not is_plain(game) and len(legal) == 2 and "".join(map(str, legal)).isalpha()
+    return State(out, turn=turn, example=either(legal) if is_either else first, forced_move=forced)
+
+
+def is_roll_due(game: Game, options: Texts, moves: Texts) -> bool:
+    position = replay(game, options, moves)
+    return all(p.outcome or game.chances(p) for p in map(position.play, position.moves()))
+
+
+def seen_as(game: Game, options: Texts, moves: Texts, text: str) -> Texts:
+    position = replay(game, options, moves)
+    move, readers = position.parse(text), (None, *_sides(game, options))
+    return tuple(str(game.move_for(position, move, side)) for side in readers)
+
+
+def parse(game: Game, options: Texts, moves: Texts, text: str) -> str | Refused:
+    position = replay(game, options, moves)
+    try:
+        return str(position.parse(text))
+    except GameError as error:
+        return Refused(str(error), isinstance(error, UnreadableMove))
+
+
+def legal_among(game: Game, options: Texts, moves: Texts, texts: Texts) -> dict[str, str | None]:
+    """Of these texts, those in the notation: each with its canonical text, or None if illegal."""
+    position, found = replay(game, options, moves), dict[str, str | None]()
+    for text in texts:
+        try:
+            found[text] = str(position.parse(text))
+        except IllegalMove:
+            found[text] = None
+        except Exception:  # A game may also trip over a piece of chat, which was no move.
+            continue
+    return found
+
+
+def board_text(
+    game: Game, options: Texts, moves: Texts, viewer: Viewer, teaching: bool, choosing: bool
+) -> str:
+    position = replay(game, options, moves)
+    return drawing.board_text(game, position, teaching=teaching, choosing=choosing, viewer=viewer)
+
+
+def goal_text(game: Game, options: Texts, moves: Texts, side: int | None) -> str:
+    return drawing.goal_text(game, replay(game, options, moves), side)
+
+
+def effect_text(game: Game, options: Texts, moves: Texts, viewer: Viewer) -> str:
+    return drawing.effect_text(game, replay(game, options, moves), viewer)
+
+
+def picture_svg(
+    game: Game,
+    options: Texts,
+    moves: Texts,
+    viewer: Viewer,
+    picking: bool,
+    bare: bool,
+    preview: bool,
+) -> str:
+    before = replay(game, options, moves[:-1]) if preview else None
+    position = replay(game, options, moves)
+    return drawing.picture_svg(
+        game, position, picking=picking, bare=bare, before=before, viewer=viewer
+    )
+
+
+def draft_svg(game: Game, options: Texts, moves: Texts, draft: str) -> str | Refused:
+    position = replay(game, options, moves)
+    try:
+        return drawing.picture_svg(game, position, picking=True, viewer=position.turn, draft=draft)
+    except GameError as error:
+        return Refused(str(error))
+
+
+def picture_png(game: Game, options: Texts, moves: Texts, viewer: Viewer) -> bytes:
+    return drawing.picture_png(game, replay(game, options, moves), viewer)
+
+
+def verify(game: Game, options: Texts, moves: Texts, seed: str) -> Refused | None:
+    try:
+        dice.verify(game, options, moves, seed)
+    except GameError as error:
+        return Refused(str(error))
+    return None
+
+
+def record_file(game: Game, record: str) -> tuple[str, str] | None:
+    found = game.record_file(json.loads(record))
+    return (re.sub(r"\W", "", found[0], flags=re.ASCII), str(found[1])) if found else None
+
+
+def canonical_options(game: Game, words: Texts) -> Texts | Refused:
+    try:
+        return game.parse_options(words).words
+    except BadOption as error:
+        return Refused(str(error))
+
+
+def variant(game: Game, options: Texts) -> str:
+    return str(game.variant(game.parse_options(options)))
+
+
+def is_match(game: Game, options: Texts) -> bool:
+    return bool(game.is_match(game.parse_options(options)))
+
+
+def _sides(game: Game, options: Texts) -> range:
+    return range(table_size(game, game.parse_options(options)) if len(game.sides) > 2 else 2)
