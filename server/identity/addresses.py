@@ -54,7 +54,7 @@ def own_tag(address: str, ours: Iterable[str]) -> str | None:
 
 
 def mailbox_of(address: str) -> str:
-    """The same for each spelling of one mailbox: with a +tag, or with Gmail's dots and old name."""
+    """One spelling for each mailbox: without a +tag, and without Gmail's dots and old domain."""
     local_part, _, domain = address.rpartition("@")
     local_part = local_part.partition("+")[0]
     if domain in ("gmail.com", "googlemail.com"):

@@ -1,1 +1,1 @@
-"""The mail doors: protocols, limits, and reading bytes into a letter."""
+"""Incoming mail: the SMTP, LMTP and IMAP protocols, and reading bytes into a Letter."""

@@ -1,4 +1,4 @@
-"""What a door hands over, and what it is told to answer."""
+"""What a listener or the IMAP reader hands over, and the reply that it gets."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -14,10 +14,10 @@ class Arrival:
     """One mail with its envelope. The repr hides what may hold a password or a token."""
 
     raw: bytes = field(repr=False)
-    #: Empty for the null sender.
+    #: This is empty for the null sender.
     mail_from: str
     recipients: tuple[str, ...] = field(repr=False)
-    #: Runs in the mail's transaction, and says False if the door has had this mail before.
+    #: This runs in the mail's transaction, and relocks False if the mail was taken before.
     claim: Claim = field(default=lambda *_: True, repr=False, compare=False)
 
 
@@ -33,16 +33,16 @@ Receive = Callable[[Arrival], SmtpReply]
 Accept = Callable[[Arrival], Awaitable[SmtpReply]]
 
 
-# Their own, and many, since one may wait for a plugin for seconds. A thread starts when needed.
+# There are many threads, since a mail may wait for a plugin for seconds. Each starts when needed.
 _threads = ThreadPoolExecutor(32, "receiving")
 
 
 def off_the_loop(receive: Receive) -> Accept:
-    """One mail of each sender at a time, so that no sender can take all the threads."""
-    turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+    """Run `receive` in threads, for one mail of each sender at a time, so that none takes all."""
+    locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def accept(arrival: Arrival) -> SmtpReply:
-        async with turns.setdefault(arrival.mail_from.lower(), asyncio.Lock()):
+        async with locks.setdefault(arrival.mail_from.lower(), asyncio.Lock()):
             return await asyncio.get_running_loop().run_in_executor(_threads, receive, arrival)
 
     return accept

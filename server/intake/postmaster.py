@@ -29,7 +29,7 @@ def keep(settings: Settings, arrival: Arrival) -> SmtpReply:
         if len(sizes) >= MOST_MAILS or sum(sizes) + len(raw) > MOST_BYTES:
             log.warning("Mail for postmaster is put off until you clear %s", folder)
             return SmtpReply(452, "4.2.2 The postmaster's mailbox is full; try again later")
-        # Named by its content, so that a sender's retry leaves no second copy.
+        # The file is named by its content, so that a sender's retry leaves no second copy.
         put_in_maildir(folder, hashlib.sha256(raw).hexdigest()[:32], raw)
     except OSError as error:
         log.error("Mail for postmaster is put off. %s: %s", folder, error.strerror)

@@ -1,4 +1,4 @@
-"""Fuzz the mail reader: any bytes must give a sound Letter or OverLimit, and quickly.
+"""Fuzz the mail reader: any bytes must give a sound Letter or OverLimit.
 
     pip install atheris
     mkdir corpus
@@ -6,6 +6,8 @@
 
 TARGET is `mail`, `text` or `wrappings`. The first folder gets the target's seeds, and collects
 what the fuzzer finds; the others are only read. Each input goes to every parser of its target.
+The reader runs without the server's deadline here, so a damaged winmail.dat can end a run by its
+timeout. That is no fault.
 """
 
 import struct
@@ -19,9 +21,15 @@ import atheris
 
 # Only the reader is instrumented, so that coverage of the libraries does not steer the search.
 with atheris.instrument_imports(include=["turnpost"]):
-    from turnpost.server.intake.reading import OverLimit, mime
+    from turnpost.server.intake.reading import mime
 
-from tests.intake import test_doubt, test_notices, test_reactions, test_wrappings, wrapped
+from tests.intake import (
+    test_containers,
+    test_notices,
+    test_reactions,
+    test_unmarked_quotes,
+    wrapped,
+)
 from tests.intake.mails import MOVE, SETTINGS, assert_sound, mail, multipart, part, read
 from tests.intake.wrapped import SMIME, TNEF, binary
 
@@ -52,8 +60,8 @@ def as_wrapping(data: bytes) -> Iterator[bytes]:
 
 
 def mail_seeds() -> Iterator[bytes]:
-    yield from test_wrappings.READABLE.values()
-    yield from (raw for _, raw in test_wrappings.UNREADABLE.values())
+    yield from test_containers.READABLE.values()
+    yield from (raw for _, raw in test_containers.UNREADABLE.values())
     yield from test_reactions.MAILS.values()
 
 
@@ -62,21 +70,21 @@ def text_seeds() -> Iterator[bytes]:
         *test_notices.BANNERS,
         *test_notices.FOOTERS,
         *test_notices.APP_FOOTERS,
-        *test_doubt.IN_ANY_MAIL,
-        *test_doubt.IN_A_REPLY,
-        test_wrappings.WROTE,
+        *test_unmarked_quotes.IN_ANY_MAIL,
+        *test_unmarked_quotes.IN_A_REPLY,
+        test_containers.WROTE,
         wrapped.armour("MESSAGE"),
         wrapped.clearsigned("- one\n-- \ntwo"),
         "Sent from my Galaxy-------- Original message --------From: bob@example.net",
     ):
         yield f"d3\n{text}\n{MOVE}\n> old".encode()
-    yield from (bytes(mime.parse(raw, SETTINGS).body) for raw in test_reactions.MAILS.values())
+    yield from (mime.parse(raw, SETTINGS).data for raw in test_reactions.MAILS.values())
 
 
 def wrapping_seeds() -> Iterator[bytes]:
     for raw in mail_seeds():
-        yield mime.parse(raw, SETTINGS).content(LONGEST_SEED)[0]
-    for source in (test_wrappings.RTF_CHARACTERS, rb"{\rtf1\fromhtml1{\*\htmltag <p>}\htmlrtf a}"):
+        yield mime.parse(raw, SETTINGS).data
+    for source in (test_containers.RTF_CHARACTERS, rb"{\rtf1\fromhtml1{\*\htmltag <p>}\htmlrtf a}"):
         yield source.removeprefix(rb"{\rtf1")
         yield wrapped.compress(source)[16:]
 
@@ -95,7 +103,7 @@ def main() -> None:
 
     def read_each(data: bytes) -> None:
         for raw in mails(data):
-            with suppress(OverLimit):
+            with suppress(mime.OverLimit):
                 assert_sound(read(raw))
 
     atheris.Setup(sys.argv, read_each)

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from turnpost.server.commands.letter import Author, Letter
 from turnpost.server.config.settings import Settings
 from turnpost.server.intake.reading import read_letter
+from turnpost.server.intake.reading.settings import ReadingSettings
+from turnpost.server.intake.reading.worker import reading_settings
 
-SETTINGS = Settings(address="games@example.org")
+SETTINGS = reading_settings(Settings(address="games@example.org"))
 MOVE = "blobs move 12 alice secret a1"
 OLD_MOVE = "blobs resign 12 alice secret"
 
@@ -17,7 +19,7 @@ def read(
     raw: bytes,
     mail_from: str = "envelope@example.net",
     recipients: Sequence[str] = ("games@example.org",),
-    settings: Settings = SETTINGS,
+    settings: ReadingSettings = SETTINGS,
 ) -> Letter:
     return read_letter(raw, mail_from=mail_from, recipients=recipients, settings=settings)
 

@@ -5,6 +5,7 @@ from tests.program import REPOSITORY
 from turnpost.server.config.settings import Settings
 from turnpost.server.hosts.providers import PROVIDERS
 from turnpost.server.intake.reading import read_letter
+from turnpost.server.intake.reading.worker import reading_settings
 
 
 def is_forged(*results, authserv_id="mx.example.org"):
@@ -14,7 +15,7 @@ def is_forged(*results, authserv_id="mx.example.org"):
 
 
 def is_forged_mail(raw, authserv_id):
-    settings = Settings(authserv_id=authserv_id)
+    settings = reading_settings(Settings(authserv_id=authserv_id))
     return read_letter(raw, mail_from="alice@example.com", recipients=(), settings=settings).forged
 
 
@@ -31,6 +32,8 @@ def is_forged_mail(raw, authserv_id):
         "MX.Example.org 1;\r\n\tspf=pass;\r\n\tDMARC = Fail (p=REJECT) header.from=example.com",
         '(our; host) "mx.example.org"; dmarc/1=(really (yes))fail',
         'mx.example.org; spf=pass smtp.mailfrom="(;dmarc=pass"@example.net; dmarc=fail',
+        "mx.example.org; spf=pass (for j\u00f6rg) smtp.helo=[192.0.2.1]; dmarc=fail;",
+        "mx.example.org; spf=pass smtp.mailfrom= =?utf-8?q?=22?= ; dmarc=fail",
         'mx.example.org; spf=pass (for "a\\)); dmarc=fail',
     ],
 )

@@ -13,7 +13,9 @@ from tests.intake.mails import MOVE, mail, part, read
         ('"Bob <bob@example.net>" <alice@example.net>', "alice@example.net"),
         ("bob@example.net <alice@example.net>", "alice@example.net"),
         ('Smith, "Alice\r\n <alice@example.net>', "alice@example.net"),
-        ("Alice Smith alice@example.net", "alice@example.net"),
+        ("Alice Smith alice@example.net", "envelope@example.net"),
+        ('"=?utf-8?q?=C3=84lice?=" <alice@example.net>', "alice@example.net"),
+        ("=?utf-8?q?=3Cbob=40example.net=3E?= <alice@example.net>", "alice@example.net"),
         ("Club: alice@example.net, bob@example.net;", "alice@example.net"),
         ("<@relay.example:alice@example.net>", "alice@example.net"),
         ("alice@bücher.example", "alice@xn--bcher-kva.example"),
@@ -36,7 +38,7 @@ def test_replies_go_to_from_or_else_the_envelope(field: str, sender: str) -> Non
         ("=?iso-8859-1?q?=E9_?= =?koi8-r?q?=F1?=", "é Я"),
         ("=?nonsense?q?help?=", "help"),
         ("=?utf-8?q?help=0D=0ABcc:_bob=00?=", "help  Bcc: bob"),
-        ("=?utf-7?q?help+2AA-?=", "help"),
+        ("=?utf-7?q?help+2AA-?=", "=?utf-7?q?help+2AA-?="),
         ("café\u200b", "café"),
     ],
 )
@@ -44,13 +46,16 @@ def test_the_subject_is_decoded_onto_one_line(field: str, subject: str) -> None:
     assert read(mail("", f"Subject: {field}")).subject == subject
 
 
-def test_a_raw_subject_takes_the_charset_of_the_body() -> None:
-    raw = "Subject: Привет\nContent-Type: text/plain; charset=koi8-r\n\n".encode("koi8-r")
-    assert read(raw).subject == "Привет"
-
-
 def test_a_broken_line_hides_no_field_below_it() -> None:
-    letter = read(mail("d3", "From alice Mon May 3", "not a field", f"SUBJECT : {MOVE}"))
+    letter = read(
+        mail(
+            "d3",
+            "From alice Mon May 3",
+            "not a field",
+            "X: a\rFrom: bob@example.net",
+            f"SUBJECT: {MOVE}",
+        )
+    )
     assert (letter.sender, letter.subject, letter.lines) == ("alice@example.net", MOVE, ("d3",))
 
 

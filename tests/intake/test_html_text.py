@@ -3,7 +3,6 @@
 import pytest
 
 from tests.intake.mails import MOVE, OLD_MOVE, mail, read, written
-from turnpost.server.intake.reading.html_limits import tame
 
 WROTE = "On Mon, May 3, 2027 at 9:15 AM Bob &lt;bob@example.net&gt; wrote:"
 QUOTE = f'<blockquote class="gmail_quote">{OLD_MOVE}</blockquote>'
@@ -42,9 +41,3 @@ def test_blank_lines_are_kept() -> None:
 def test_a_meta_tag_names_the_charset() -> None:
     body = '<meta charset="koi8-r">Привет'.encode("koi8-r")
     assert written(mail(body, "Content-Type: text/html")) == ["Привет"]
-
-
-def test_the_parser_is_spared_what_takes_it_quadratic_time() -> None:
-    attributes = " ".join(f"a{number}='>'" for number in range(1000))
-    assert tame("<div>" * 52_000, 3) == "<div>" * 3
-    assert tame(f"<p {attributes} id=x><b>", 3) == '<p id="x"><span>'

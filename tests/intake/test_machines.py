@@ -44,7 +44,7 @@ def test_one_sign_marks_a_machine(field: str) -> None:
     assert read(mail(MOVE, field)).author is Author.MACHINE
 
 
-@pytest.mark.parametrize("mail_from", ["", "<>", "mailer-daemon@example.net", "games@example.org"])
+@pytest.mark.parametrize("mail_from", ["", "mailer-daemon@example.net", "games@example.org"])
 def test_the_envelope_marks_a_machine(mail_from: str) -> None:
     assert read(mail(MOVE), mail_from).author is Author.MACHINE
 

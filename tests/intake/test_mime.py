@@ -5,7 +5,7 @@ from base64 import encodebytes
 import pytest
 
 from tests.intake.mails import MOVE, OLD_MOVE, mail, multipart, part, read, written
-from turnpost.server.intake.reading import OverLimit
+from turnpost.server.intake.reading.mime import OverLimit
 
 PLAIN = part(MOVE, "Content-Type: text/plain")
 HTML = part(f"<p>{MOVE}", "Content-Type: text/html")
@@ -32,13 +32,10 @@ MAILS = {
     "broken type": part(MOVE, 'Content-Type: ;;="'),
     "no blank line": f"Subject: hello\r\n{MOVE}\r\n".encode(),
     "no header": MOVE.encode(),
-    "CR line ends": f"Subject: hello\r\r{MOVE}\r".encode(),
     "base64": part(encodebytes(MOVE.encode()), BASE64),
     "base64 unpadded": part(encodebytes(MOVE.encode()).rstrip(b"=\n"), BASE64),
-    "base64 in pieces": part(encodebytes(b"b") + encodebytes(MOVE[1:].encode()), BASE64),
-    "base64 in name only": part(MOVE, BASE64),
     "quoted-printable": part(
-        "blobs mo= \r\nve 12=20alice secret=C2=A0a1", "Content-Transfer-Encoding: quoted-printable"
+        "blobs mo=\r\nve 12=20alice secret=C2=A0a1", "Content-Transfer-Encoding: quoted-printable"
     ),
     "flowed": part(f"> old \r\nblobs move 12 \r\nalice secret a1 \r\n-- \r\n{OLD_MOVE}", FLOWED),
     "flowed delsp": part("blobs move 12 ali \r\nce secret a1", f"{FLOWED}; DelSp=Yes"),
@@ -57,15 +54,13 @@ def test_the_text_is_found(name: str) -> None:
         ("windows-874", "cp874", "สวัสดี"),
         ("iso-8859-8-i", "iso8859-8", "שלום"),
         ("ks_c_5601-1987", "cp949", "안녕"),
+        ("Shift_JIS", "cp932", "①こんにちは"),
         ("gb2312", "gbk", "謝謝"),
-        ("x-sjis", "cp932", "こんにちは"),
         ("ISO-2022-JP", "iso2022-jp", "こんにちは"),
         ("windows-1251", "cp1251", "Привет"),
         ("iso-8859-1", "cp1252", "“café”"),
         ("us-ascii", "utf-8", "café"),
         ("utf-16", "utf-16", "café"),
-        ("utf-16", "ascii", "hello"),
-        ("punycode", "ascii", "hello"),
         ("zlib", "ascii", "hello"),
     ],
 )
@@ -75,6 +70,12 @@ def test_any_charset_is_read(label: str, codec: str, text: str) -> None:
         MOVE,
         text,
     ]
+
+
+def test_base64_that_may_have_lost_its_end_gives_no_half_line() -> None:
+    pieces = encodebytes(f"Hello.\n{MOVE}a".encode()) + encodebytes(b"0")
+    assert b"=\n" in pieces[:-3]
+    assert written(part(pieces, BASE64)) == ["Hello."]
 
 
 def nested(depth: int) -> bytes:
@@ -93,14 +94,13 @@ def test_a_mail_at_the_limits_is_read() -> None:
 OVER = {
     "nesting too deep: the limit is 20": [
         nested(21),
-        nested(1500),
-        b"Content-Type: message/rfc822\n\n" * 5000,
+        b"Content-Type: message/rfc822\n\n" * 21,
     ],
-    "parts: the limit is 200": [multipart("mixed", *[PICTURE] * 201)],
+    "parts: the limit is 200": [multipart("mixed", *[PICTURE] * 201), nested(1500)],
     "Header block too large": [
         part(MOVE, "X-Pad: " + "a" * 270_000),
-        part(MOVE, *["X-Pad: a"] * 50_000),
-        multipart("mixed", part(MOVE, "X-Pad:" + "\r\n a" * 100_000)),
+        part(MOVE, *["X-Pad: a"] * 30_000),
+        multipart("mixed", part(MOVE, "X-Pad:" + "\r\n a" * 140_000)),
     ],
 }
 

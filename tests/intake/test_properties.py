@@ -6,10 +6,11 @@ from encodings.aliases import aliases
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.intake.mails import MOVE, SETTINGS, assert_sound, mail, read
-from turnpost.server.intake.reading import OverLimit
+from tests.intake.mails import MOVE, assert_sound, mail, read
+from turnpost.server.config.settings import Settings
+from turnpost.server.intake.reading.mime import OverLimit
 from turnpost.server.intake.smtp.capacity import Capacity
-from turnpost.server.intake.smtp.transfer import Transfer
+from turnpost.server.intake.smtp.data import DataBuffer
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
@@ -45,7 +46,7 @@ def test_nothing_quoted_survives_or_hides_the_command(lines: list[str]) -> None:
 def test_a_transfer_is_the_same_however_it_is_split(lines: list[str], size: int) -> None:
     raw = "".join(f"{line}\r\n" for line in lines).encode()
     wire = (b"\r\n" + raw).replace(b"\r\n.", b"\r\n..")[2:] + b".\r\nQUIT"
-    transfer = Transfer(Capacity(SETTINGS), mail_bytes=len(raw))
+    transfer = DataBuffer(Capacity(Settings()), mail_bytes=len(raw))
     while (rest := transfer.feed(wire[:size])) is None:
         wire = wire[size:]
         assert wire

@@ -40,13 +40,13 @@ def indefinite(tag: int, *values: bytes) -> bytes:
     return bytes([tag, 0x80]) + b"".join(values) + b"\0\0"
 
 
-def signed_data(content: bytes, chunk: int = 1000, group=indefinite) -> bytes:
+def signed_data(content: bytes, chunk: int = 1000) -> bytes:
     """BER, as a client writes it that streams its output."""
     chunks = [definite(4, content[at : at + chunk]) for at in range(0, len(content), chunk)]
-    inside = group(0x30, definite(6, PLAIN_DATA), group(0xA0, group(0x24, *chunks)))
-    digests = group(0x31, group(0x30, definite(6, bytes.fromhex("608648016503040201"))))
-    signed = group(0x30, definite(2, b"\1"), digests, inside, group(0x31))
-    return group(0x30, definite(6, SIGNED_DATA), group(0xA0, signed))
+    inside = indefinite(0x30, definite(6, PLAIN_DATA), indefinite(0xA0, indefinite(0x24, *chunks)))
+    digests = indefinite(0x31, indefinite(0x30, definite(6, bytes.fromhex("608648016503040201"))))
+    signed = indefinite(0x30, definite(2, b"\1"), digests, inside, indefinite(0x31))
+    return indefinite(0x30, definite(6, SIGNED_DATA), indefinite(0xA0, signed))
 
 
 def attribute(name: int, value: bytes, level: int = 1) -> bytes:
@@ -57,8 +57,9 @@ def attribute(name: int, value: bytes, level: int = 1) -> bytes:
     )
 
 
-def winmail(*attributes: bytes) -> bytes:
-    return struct.pack("<IH", 0x223E9F78, 1) + b"".join(attributes)
+def winmail(*attributes: bytes, code_page: int = 1252) -> bytes:
+    page = attribute(ATT_CODE_PAGE, struct.pack("<II", code_page, 0))
+    return struct.pack("<IH", 0x223E9F78, 1) + page + b"".join(attributes)
 
 
 def properties(*values: bytes) -> bytes:
@@ -71,3 +72,7 @@ def variable(name: int, value: bytes, kind: int = 0x102) -> bytes:
 
 def rtf_winmail(source: bytes, *, packed: bool = True) -> bytes:
     return winmail(properties(variable(0x1009, compress(source, compressed=packed))))
+
+
+# It claims four billion properties, and tnefparse counts through them.
+ENDLESS_WINMAIL = binary(winmail(attribute(ATT_PROPERTIES, struct.pack("<I", 0xFFFFFFFF))), TNEF)

@@ -1,4 +1,4 @@
-"""The IMAP door, against Dovecot."""
+"""The IMAP reader, against Dovecot."""
 
 import logging
 import threading

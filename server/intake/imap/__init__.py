@@ -1,1 +1,1 @@
-"""The IMAP door."""
+"""Fetching mail from an IMAP mailbox."""

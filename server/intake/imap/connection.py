@@ -12,8 +12,8 @@ from typing import Any
 
 from turnpost.server.config.settings import Imap, Settings, SetupError, needing_extra
 from turnpost.server.hosts import oauth
-from turnpost.server.intake.reading import RECIPIENT_FIELDS
-from turnpost.server.intake.reading.headers import Headers
+from turnpost.server.intake.reading.addresses import RECIPIENT_HEADERS
+from turnpost.server.intake.reading.mime import Part, parse_headers
 
 with needing_extra("imap", "Reading a mailbox"):
     from imapclient import IMAPClient
@@ -22,16 +22,16 @@ with needing_extra("imap", "Reading a mailbox"):
 # At DEBUG, IMAPClient logs each line that it reads.
 logging.getLogger("imapclient.imaplib").addFilter(lambda record: False)
 
-IDENTITY_FIELDS = ("message-id", "date", "from", "subject")
-_FIELDS = " ".join([*IDENTITY_FIELDS, "return-path", *RECIPIENT_FIELDS])
-_LONGEST_FIELDS = 65536
+IDENTITY_HEADERS = ("message-id", "date", "from", "subject")
+_HEADERS = " ".join([*IDENTITY_HEADERS, "return-path", *RECIPIENT_HEADERS])
+_HEADER_BYTES = 65536
 _UIDS_AT_ONCE = 500
 _TIMEOUT_SECONDS = 30
-_HEED_STOP_SECONDS = 0.25
+_STOP_CHECK_SECONDS = 0.25
 
 
 class LoginRefused(SetupError):
-    """Its message says how to mend it."""
+    """The host refuses the login. The message says how to mend that."""
 
 
 class Mailbox:
@@ -47,18 +47,18 @@ class Mailbox:
         found = self._client.search(f"UID {above + 1}:*" if above else "ALL")
         return sorted(uid for uid in found if uid > above)  # `N:*` always holds the last (6.4.9).
 
-    def headers(self, uids: Sequence[int], names: str = _FIELDS) -> Iterator[tuple[int, Headers]]:
-        """By default, those that name a mail and its recipients. One that is gone is left out."""
-        wanted = f"BODY.PEEK[HEADER.FIELDS ({names})]<0.{_LONGEST_FIELDS}>"
+    def headers(self, uids: Sequence[int], names: str = _HEADERS) -> Iterator[tuple[int, Part]]:
+        """The named headers of each mail that is still there."""
+        wanted = f"BODY.PEEK[HEADER.FIELDS ({names})]<0.{_HEADER_BYTES}>"
         for start in range(0, len(uids), _UIDS_AT_ONCE):
             fetched = self._client.fetch(uids[start : start + _UIDS_AT_ONCE], [wanted])
             for uid, items in fetched.items():
                 if (fields := _section(items)) is not None:
-                    yield uid, Headers(fields.replace(b"\r\n", b"\n"))
+                    yield uid, parse_headers(fields)
 
-    def content(self, uid: int, most: int) -> bytes | None:
+    def content(self, uid: int, limit: int) -> bytes | None:
         """The first bytes of a mail, which stays marked as unread; None if it is gone."""
-        return _section(self._client.fetch([uid], [f"BODY.PEEK[]<0.{most}>"]).get(uid, {}))
+        return _section(self._client.fetch([uid], [f"BODY.PEEK[]<0.{limit}>"]).get(uid, {}))
 
     def delete(self, uid: int) -> None:
         self._client.delete_messages([uid], silent=True)
@@ -71,15 +71,15 @@ class Mailbox:
             stop.wait(seconds)
             return
         self._client.idle()
-        # Counted, not timed: on a closed connection each check returns at once, with nothing.
-        for _ in range(math.ceil(seconds / _HEED_STOP_SECONDS)):
-            if stop.is_set() or self._client.idle_check(_HEED_STOP_SECONDS):
+        # We count the checks and do not time them, since on a closed connection each ends at once.
+        for _ in range(math.ceil(seconds / _STOP_CHECK_SECONDS)):
+            if stop.is_set() or self._client.idle_check(_STOP_CHECK_SECONDS):
                 break
         self._client.idle_done()
 
 
 def _section(items: dict[bytes, Any]) -> bytes | None:
-    """Hosts differ in how they spell the section's name back."""
+    """The fetched bytes. Hosts differ in how they spell the name of the section."""
     return next((value for name, value in items.items() if name.startswith(b"BODY[")), None)
 
 
@@ -101,8 +101,8 @@ def open_mailbox(settings: Settings) -> Iterator[Mailbox]:
         yield mailbox
         client.logout()
     except LoginError as error:
-        said = re.sub(r"^b(.)(.*)\1$", r"\2", str(error))  # The library quotes bytes.
-        refusal = f"{place} refuses the login of {imap.username}: {said.rstrip('.')}."
+        reason = re.sub(r"^b(.)(.*)\1$", r"\2", str(error))  # The library quotes bytes.
+        refusal = f"{place} refuses the login of {imap.username}: {reason.rstrip('.')}."
         raise LoginRefused(f"{refusal} {settings.login_advice('imap')}") from None
     except (OSError, IMAPClientError) as error:
         if mailbox:  # By now the library's words may quote a mail.

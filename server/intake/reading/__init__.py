@@ -1,70 +1,63 @@
-"""Bytes into a Letter, in time linear in their number."""
+"""Bytes into a Letter. Some input makes the parsers very slow, so this runs in `worker.py`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from turnpost.server.commands.letter import Author, Letter
-from turnpost.server.config.settings import Settings
 from turnpost.server.identity.addresses import read_address
 from turnpost.server.identity.tokens import SPARE_ID, find_tokens
 from turnpost.server.intake.reading import addresses, machines, mime, pgp, subjects
-from turnpost.server.intake.reading.bounces import bounced, reason_of
+from turnpost.server.intake.reading.bounces import bounce_reason, bounced_ids
+from turnpost.server.intake.reading.charsets import clean
+from turnpost.server.intake.reading.containers import Unwrapped, unwrap
 from turnpost.server.intake.reading.dmarc import is_forged
-from turnpost.server.intake.reading.headers import Headers
-from turnpost.server.intake.reading.mime import OverLimit
 from turnpost.server.intake.reading.new_text import NewText, new_text
 from turnpost.server.intake.reading.reactions import is_reaction_or_receipt
+from turnpost.server.intake.reading.settings import ReadingSettings
 from turnpost.server.intake.reading.unreadable import ENCRYPTED
-from turnpost.server.intake.reading.wrappings import Unwrapped, unwrap
-
-__all__ = ["RECIPIENT_FIELDS", "OverLimit", "read_letter", "recipient_fields"]
-
-RECIPIENT_FIELDS = ("to", "cc", "delivered-to", "x-original-to", "envelope-to")
-
-
-def recipient_fields(headers: Headers) -> Iterator[str]:
-    return headers.every("|".join(RECIPIENT_FIELDS))
 
 
 def read_letter(
-    raw: bytes, *, mail_from: str, recipients: Sequence[str], settings: Settings
+    raw: bytes, *, mail_from: str, recipients: Sequence[str], settings: ReadingSettings
 ) -> Letter:
-    """Read any bytes; only OverLimit is raised. `mail_from` is empty for the null sender."""
+    """Raises OverLimit. `mail_from` is empty for the null sender."""
     mail = mime.parse(raw, settings)
-    headers = mail.headers
-    subject = headers.text("subject", mail.parameters.get("charset", ""))
-    header_sender = addresses.mailbox(headers.get("from"))
-    envelope_sender = addresses.mailbox(mail_from)
-    senders = (header_sender, envelope_sender)
+    subject = clean(mail.decoded_header("subject").replace("\n", " ")).strip()
+    senders = (addresses.first_address(mail.get("from", "")), mail_from.lower())
     usable = filter(None, map(read_address, senders))
     sender = max(usable, key=str.isascii, default="")  # Not every relay can write to the others.
-    answered = _answered(headers)
+
+    parent_id = _parent_id(mail)
     unwrapped = unwrap(mail, settings)
-    is_reply = bool(answered) or subjects.is_reply_or_forward(subject)
+    is_reply = bool(parent_id) or subjects.is_reply_or_forward(subject)
     text, unreadable = _read_text(unwrapped, is_reply)
+
     author = Author.MACHINE
-    if sender and envelope_sender and not is_reaction_or_receipt(unwrapped, subject, text.lines):
+    if sender and mail_from and not is_reaction_or_receipt(unwrapped, subject, text.lines):
         author = machines.author(mail, subject, {*senders, sender}, text.lines, settings)
-    failed = bounced(mail, subject, senders, settings) if author is Author.MACHINE else ()
+    bounced = bounced_ids(mail, subject, senders, settings) if author is Author.MACHINE else ()
     return Letter(
         sender=sender,
         author=author,
         subject=subject,
         lines=text.lines,
-        message_id=next(iter(headers.message_ids("message-id")), None),
-        tags=addresses.own_tags([*recipients, *recipient_fields(headers)], settings),
-        answers=answered,
-        bounced=failed,
-        bounce_reason=reason_of(mail) if failed else "",
-        forged=is_forged(headers, settings.authserv_id),
+        message_id=next(iter(mail.message_ids("message-id")), None),
+        tags=addresses.own_tags([*recipients, *addresses.recipient_headers(mail)], settings),
+        answers=parent_id,
+        bounced=bounced,
+        bounce_reason=bounce_reason(mail) if bounced else "",
+        forged=is_forged(mail, settings.authserv_ids),
         doubted_from=text.doubted_from,
         unreadable=unreadable,
     )
 
 
-def _answered(headers: Headers) -> str | None:
-    """A reply's References are those of its parent, and then its parent's id (RFC 5322, 3.6.4)."""
-    references = headers.message_ids("references")
-    parent = next(iter(headers.message_ids("in-reply-to") or references[-1:]), None)
+def _parent_id(mail: mime.Part) -> str | None:
+    """The Message-ID of the mail that this one answers, as it was before any relay replaced it.
+
+    A reply's References are those of its parent, and then its parent's id (RFC 5322, 3.6.4).
+    """
+    references = mail.message_ids("references")
+    parent = next(iter(mail.message_ids("in-reply-to") or references[-1:]), None)
     inherited = references[:-1] if references[-1:] == [parent] else references
     if parent and inherited and inherited[-1].startswith(f"<{SPARE_ID}"):
         # A parent with a token is a mail of ours whose Message-ID has come through.
@@ -75,8 +68,8 @@ def _answered(headers: Headers) -> str | None:
 def _read_text(unwrapped: Unwrapped, is_reply: bool) -> tuple[NewText, str | None]:
     """The new text, or why there is none."""
     text = new_text(unwrapped.text, is_reply)
-    if not text.lines and unwrapped.spare_text:
-        text = new_text(unwrapped.spare_text, is_reply)
+    if not text.lines and unwrapped.winmail_text:
+        text = new_text(unwrapped.winmail_text, is_reply)
     if pgp.is_encrypted(text.lines):
         return NewText(), ENCRYPTED
     return text, None if text.lines else unwrapped.unreadable

@@ -105,7 +105,7 @@ def _continues(text: str, line: str) -> bool:
 
 
 def _is_certain(text: str) -> bool:
-    """Sure enough to cut all below it, when the old mail has no quote marks."""
+    """Whether we are sure enough to cut all below it, though that has no quote marks."""
     if _CLOSING_VERB.search(text):
         return bool(
             _opens(text)
@@ -124,7 +124,7 @@ def _is_address_alone(text: str) -> bool:
 
 
 def _is_likely(text: str, first_line: str) -> bool:
-    """Sure enough to drop when a quote comes next."""
+    """Whether we are sure enough to drop it when a quote comes next."""
     if _CLOSING_VERB.search(text):
         # A name has capitals or is one word; in `signup bob wrote:` the verb is a password.
         return not first_line[0].islower() or text.count(" ") == 1

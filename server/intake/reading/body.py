@@ -3,87 +3,84 @@
 import re
 from collections.abc import Iterator
 
-from turnpost.server.config.settings import Limits, Settings
 from turnpost.server.intake.reading.charsets import clean, decode
 from turnpost.server.intake.reading.html_text import html_to_text
 from turnpost.server.intake.reading.line_breaks import first_line, has_glued_header, runs_on
 from turnpost.server.intake.reading.mime import Part
+from turnpost.server.intake.reading.settings import ReadingSettings
 
 _TAGS_TO_COMPARE = 200
 _META_CHARSET = re.compile(rb"<meta[^<>]{0,200}?charset=[\"']?([\w-]{1,40})", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"\r\r?\n?|[\u2028\u2029]")
 
 
-def shown_text(mail: Part, settings: Settings) -> str:
+def shown_text(mail: Part, settings: ReadingSettings) -> str:
     """The mail's text with its quotes still in it, free of control characters."""
-    limits = settings.limits
-    room = limits.text_bytes
+    room = settings.text_bytes
+    prefer_html = _has_lost_breaks(mail, room)
     texts = []
-    prefer_html = bool(mail.children) and _has_lost_breaks(mail, limits)
-    for part in _shown_parts(mail, room, prefer_html, is_mail=True):
-        data, cut = part.content(room)
+    for part in _shown_parts(mail, prefer_html, is_mail=True):
         if part.type == "text/html":
-            texts.append(html_to_text(_markup(part, data, cut), limits.html_tags))
-            break  # Its quote containers may go on in the next part, where we would miss them.
-        texts.append(_plain(part, data, cut))
-        room -= len(data)
-        if cut:
+            texts.append(html_to_text(_markup(part, room), settings.html_tags))
+            break  # A quote that it opens may go on in the next part, where we would miss it.
+        texts.append(_plain_text(part, room))
+        room -= len(part.data)
+        if room < 0:
             break
     return clean("\n".join(texts))
 
 
-def _shown_parts(part: Part, limit: int, prefer_html: bool, *, is_mail: bool = False) -> list[Part]:
+def _shown_parts(part: Part, prefer_html: bool, *, is_mail: bool = False) -> list[Part]:
     """The parts that hold text, in order. There are several if a picture stands in the text."""
-    if part.is_attachment:
+    if part.is_attachment():
         return []
-    if not part.children or not part.type.startswith("multipart/"):
+    is_multipart = part.type.startswith("multipart/")
+    if not (is_multipart and part.children):
         # A multipart with no parts has a broken boundary, and clients show it as it is.
-        is_text = part.type in {"text/plain", "text/html"} or part.type.startswith("multipart/")
+        is_text = is_multipart or part.type in {"text/plain", "text/html"}
         return [part] if is_text and (is_mail or not part.file_name) else []
-    shown = [_shown_parts(child, limit, prefer_html) for child in part.children]
-    shown = [parts for parts in shown if parts]
-    if part.type == "multipart/alternative":
-        shown.sort(key=lambda parts: parts[0].type == "text/html", reverse=prefer_html)
-        written = (parts for parts in shown if any(_has_text(one, limit) for one in parts))
-        return next(written, [])
-    return [leaf for parts in shown for leaf in parts]
+    shown = [_shown_parts(child, prefer_html) for child in part.children]
+    if part.type != "multipart/alternative":
+        return [leaf for parts in shown for leaf in parts]
+    choices = [parts for parts in shown if any(map(_has_text, parts))]
+    choices.sort(key=lambda parts: parts[0].type == "text/html", reverse=prefer_html)
+    return choices[0] if choices else []
 
 
-def _has_lost_breaks(mail: Part, limits: Limits) -> bool:
+def _has_lost_breaks(mail: Part, limit: int) -> bool:
     """Whether the first plain part runs together what the first HTML part keeps apart."""
     first = {part.type: part for part in reversed(list(mail.own_parts()))}
-    plain, html = first.get("text/plain"), first.get("text/html")
-    if not plain or not html:
+    if "text/plain" not in first or "text/html" not in first:
         return False
-    text = clean(_plain(plain, *plain.content(limits.text_bytes)))
+    text = clean(_plain_text(first["text/plain"], limit))
     if has_glued_header(text):
         return True
-    line, markup = first_line(text), _markup(html, *html.content(limits.text_bytes))
-    # Most first lines stand in the markup as they are, which spares us parsing it.
-    if line in markup:
+    line, markup = first_line(text), _markup(first["text/html"], limit)
+    if line in markup:  # No tag stands within the line, so the HTML does not break it either.
         return False
     return runs_on(line, first_line(clean(html_to_text(markup, _TAGS_TO_COMPARE))))
 
 
-def _has_text(part: Part, limit: int) -> bool:
-    data, _ = part.content(limit)
-    return bool(clean(decode(data, part.parameters.get("charset", ""))).strip())
+def _has_text(part: Part) -> bool:
+    return bool(clean(decode(part.data, part.get_content_charset())).strip())
 
 
-def _markup(part: Part, data: bytes, cut: bool) -> str:
-    charset = part.parameters.get("charset", "")
+def _markup(part: Part, limit: int) -> str:
+    data, is_cut = part.first_bytes(limit)
+    charset = part.get_content_charset()
     if not charset and (meta := _META_CHARSET.search(data, 0, 2048)):
         charset = meta[1].decode()
     markup = decode(data, charset)
-    return markup[: max(markup.rfind("<"), markup.rfind("\n"), 0)] if cut else markup
+    return markup[: max(markup.rfind("<"), markup.rfind("\n"), 0)] if is_cut else markup
 
 
-def _plain(part: Part, data: bytes, cut: bool) -> str:
-    text = _LINE_BREAK.sub("\n", decode(data, part.parameters.get("charset", "")))
-    if cut:
+def _plain_text(part: Part, limit: int) -> str:
+    data, is_cut = part.first_bytes(limit)
+    text = _LINE_BREAK.sub("\n", decode(data, part.get_content_charset()))
+    if is_cut:
         text = text.rpartition("\n")[0]  # Half a line could be another command.
-    if part.parameters.get("format", "").lower() == "flowed":
-        return "\n".join(_unflow(text, part.parameters.get("delsp", "").lower() == "yes"))
+    if part.parameter("format") == "flowed":
+        return "\n".join(_unflow(text, delete_space=part.parameter("delsp") == "yes"))
     return text
 
 

@@ -3,20 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from turnpost.server.config.settings import Settings
 from turnpost.server.identity.tokens import SPARE_ID
 from turnpost.server.intake.reading.addresses import is_our_id
 from turnpost.server.intake.reading.charsets import clean, decode
 from turnpost.server.intake.reading.machines import is_auto_reply, is_from_mail_system
 from turnpost.server.intake.reading.mime import Part
+from turnpost.server.intake.reading.settings import ReadingSettings
 
 _MOST_IDS = 50
 _EXPLANATION_BYTES = 4000
 _STATUS_TYPES = {"message/delivery-status", "message/global-delivery-status"}
-_ACTION = re.compile(rb"^action: *+(\w+)", re.IGNORECASE | re.MULTILINE)
+_ACTION = re.compile(r"^action: *+(\w+)", re.IGNORECASE | re.MULTILINE)
 _NAMED_ID = re.compile(rb"message-id:\s{0,80}+(<[!-;=?-~]{1,250}+>)", re.IGNORECASE)
 _SPARE_ID = re.compile(rb"<%b[!-;=?-~]{1,250}+>" % re.escape(SPARE_ID).encode())
-_DIAGNOSIS = re.compile(rb"^(status|diagnostic-code): *+(.*+(?:\n[ \t].*+)*+)", re.I | re.M)
+_DIAGNOSIS = re.compile(r"^(status|diagnostic-code): *+(.*+(?:\n[ \t].*+)*+)", re.I | re.M)
 _RETURNED_MAIL = re.compile(
     r"^[> ]*+(?:received|return-path|message-id|subject|references|[\w-]*-signature"
     r"|[\w-]*authentication-results|arc-seal|delivered-to):",
@@ -36,28 +36,23 @@ _FAILED = re.compile(
 )
 
 
-def bounced(
-    mail: Part, subject: str, senders: Sequence[str], settings: Settings
+def bounced_ids(
+    mail: Part, subject: str, senders: Sequence[str], settings: ReadingSettings
 ) -> tuple[str, ...]:
-    limit = settings.limits.text_bytes
+    """The Message-IDs of ours that the mail names, if it reports a failure for good."""
+    limit = settings.text_bytes
     if not _reports_failure(mail, subject, senders, limit):
         return ()
-    own = mail.headers.message_ids("message-id")[:1]
+    own = mail.message_ids("message-id")[:1]
     named = (one for one in _named_ids(mail, limit) if is_our_id(one, settings))
     return tuple(dict.fromkeys(one for one in named if one not in own))[:_MOST_IDS]
 
 
 def _reports_failure(mail: Part, subject: str, senders: Sequence[str], limit: int) -> bool:
-    parts = list(mail.own_parts())
-    actions = {
-        action.lower()
-        for part in parts
-        if part.type in _STATUS_TYPES
-        for action in _ACTION.findall(part.content(limit)[0])
-    }
+    actions = {action.lower() for action in _ACTION.findall(_status_report(mail, limit))}
     if actions:
-        return bool(actions & {b"failed", b"expired"})  # RFC 3464, 2.3.3
-    report = mail.parameters.get("report-type", "").lower()
+        return bool(actions & {"failed", "expired"})  # RFC 3464, 2.3.3
+    report = mail.parameter("report-type")
     if report not in {"", "delivery-status"} or is_auto_reply(mail, subject):
         return False
     if not report and not is_from_mail_system(mail, subject, senders):
@@ -65,38 +60,40 @@ def _reports_failure(mail: Part, subject: str, senders: Sequence[str], limit: in
     prose = _explanation(mail).lower()  # Many hosts send prose and no report.
     if _NOT_FAILED_SUBJECT.search(subject.lower()) or _NOT_FAILED.search(prose):
         return False
-    return mail.headers.has("x-failed-recipients") or bool(
-        _FAILED.search(f"{subject.lower()} {prose}")
-    )
+    return "x-failed-recipients" in mail or bool(_FAILED.search(f"{subject.lower()} {prose}"))
 
 
-def reason_of(mail: Part) -> str:
-    """The report's status and diagnosis (RFC 3464, 2.3), and with no diagnosis the prose."""
-    fields = {
-        name.lower(): decode(value)
-        for part in mail.own_parts()
-        if part.type in _STATUS_TYPES
-        for name, value in _DIAGNOSIS.findall(part.content(_EXPLANATION_BYTES)[0])
-    }
-    words = fields.get(b"diagnostic-code") or _explanation(mail)
-    return " ".join(clean(f"{fields.get(b'status', '')} {words}").split())
+def bounce_reason(mail: Part) -> str:
+    """The report's status and diagnosis (RFC 3464, 2.3), or the prose if it has no diagnosis."""
+    report = _status_report(mail, _EXPLANATION_BYTES)
+    fields = {name.lower(): value for name, value in _DIAGNOSIS.findall(report)}
+    words = fields.get("diagnostic-code") or _explanation(mail)
+    return " ".join(clean(f"{fields.get('status', '')} {words}").split())
+
+
+def _status_report(mail: Part, limit: int) -> str:
+    """The report as text. The parser takes some of its blocks for headers, and some for a body."""
+    reports = (part for part in mail.own_parts() if part.type in _STATUS_TYPES)
+    lines = []
+    for block in (block for report in reports for block in report.children):
+        lines += [f"{name}: {value}" for name, value in block.items()]
+        lines.append(decode(block.data))
+    return "\n".join(lines)[:limit]
 
 
 def _explanation(mail: Part) -> str:
-    """Our own words, returned below it, must not count."""
+    """The host's own words. Those of our mail, which it returns below them, must not count."""
     first = next((part for part in mail.own_parts() if not part.children), mail)
-    prose = decode(first.content(_EXPLANATION_BYTES)[0], first.parameters.get("charset", ""))
+    prose = decode(first.data[:_EXPLANATION_BYTES], first.get_content_charset())
     return " ".join(_RETURNED_MAIL.split(prose, maxsplit=1)[0].split())
 
 
 def _named_ids(mail: Part, limit: int) -> Iterator[str]:
     for part in mail.walk():
-        yield from part.headers.message_ids("(?:x-original-)?message-id")
-        yield from (
-            i for i in part.headers.message_ids("references") if _SPARE_ID.match(i.encode())
-        )
-        if not part.children:
-            content = part.content(limit)[0]
-            yield from map(bytes.decode, _NAMED_ID.findall(content) + _SPARE_ID.findall(content))
-    yield from mail.headers.message_ids("in-reply-to")
-    yield from reversed(mail.headers.message_ids("references"))
+        yield from part.message_ids("message-id")
+        yield from part.message_ids("x-original-message-id")
+        yield from (one for one in part.message_ids("references") if one.startswith(f"<{SPARE_ID}"))
+        content = part.data[:limit]
+        yield from map(bytes.decode, _NAMED_ID.findall(content) + _SPARE_ID.findall(content))
+    yield from mail.message_ids("in-reply-to")
+    yield from reversed(mail.message_ids("references"))

@@ -1,13 +1,17 @@
-"""What the host in front of us found out about `From`: Authentication-Results (RFC 8601)."""
+"""What the host in front of us found out about `From`: Authentication-Results (RFC 8601).
+
+Hosts give the domain's policy in comments, and Microsoft's and Yahoo's fields break the grammar.
+A strict parser such as authres drops the first and rejects the second, so the field is split here.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from turnpost.server.intake.reading.headers import Headers
+from turnpost.server.intake.reading.mime import Part
 
-#: Stands in `authserv_id` for a field that starts with a result, as Microsoft's do.
+#: This stands in `authserv_id` for a field that starts with a result, as Microsoft's do.
 UNNAMED = "unnamed"
 _PIECE = re.compile(r'\\.|["();]|[^\\"();]+', re.S)
 _DMARC = re.compile(r"\s*+dmarc\s*+(?:/\s*+\d++\s*+)?=\s*+(\w*+)")
@@ -21,10 +25,10 @@ _ICLOUD_POLICY = re.compile(r"\bdmarc-policy=none\b", re.I)
 
 @dataclass(frozen=True)
 class _Statement:
-    #: Without its comments.
+    #: The statement without its comments.
     text: str
-    #: With them, and without quoted strings, which are the sender's own words.
-    remarks: str
+    #: The statement with its comments, but without quoted strings, which the sender wrote.
+    commented: str
 
 
 @dataclass(frozen=True)
@@ -33,16 +37,16 @@ class Report:
 
     host: str
     dmarc: Sequence[_Statement]
-    #: Microsoft's way to say that the policy was strict, whatever it then did.
+    #: This is Microsoft's way to say that the policy was strict, whatever it then did.
     is_strict_failure: bool
 
     def is_by(self, patterns: Sequence[str]) -> bool:
         return any(fnmatchcase(self.host, pattern) for pattern in patterns)
 
 
-def reports(headers: Headers) -> Iterator[Report]:
-    """Topmost first."""
-    for field in headers.every("authentication-results"):
+def reports(mail: Part) -> Iterator[Report]:
+    """The mail's Authentication-Results fields, from the top down."""
+    for field in mail.get_all("authentication-results", []):
         statements = _statements(field.lower())
         first = statements[0].text
         host = UNNAMED if "=" in first else "".join(first.split()[:1])  # A version may follow it.
@@ -50,29 +54,28 @@ def reports(headers: Headers) -> Iterator[Report]:
         yield Report(host, dmarc, any(_STRICT_FAILURE.match(each.text) for each in statements))
 
 
-def is_forged(headers: Headers, authserv_ids: Sequence[str]) -> bool:
+def is_forged(mail: Part, authserv_ids: Sequence[str]) -> bool:
     """Only our host's topmost word on DMARC counts: the sender may have written any below it."""
-    for report in reports(headers) if authserv_ids else ():
-        if report.dmarc and report.is_by(authserv_ids):
-            has_failed = report.is_strict_failure or any(map(_is_failure, report.dmarc))
-            return has_failed and not (
-                report.host.endswith(".icloud.com")
-                and _ICLOUD_POLICY.search(headers.get("x-dmarc-info"))
-            )
-    return False
+    ours = (report for report in reports(mail) if report.dmarc and report.is_by(authserv_ids))
+    if not authserv_ids or (report := next(ours, None)) is None:
+        return False
+    # iCloud gives the domain's policy in a header of its own.
+    if report.host.endswith(".icloud.com") and _ICLOUD_POLICY.search(mail.get("x-dmarc-info", "")):
+        return False
+    return report.is_strict_failure or any(map(_is_failure, report.dmarc))
 
 
 def _is_failure(statement: _Statement) -> bool:
     """Under `p=none`, the domain's owner says that honest mail may fail too (RFC 7489, 6.3)."""
     if _DMARC.findall(statement.text)[0] != "fail":
         return False
-    said = dict(reversed(_PROPERTY.findall(statement.remarks)))
-    policy = next((said[name] for name in _POLICY if name in said), None)
-    done = next((said[name] for name in _DONE if name in said), None)
+    properties = dict(reversed(_PROPERTY.findall(statement.commented)))
+    policy = next((properties[name] for name in _POLICY if name in properties), None)
+    done = next((properties[name] for name in _DONE if name in properties), None)
     if done is None:
         return policy != "none"
     # The policy for subdomains, `sp`, shows only in what was done.
-    return done != "none" or (policy not in (None, "none") and said.get("sp") != "none")
+    return done != "none" or (policy not in (None, "none") and properties.get("sp") != "none")
 
 
 def _statements(field: str) -> list[_Statement]:
@@ -80,7 +83,7 @@ def _statements(field: str) -> list[_Statement]:
     statements: list[tuple[list[str], list[str]]] = [([], [])]
     depth, is_quoted = 0, False
     for piece in _PIECE.findall(field):
-        text, remarks = statements[-1]
+        text, commented = statements[-1]
         if piece == '"' and not depth:
             is_quoted = not is_quoted
         elif is_quoted:
@@ -90,6 +93,6 @@ def _statements(field: str) -> list[_Statement]:
         else:
             depth += piece == "("
             text.append(" " if depth else piece)
-            remarks.append(piece)
+            commented.append(piece)
             depth -= piece == ")" and depth > 0
-    return [_Statement("".join(text), "".join(remarks)) for text, remarks in statements]
+    return [_Statement("".join(text), "".join(commented)) for text, commented in statements]

@@ -2,20 +2,20 @@
 
 import re
 from enum import Enum, auto
+from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from turnpost.server.intake.reading.html_limits import tame
-
+_TAG_START = re.compile(r"<[A-Za-z/!?]")
 _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
 _BLOCK = re.compile(
     "address|article|aside|blockquote|center|d[dlt]|div|fieldset|figure|footer|form|h[1-6r]|header"
     "|li|main|nav|[ou]l|p|pre|section|table|tr"
 )
-_UNSEEN = {"head", "template", "title", "select", "svg", "iframe", "noframes"}
+_UNSEEN = {"head", "script", "style", "template", "title", "select", "svg", "iframe", "noframes"}
 _HIDDEN_STYLE = re.compile(r"(?:^|;)(?:display:none|visibility:hidden)")
 
-# Classes and ids. Outlook on the web puts x_ before those of the mail that it shows.
+# These match classes and ids. Outlook on the web puts x_ before those of the mail that it shows.
 _SIGNATURE = re.compile(
     r"\b(?:x_)?(?:gmail_signature|moz-signature|signature|ms-outlook-mobile-signature"
     r"|protonmail_signature_block|composer_signature)(?!\S)"
@@ -37,33 +37,35 @@ class _Role(Enum):
 
 
 def html_to_text(markup: str, most_tags: int) -> str:
-    body = LexborHTMLParser(tame(markup, most_tags)).body
-    page = _Page()
-    # A stack, since nesting may go deeper than Python's calls. None closes a block.
+    if excess := next(islice(_TAG_START.finditer(markup), most_tags, None), None):
+        markup = markup[: excess.start()]
+    body = LexborHTMLParser(markup).body
+    output = _Lines()
+    # Elements may nest deeper than Python can recurse, so we keep a stack. None closes a block.
     stack: list[tuple[LexborNode | None, bool]] = [(body, False)]
     while stack:
         node, preformatted = stack.pop()
         if node is None:
-            page.end_block()
+            output.end_block()
         elif node.tag == "-text":
-            page.write(node.text_content or "", preformatted)
+            output.write(node.text_content or "", preformatted)
         elif node.tag == "br":
-            page.end_line()
+            output.end_line()
         elif (role := _role(node)) is _Role.OLD_MAIL_BELOW:
             break
         elif role is _Role.QUOTE:
-            page.end_block()
-            page.lines.append(">")
+            output.end_block()
+            output.lines.append(">")
         elif role is not _Role.UNSEEN:
             if _BLOCK.fullmatch(node.tag or ""):
-                page.end_block()
+                output.end_block()
                 stack.append((None, False))
             elif node.tag in {"td", "th"}:
-                page.write(" ", preformatted=False)
+                output.write(" ", preformatted=False)
             preformatted = preformatted or role is _Role.PREFORMATTED
             stack += [(child, preformatted) for child in node.iter(include_text=True)][::-1]
-    page.end_block()
-    return "\n".join(page.lines)
+    output.end_block()
+    return "\n".join(output.lines)
 
 
 def _role(node: LexborNode) -> _Role:
@@ -91,7 +93,7 @@ def _frames_a_reply(node: LexborNode) -> bool:
     return any(child.tag == "blockquote" for child in node.iter())
 
 
-class _Page:
+class _Lines:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self._pieces: list[str] = []

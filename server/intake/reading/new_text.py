@@ -5,19 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from turnpost.server.intake.reading.attributions import attribution_length, is_quoted
-from turnpost.server.intake.reading.doubt import QUOTE, first_doubted, is_full_stamp
 from turnpost.server.intake.reading.footers import is_link, without_footer
 from turnpost.server.intake.reading.line_breaks import with_breaks
 from turnpost.server.intake.reading.notices import without_notices, without_proofpoint
 from turnpost.server.intake.reading.old_mail import starts_old_mail
 from turnpost.server.intake.reading.pgp import without_armour
+from turnpost.server.intake.reading.unmarked_quotes import (
+    QUOTE,
+    is_full_attribution,
+    unmarked_quote_start,
+)
 
 _RULE = re.compile(r" *+[-_=]{5,}")
 
 
 @dataclass(frozen=True, repr=False)
 class NewText:
-    #: With a blank line wherever something was cut from between them.
+    #: A blank line stands wherever something was cut from between them.
     lines: tuple[str, ...] = ()
     doubted_from: int | None = None
 
@@ -29,14 +33,14 @@ def new_text(text: str, is_reply: bool) -> NewText:
     # A rule at the end stood above an old mail.
     while lines and (not lines[-1] or _RULE.fullmatch(lines[-1])):
         lines.pop()
-    doubted = first_doubted(marked, is_reply) if len(lines) > 1 else None
+    doubted = unmarked_quote_start(marked, is_reply) if len(lines) > 1 else None
     if doubted is not None:
         doubted = len(_with_gaps(marked[:doubted]))
     return NewText(tuple(lines), doubted if doubted is not None and doubted < len(lines) else None)
 
 
 def _unquoted(lines: Sequence[str]) -> list[str]:
-    """Less signatures and footers, and with QUOTE in place of each quote or old mail."""
+    """The lines without signatures and footers, and with QUOTE for each quote or old mail."""
     kept: list[str] = []
     in_signature = below_footer = False
     # How much was kept at an attribution that no quoted line has followed yet.
@@ -81,13 +85,13 @@ def _mark_quote(kept: list[str]) -> None:
     if kept and kept[-1] == QUOTE:
         return
     above = len(kept) - (1 if kept and kept[-1] else 2)
-    if above >= 0 and is_full_stamp(kept[above]) and "<" in kept[above]:
+    if above >= 0 and is_full_attribution(kept[above]) and "<" in kept[above]:
         del kept[above:]
     kept.append(QUOTE)
 
 
 def _with_gaps(marked: Sequence[str]) -> list[str]:
-    """With a blank line for each quote, and none at the start."""
+    """The lines with a blank one for each quote, and none at the start."""
     lines: list[str] = []
     for line in marked:
         if line and line != QUOTE:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 _SIGNED = "-----BEGIN PGP SIGNED MESSAGE-----"
 _ENCRYPTED = "-----BEGIN PGP MESSAGE-----"
 _ARMOUR_HEADER = re.compile(r"(?:Hash|Charset|Comment|Version|NotDashEscaped): ")
-# Headers, base64 and the checksum.
+# Armour consists of headers, base64 and a checksum.
 _ARMOURED = re.compile(rf"{_ARMOUR_HEADER.pattern}.*|[A-Za-z0-9+/=]*+")
 
 

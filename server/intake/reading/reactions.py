@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from turnpost.server.intake.reading.attributions import TIME
+from turnpost.server.intake.reading.containers import Unwrapped
 from turnpost.server.intake.reading.mime import Part
-from turnpost.server.intake.reading.wrappings import Unwrapped
 
 _LONGEST = 600
 _TYPES = {
@@ -70,8 +70,8 @@ def is_reaction_or_receipt(unwrapped: Unwrapped, subject: str, lines: Sequence[s
 def _is_marked(part: Part) -> bool:
     return (
         part.type in _TYPES
-        or part.headers.keyword("content-disposition") == "reaction"  # RFC 9078, 2
-        or part.headers.get("content-class").lower() == "urn:content-classes:mdn"
+        or part.keyword("content-disposition") == "reaction"  # RFC 9078, 2
+        or part.get("content-class", "").lower() == "urn:content-classes:mdn"
     )
 
 

@@ -2,9 +2,9 @@
 
 ENCRYPTED = "it is encrypted"
 DAMAGED = "the wrapping around its text is damaged"
-TOO_LARGE = "the wrapping around its text is too large or too deep"
+TOO_DEEP = "the wrapping around its text is too deep"
 ONLY_FILES = "it holds only an attachment or a picture"
 
 
 class Unreadable(Exception):
-    """Its text is one of the clauses above."""
+    """Its message is one of the clauses above."""

@@ -1,1 +1,1 @@
-"""The SMTP and LMTP doors."""
+"""Listening for mail over SMTP and LMTP."""

@@ -11,7 +11,7 @@ class Capacity:
         self._hosts: Counter[str] = Counter()
         self._in_flight = 0
 
-    def admit(self, host: str) -> str | None:
+    def connect(self, host: str) -> str | None:
         """Count a connection from `host`, or name the limit that keeps it out."""
         limits = self._limits
         if self._hosts.total() >= limits.connections:
@@ -21,7 +21,7 @@ class Capacity:
         self._hosts[host] += 1
         return None
 
-    def dismiss(self, host: str) -> None:
+    def disconnect(self, host: str) -> None:
         self._hosts[host] -= 1
         if not self._hosts[host]:
             del self._hosts[host]

@@ -1,4 +1,4 @@
-"""The LMTP door (RFC 2033), for a mail server in front of us."""
+"""Listening for LMTP (RFC 2033), from a mail server in front of us."""
 
 import asyncio
 import errno
@@ -12,30 +12,30 @@ from aiosmtpd.smtp import Envelope
 
 from turnpost.server.config.settings import Settings
 from turnpost.server.intake.arrival import Accept
-from turnpost.server.intake.smtp.conversation import Conversation
-from turnpost.server.intake.smtp.door import Door
+from turnpost.server.intake.smtp.connection import SmtpConnection
+from turnpost.server.intake.smtp.listener import Listener
 
 
-class _LmtpConversation(Conversation, LMTP):
+class _LmtpConnection(SmtpConnection, LMTP):
     protocol_name = "LMTP"
 
     def replies_owed(self, envelope: Envelope) -> int:
-        # RFC 2033, 4.2. aiosmtpd sends one, and the client would wait for the rest.
+        # LMTP gives one reply for each recipient (RFC 2033, 4.2).
         return len(envelope.rcpt_tos)
 
 
 @asynccontextmanager
 async def listen_lmtp(settings: Settings, accept: Accept) -> AsyncIterator[str]:
     """Take mail on the running loop, and yield where. Raises OSError if it cannot bind."""
-    door = Door(settings, lambda capacity: _LmtpConversation(settings, capacity, accept))
+    listener = Listener(settings, lambda capacity: _LmtpConnection(settings, capacity, accept))
     lmtp = settings.lmtp
     if lmtp.socket is None:
-        async with door.on_port(lmtp.host, lmtp.port or 0) as port:
+        async with listener.on_port(lmtp.host, lmtp.port or 0) as port:
             yield f"{lmtp.host}:{port}"
         return
     _require_unused(lmtp.socket)
-    server = await asyncio.get_running_loop().create_unix_server(door.caller, lmtp.socket)
-    async with door.kept_open(server):
+    server = await asyncio.get_running_loop().create_unix_server(listener.new_protocol, lmtp.socket)
+    async with listener.serving(server):
         lmtp.socket.chmod(0o660)
         yield str(lmtp.socket)
 

@@ -8,8 +8,8 @@ _END = b"\r\n.\r\n"
 _NEWLINE = b"\r\n"
 
 
-class Transfer:
-    """Past a limit it keeps nothing, but reads on: a client hears no reply before its dot."""
+class DataBuffer:
+    """Past a limit it keeps nothing but reads on, since a client hears no reply before its dot."""
 
     def __init__(self, capacity: Capacity, mail_bytes: int) -> None:
         self._capacity = capacity
@@ -17,20 +17,21 @@ class Transfer:
         self._kept = bytearray()
         self._size = 0
         self._reserved = 0
-        self._crowded_out = False
+        self._lacks_room = False
         # The line end of DATA itself comes first, so that the first line is like any other.
-        self._undecided = _NEWLINE
-        self._lead_in = len(_NEWLINE)
+        self._held_back = _NEWLINE
+        self._to_skip = len(_NEWLINE)
 
     def feed(self, block: bytes) -> bytes | None:
         """Take the next block. If the mail ends in it, return what follows the mail."""
-        block = self._undecided + block
+        block = self._held_back + block
         mail, end, rest = block.partition(_END)
         if end:
             self._keep(mail + _NEWLINE)
             return rest
+        # The block may stop within the end mark, so we hold back what could be its start.
         overlap = next(n for n in reversed(range(len(_END))) if block.endswith(_END[:n]))
-        self._undecided = _END[:overlap]
+        self._held_back = _END[:overlap]
         self._keep(block[: len(block) - overlap])
         return None
 
@@ -38,7 +39,7 @@ class Transfer:
         """The whole mail, or its refusal. The mail counts as in flight until `release`."""
         if self._size > self._mail_bytes:
             return SmtpReply(552, f"5.3.4 Mail too large: the limit is {self._mail_bytes} bytes")
-        if self._crowded_out:
+        if self._lacks_room:
             return SmtpReply(452, "4.3.1 Too much mail in flight; try again later")
         raw = bytes(self._kept)
         self._kept.clear()
@@ -52,14 +53,14 @@ class Transfer:
     def _keep(self, stuffed: bytes) -> None:
         if not stuffed:
             return
-        text = stuffed.replace(b"\r\n.", _NEWLINE)[self._lead_in :]  # RFC 5321, 4.5.2
-        self._lead_in = 0
+        text = stuffed.replace(b"\r\n.", _NEWLINE)[self._to_skip :]  # RFC 5321, 4.5.2
+        self._to_skip = 0
         self._size += len(text)
-        if self._crowded_out or self._size > self._mail_bytes:
+        if self._lacks_room or self._size > self._mail_bytes:
             self.release()
         elif self._capacity.reserve(len(text)):
             self._reserved += len(text)
             self._kept += text
         else:
-            self._crowded_out = True
+            self._lacks_room = True
             self.release()

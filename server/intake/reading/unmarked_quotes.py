@@ -1,14 +1,16 @@
 """Where an old mail may start that has neither quote marks nor a wording that we know.
 
-It goes by shape alone. Doubted text is still passed on as chat, so these rules may be wider than
-those that cut.
+It goes by shape alone. Such text runs no command but is still passed on as chat, so these rules may
+be wider than those that cut.
 """
 
 # ruff: noqa: RUF001 (the patterns are in many scripts)
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import Self
 
 from turnpost.server.intake.reading.attributions import DATE, NUMERIC_DATE, TIME, VERBS
 
@@ -29,7 +31,7 @@ _PERSONAL = re.compile(
 )
 _COMMAND_START = re.compile(r"[a-z]++ [^\d<(]")
 
-# Someone's name with a time, or the sender's own word that this was sent before.
+# This is someone's name with a time, or the sender's own word that this was sent before.
 _INTRODUCTION = re.compile(
     r"^(?:[A-Z][\w.'-]*+,? ){2,4}\d\d?:\d\d(?: ?[AP]M)?:?$|\b(?:sent|wrote|mailed)\b[^:]{0,40}:$"
 )
@@ -44,7 +46,7 @@ _TITLE_WORD = re.compile(r"[^\W\d_]{4}|[^\W\x00-\x7f]")
 _MAIL_TITLE = re.compile(r"origin|forward|previous|earlier|quoted|reply|wrote", re.IGNORECASE)
 
 
-def first_doubted(lines: Sequence[str], is_reply: bool) -> int | None:
+def unmarked_quote_start(lines: Sequence[str], is_reply: bool) -> int | None:
     """The index of the first line that may head an old mail with no quote marks."""
     written = [index for index, line in enumerate(lines) if line]
     # A reply holds one old mail. If we have found it, a plain rule is the sender's own.
@@ -58,17 +60,21 @@ def first_doubted(lines: Sequence[str], is_reply: bool) -> int | None:
                 return index
         elif (
             _is_separator(line, is_reply, is_first)
-            or _is_stamp(line, is_reply, is_first)
-            or _is_wrapped_stamp(lines, index)
+            or _is_attribution(line, is_reply, is_first)
+            or _is_wrapped_attribution(lines, index)
             or (is_reply and _INTRODUCTION.search(line))
         ):
             return index
     return None
 
 
-def is_full_stamp(line: str) -> bool:
-    """An address, a date and a time, with few other words."""
-    return len(line) <= _LONGEST and "@" in line and _is_stamp(line, is_reply=False, is_first=True)
+def is_full_attribution(line: str) -> bool:
+    """Whether the line has an address, a date and a time, and few other words."""
+    return (
+        len(line) <= _LONGEST
+        and "@" in line
+        and _is_attribution(line, is_reply=False, is_first=True)
+    )
 
 
 def _frames_text(lines: Sequence[str], index: int) -> bool:
@@ -82,7 +88,7 @@ def _frames_text(lines: Sequence[str], index: int) -> bool:
 
 
 def _is_separator(line: str, is_reply: bool, is_first: bool) -> bool:
-    """A rule with a title. A player's own heading comes first, or speaks of "my move"."""
+    """Whether it is a rule with a title. A player's own heading comes first, or says "my move"."""
     if not _TITLED_RULE.fullmatch(line):
         return False
     if _MAIL_TITLE.search(line):
@@ -92,45 +98,78 @@ def _is_separator(line: str, is_reply: bool, is_first: bool) -> bool:
     return is_reply and not is_heading and _TITLE_WORD.search(line) is not None
 
 
-def _is_wrapped_stamp(lines: Sequence[str], index: int) -> bool:
+def _is_wrapped_attribution(lines: Sequence[str], index: int) -> bool:
     """Who and when may stand on two lines, if neither line would do alone."""
     first, second = lines[index], lines[index + 1]
     if ("@" in first) == ("@" in second) or len(second) > _LONGEST:
         return False
-    dated = second if "@" in first else first
-    return (
-        bool(DATE.search(dated))
-        and not any(_COMMAND_START.match(line) for line in (first, second))
-        and not _is_stamp(second, is_reply=True, is_first=True)
-        and is_full_stamp(f"{first} {second}")
-    ) or (first.endswith("<") and is_full_stamp(f"{first}{second}"))
-
-
-def _is_stamp(line: str, is_reply: bool, is_first: bool) -> bool:
-    """Whether the line says who wrote or when, and little else."""
-    has_verb = bool(_VERB.search(line))
-    if not (has_verb or "@" in line or TIME.search(line)):
-        return False
-    has_time = bool(TIME.search(_NUMERIC_DATE.sub(" ", line)))
-    line = _MAILTO.sub("", line)
-    is_bracketed = bool(_BRACKETED_ADDRESS.search(line))
-    rest, addresses = _ADDRESS.subn(" ", line)
-    has_date = bool(DATE.search(rest))
-    plain_words = sum(word.islower() for word in _WORD.findall(rest))
-    if plain_words > _MOST_PLAIN_WORDS or line.endswith(("?", "!")):
-        return False
-    # A command starts in lower case. So may a name, but its address follows at once.
-    is_command = _COMMAND_START.match(line) and "@" not in "".join(line.split()[:3])
-    if _PERSONAL.search(rest) or (is_command and not (is_bracketed and has_verb)):
-        return False
-    if has_date + has_time + has_verb + bool(addresses) >= 3:
+    if first.endswith("<") and is_full_attribution(f"{first}{second}"):
         return True
-    if not is_reply:
+    if _COMMAND_START.match(first) or _COMMAND_START.match(second):
         return False
-    if addresses:
-        return has_date or has_time or has_verb or (is_bracketed and plain_words <= 3)
-    if has_verb:
+    if _is_attribution(second, is_reply=True, is_first=True):
+        return False
+    dated = second if "@" in first else first
+    return bool(DATE.search(dated)) and is_full_attribution(f"{first} {second}")
+
+
+@dataclass(frozen=True)
+class _Signs:
+    """What a line has in common with an attribution."""
+
+    address: bool
+    address_in_brackets: bool
+    date: bool
+    time: bool
+    verb: bool
+    #: An attribution has few words in lower case, and a sentence has many.
+    plain_words: int
+    is_personal: bool
+
+    @classmethod
+    def of(cls, line: str) -> Self:
+        rest, addresses = _ADDRESS.subn(" ", line)
+        return cls(
+            address=addresses > 0,
+            address_in_brackets=bool(_BRACKETED_ADDRESS.search(line)),
+            date=bool(DATE.search(rest)),
+            time=bool(TIME.search(_NUMERIC_DATE.sub(" ", line))),
+            verb=bool(_VERB.search(line)),
+            plain_words=sum(word.islower() for word in _WORD.findall(rest)),
+            is_personal=bool(_PERSONAL.search(rest)),
+        )
+
+
+def _is_attribution(line: str, is_reply: bool, is_first: bool) -> bool:
+    """Whether the line says who wrote or when, and little else."""
+    if not (_VERB.search(line) or "@" in line or TIME.search(line)):
+        return False
+    line = _MAILTO.sub("", line)
+    signs = _Signs.of(line)
+    if _is_senders_own(line, signs):
+        return False
+    count = signs.address + signs.date + signs.time + signs.verb
+    return count >= 3 or (is_reply and _is_enough_in_a_reply(line, signs, is_first))
+
+
+def _is_senders_own(line: str, signs: _Signs) -> bool:
+    """Whether the line reads as a sentence or as a command."""
+    if signs.is_personal or signs.plain_words > _MOST_PLAIN_WORDS or line.endswith(("?", "!")):
+        return True
+    # A command starts in lower case. So may a name, but its address follows at once.
+    is_command = bool(_COMMAND_START.match(line)) and "@" not in "".join(line.split()[:3])
+    return is_command and not (signs.address_in_brackets and signs.verb)
+
+
+def _is_enough_in_a_reply(line: str, signs: _Signs, is_first: bool) -> bool:
+    """A reply is likely to hold an old mail, so fewer signs will do."""
+    says_when = signs.date or signs.time
+    if signs.address:
+        return says_when or signs.verb or (signs.address_in_brackets and signs.plain_words <= 3)
+    if signs.verb:
         ends_in_verb = bool(_VERB.fullmatch(line.rpartition(" ")[2].rstrip(":")))
-        return has_date or has_time or (ends_in_verb and plain_words <= 2)
-    has_day = has_date or ("," in line and bool(_DIGIT.search(TIME.sub("", line))))
-    return has_time and has_day and not is_first and plain_words <= 4 and not line.endswith(".")
+        return says_when or (ends_in_verb and signs.plain_words <= 2)
+    if is_first or signs.plain_words > 4 or line.endswith("."):
+        return False
+    has_day = signs.date or ("," in line and bool(_DIGIT.search(TIME.sub("", line))))
+    return signs.time and has_day
