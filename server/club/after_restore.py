@@ -20,7 +20,7 @@ class Reteller:
     _is_done: bool = False
 
     def tell_some(self) -> bool:
-        """False if no board waits."""
+        """Send the next few boards, and return False if none was waiting."""
         self._is_done = self._is_done or not self.club.run(_tell_some)
         return not self._is_done
 

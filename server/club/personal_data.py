@@ -25,7 +25,7 @@ from turnpost.server.store import (
 
 
 def all_about(tx: Transaction, player: Player) -> dict[str, Any]:
-    """It has no password, hash, token or reset code, and no one else's address."""
+    """The result holds no password, hash, token or reset code, and no one else's address."""
     emails, rows = [address.email for address in player.addresses], tx.session.scalars
     return {
         **_columns(player, "userid former_userids joined_at may_broadcast"),

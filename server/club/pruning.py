@@ -48,13 +48,13 @@ _GIVE_UP_ON_STRANGERS = (
     .values(progress=Progress.EXPIRED, error="It was never tried in time")
 )
 _HAS_FAILED = Outgoing.progress.in_([Progress.REFUSED, Progress.EXPIRED])
-_STILL_HOLDS = exists().where(Board.id == Fault.board, Board.set_aside_at.is_not(None))
-#: Each with how long ago `before` is.
+_BOARD_IS_SET_ASIDE = exists().where(Board.id == Fault.board, Board.set_aside_at.is_not(None))
+#: Each statement comes with the age that a row must have reached.
 _PRUNINGS = (
     *((delete(date.class_).where(date <= _BEFORE), timedelta()) for date in _LAPSING),
     (_GIVE_UP_ON_STRANGERS, GIVE_UP_AFTER),
     (delete(Outgoing).where(_HAS_FAILED, Outgoing.next_try_at <= _BEFORE), FAILURES_KEPT),
-    (delete(Fault).where(Fault.last_at <= _BEFORE, ~_STILL_HOLDS), FAILURES_KEPT),
+    (delete(Fault).where(Fault.last_at <= _BEFORE, ~_BOARD_IS_SET_ASIDE), FAILURES_KEPT),
 )
 _UNCONFIRMED = (
     select(Player)

@@ -1,7 +1,7 @@
 """Giving a player another userid, and erasing one, wherever it stands as text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import count
 
@@ -20,12 +20,13 @@ from turnpost.server.club.transaction.seen import forget, record_if_new
 from turnpost.server.outgoing import purging
 from turnpost.server.store import Board, LogEntry, Player, Rating, Status, Tournament
 
-# How `endings` and `withdrawals` go on after a userid. A userid may be an ordinary word too.
-_DEEDS = r"(?= (?:resigned|ran out|withdrew|declined|is out of))"
+# A userid may be an ordinary word too, so in a board's reason it is known by what follows it.
+# These are the phrases that `endings` and `withdrawals` write.
+_AFTER_A_USERID = r"(?= (?:resigned|ran out|withdrew|declined|is out of))"
 
 
 def rename(tx: Transaction, player: Player, userid: str) -> None:
-    """The old userid stays theirs, so that no one can pass for them."""
+    """Give the player a new userid. The old one stays theirs, so that no one can pass for them."""
     if userid not in player.former_userids and (lapsed := players.require_free(tx, userid)):
         tx.session.delete(lapsed)
         tx.session.flush()
@@ -42,36 +43,44 @@ def erase(tx: Transaction, player: Player) -> None:
     names = "|".join(map(re.escape, player.userids))
     named = re.compile(rf"(?<![a-z0-9])(?<!//)(?:{names})(?![a-z0-9/])", re.I)
     numbered = (f"erased-{number}" for number in count(player.id))
-    nameless = next(userid for userid in numbered if not players.find_player(tx, userid))
+    placeholder = next(userid for userid in numbered if not players.find_player(tx, userid))
     boards = {board.id: board for board in listings.boards_of(tx, player)}
-    told = {event.board.id for event in tx.events if isinstance(event, BoardEvent)}
-    for number, email in purging.unname(tx.session, boards, named, nameless):
-        readers = [other for other in boards[number].players if other.reads(email)]
-        if number not in told and is_installed(boards[number].game):
-            tx.events += [BoardAskedFor(boards[number], other) for other in readers[:1]]
+    _send_again(tx, boards, purging.unname(tx.session, boards, named, placeholder))
     for board in boards.values():
-        _unname_board(tx, board, player, partial(named.sub, nameless))
+        _anonymise_board(tx, board, player, partial(named.sub, placeholder))
     for tournament in tournaments.tournaments_of(tx, player):
         if tournament.creator is player and re.search(names, tournament.name):
-            _unname_tournament(tx, tournament)
+            _anonymise_tournament(tx, tournament)
     for userid in player.userids:
         forget(tx, players.FORMER, userid)
-    _rename(tx, player, nameless)
+    _rename(tx, player, placeholder)
     player.former_userids, player.joined_at = (), tx.now
     tx.session.execute(delete(Rating).filter_by(player_id=player.id))
 
 
-def _unname_board(
-    tx: Transaction, board: Board, player: Player, unnamed: Callable[[str], str]
+def _send_again(
+    tx: Transaction, boards: dict[int, Board], dropped: Iterable[tuple[int, str]]
+) -> None:
+    """Replace each unsent board that was dropped from the outbox, unless news of it is coming."""
+    told = {event.board.id for event in tx.events if isinstance(event, BoardEvent)}
+    for number, email in dropped:
+        board = boards[number]
+        reader = next((player for player in board.players if player.reads(email)), None)
+        if reader and number not in told and is_installed(board.game):
+            tx.events.append(BoardAskedFor(board, reader))
+
+
+def _anonymise_board(
+    tx: Transaction, board: Board, player: Player, anonymise: Callable[[str], str]
 ) -> None:
     for entry in _entries(tx, board, Said.kind):
-        entry.facts = entry.facts | {"text": unnamed(entry.facts["text"])}
+        entry.facts = entry.facts | {"text": anonymise(entry.facts["text"])}
     for seat in board.seats:
         if seat.player is player:
             seat.rating_before = seat.rating_after = None
 
 
-def _unname_tournament(tx: Transaction, tournament: Tournament) -> None:
+def _anonymise_tournament(tx: Transaction, tournament: Tournament) -> None:
     numbered = (f"tournament-{number}" for number in count(tournament.id))
     name = next(name for name in numbered if not tournaments.find_tournament(tx, name))
     old = re.compile(rf"(?<![a-z0-9]){re.escape(tournament.name)}(?![a-z0-9])")
@@ -88,8 +97,9 @@ def _rename(tx: Transaction, player: Player, userid: str) -> None:
     old = re.escape(player.userid)
     for board in listings.boards_of(tx, player):
         if board.reason and player.userid in board.reason.lower():
-            is_imported = _entries(tx, board, Imported.kind)  # Then it may say anything.
-            pattern = rf"(?i)\b{old}\b" if is_imported else f"^{old}{_DEEDS}"
+            # The reason of an imported board may have any wording.
+            is_imported = _entries(tx, board, Imported.kind)
+            pattern = rf"(?i)\b{old}\b" if is_imported else f"^{old}{_AFTER_A_USERID}"
             board.reason = re.sub(pattern, userid, board.reason)
     player.former_userids, player.userid = player.userids, userid
 

@@ -18,13 +18,14 @@ _GOODBYE_WAITS = timedelta(hours=1)
 _MOST_OF_THE_TIME = 0.02
 
 
-def ask_for(tx: Transaction) -> None:
+def schedule(tx: Transaction) -> None:
+    """Have the files rewritten once this transaction's goodbye has gone out."""
     tx.session.merge(Erasure(receipt=tx.receipt, at=tx.now))
 
 
 def scrub(club: Club) -> bool:
-    """Finish each erasure whose goodbye has gone. False if a reader was in the way."""
-    if receipts := club.run(_ready):
+    """Finish each erasure whose goodbye has gone. Return False if a reader was in the way."""
+    if receipts := club.run(_drop_goodbyes):
         if not club.database.scrub():
             return False
         done = delete(Erasure).where(Erasure.receipt.in_(receipts))
@@ -32,7 +33,8 @@ def scrub(club: Club) -> bool:
     return True
 
 
-def _ready(tx: Transaction) -> list[str]:
+def _drop_goodbyes(tx: Transaction) -> list[str]:
+    """Delete the goodbyes that have had their try, and return the erasures that are now ready."""
     ready = []
     for erasure in tx.session.scalars(select(Erasure)).all():
         is_late = abs(tx.now - erasure.at) >= _GOODBYE_WAITS

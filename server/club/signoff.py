@@ -24,7 +24,7 @@ from turnpost.server.store import (
     Watcher,
 )
 
-#: The rows that go with a player.
+#: A row is deleted when the player in one of these columns signs off.
 _OWNERS = (
     Broadcast.author_id,
     Invitation.host_id,
@@ -49,11 +49,12 @@ def sign_off(tx: Transaction, player: Player) -> None:
     for board in boards:
         if not (board.ended_at or (seat := own_seat(board, player)).is_out):
             leaving.resign(tx, seat)
-    _erase_addresses(tx, player)  # Only now: they decide whether those boards are rated.
+    # The addresses go only now, since they decide whether those boards are rated.
+    _erase_addresses(tx, player)
     log.erase_chat_of(tx, player)
     for owner in _OWNERS:
         tx.session.execute(delete(owner.class_).where(owner == player.id))
-    scrubbing.ask_for(tx)
+    scrubbing.schedule(tx)
 
 
 def _erase_addresses(tx: Transaction, player: Player) -> None:

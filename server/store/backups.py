@@ -85,7 +85,7 @@ def _working_copy(file: Path, folder: Path) -> Sqlite:
 
 
 def _forget_warnings(connection: Connection) -> None:
-    """A warned player may have moved after the backup, and cannot know that the move is lost."""
+    """Have each warning sent again, since its player may have made a move that is now lost."""
     is_warned = or_(Board.warning_fate == WarningFate.OUT, Board.warned_at_uptime.is_not(None))
     warned = update(Board).where(is_warned, Board.ended_at.is_(None))
     connection.execute(

@@ -49,9 +49,9 @@ class Board(Model):
     options: Mapped[tuple[str, ...]]
     #: The club's options: clocks, -swap and -unrated.
     terms: Mapped[tuple[str, ...]]
-    #: How many play.
+    #: The number of sides.
     size: Mapped[int] = mapped_column(default=2)
-    #: With rolls, and with their secrets. What is shown comes from `moves_for`.
+    #: These include rolls and secrets, so what is shown must come from `moves_for`.
     moves: Mapped[tuple[str, ...]] = mapped_column(default=())
     #: By a move's number, and then by side: its text for those who do not see it as it is.
     #: Stored, so that it stays secret while the game's code is missing, and emptied at the end.
@@ -61,7 +61,7 @@ class Board(Model):
     rolls: Mapped[int] = mapped_column(default=0)
     #: When each move was played, in seconds since 1970.
     move_times: Mapped[list[int]] = mapped_column(JSON, default=list)
-    #: Changes with every move, undo and offer. A reply token is good for one revision.
+    #: This changes with every move, undo and offer. A reply token is good for one revision.
     revision: Mapped[int] = mapped_column(default=0)
     #: The revisions that this position had before its latest offers. A move may answer those too.
     same_position: Mapped[tuple[str, ...]] = mapped_column(default=())
@@ -128,17 +128,17 @@ class Board(Model):
 
     @property
     def aware_players(self) -> list[Player]:
-        """Each once."""
+        """The players from whom no mute hides this board, each named once."""
         return list(dict.fromkeys(seat.player for seat in self.seats if not seat.is_hidden_by_mute))
 
     @property
     def poster(self) -> "Seat":
-        """Of an open challenge."""
+        """The seat of the player who posted this open challenge."""
         return next((s for s in self.seats if s.player.id == self.asker_id), self.seats[0])
 
     @property
     def remaining(self) -> list["Seat"]:
-        """While the board runs: those who are not out."""
+        """The seats that are not out of this running board."""
         return [seat for seat in self.seats if seat.place is None]
 
     @property
@@ -149,19 +149,19 @@ class Board(Model):
 
     @property
     def places(self) -> list[int]:
-        """Of a finished board, by side."""
+        """Each side's place on this finished board, counted from 1."""
         return [s.place or (1 if self.winner in (None, s.side) else 2) for s in self.seats]
 
     @property
     def userids(self) -> list[str]:
-        """By side, with the open seats."""
+        """Each side's userid, or "anyone" for an open seat."""
         return [self.userid_of(side) for side in range(self.size)]
 
     def userid_of(self, side: int) -> str:
         return next((seat.player.userid for seat in self.seats if seat.side == side), "anyone")
 
     def moves_for(self, side: int | None) -> tuple[str, ...]:
-        """As that side may see them; None is the public."""
+        """Return the moves as that side may see them. None stands for the public."""
         if not self.masks:
             return self.moves
         masks = (self.masks.get(str(ply), {}) for ply in range(1, len(self.moves) + 1))
@@ -180,7 +180,7 @@ class Seat(Model):
     board_id: Mapped[int] = mapped_column(ForeignKey("boards.id"), primary_key=True)
     side: Mapped[int] = mapped_column(primary_key=True)
     player_id: Mapped[int] = mapped_column(ForeignKey("players.id"), index=True)
-    #: Signed into the player's tokens. Empty on a seat from schema 0001, whose tokens have none.
+    #: The player's tokens are signed with this. It is empty on a seat from schema 0001.
     token_salt: Mapped[str] = mapped_column(default="")
     has_moved: Mapped[bool] = mapped_column(default=False)
     #: On a board of more than two: from 1, once this side is out or the board is finished.
@@ -191,7 +191,7 @@ class Seat(Model):
     defaulted: Mapped[bool] = mapped_column(default=False)
     #: Its player has muted the challenger, and hears nothing of the board unless they move on it.
     is_hidden_by_mute: Mapped[bool] = mapped_column(default=False)
-    #: Counted only on a board with a total time.
+    #: This is counted only on a board with a total time.
     seconds_used: Mapped[float] = mapped_column(default=0)
     #: The running time, on earlier turns, since the warning that the total time is running out.
     grace_used: Mapped[float | None]
@@ -210,12 +210,12 @@ class Seat(Model):
 
     @property
     def opponents(self) -> list[Player]:
-        """Those at the other seats that are taken."""
+        """The players at the other seats that are taken."""
         return [seat.player for seat in self.board.seats if seat is not self]
 
     @property
     def is_out(self) -> bool:
-        """While the others play on."""
+        """Whether this side has dropped out while the others play on."""
         return self.place is not None and self.board.ended_at is None
 
 
@@ -254,8 +254,9 @@ class Tournament(Model):
     creator_id: Mapped[int] = mapped_column(ForeignKey("players.id"))
     status: Mapped[Status]
     rounds_started: Mapped[int] = mapped_column(default=0)
-    #: Each pair meets once; all boards are one round.
+    #: Each pair meets once instead of twice.
     is_single: Mapped[bool] = mapped_column(default=False)
+    #: All boards are played at once, as one round.
     is_together: Mapped[bool] = mapped_column(default=False)
 
     creator: Mapped[Player] = relationship()
@@ -279,9 +280,9 @@ class Entrant(Model):
     id: Mapped[int] = mapped_column(primary_key=True)
     tournament_id: Mapped[int] = mapped_column(ForeignKey("tournaments.id"), index=True)
     player_id: Mapped[int] = mapped_column(ForeignKey("players.id"))
-    #: Above 0 once they are out, and higher for one who went later.
+    #: This is 0 until they are out, and then 1 for the first to go, 2 for the second, and so on.
     withdrawal: Mapped[int] = mapped_column(default=0)
-    #: The boards that they lost on time without a move.
+    #: How many boards they have lost on time without a move.
     absences: Mapped[int] = mapped_column(default=0)
 
     player: Mapped[Player] = relationship(lazy="joined")

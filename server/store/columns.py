@@ -62,7 +62,7 @@ class Model(DeclarativeBase):
 
 
 def random_id(session: Session, model: type[Model]) -> int:
-    """For a row that a token names. After a restore, counting would give out its id again."""
+    """Pick an id for a row that a token names. After a restore, a counter would repeat ids."""
     while session.get(model, number := secrets.randbelow(LARGEST_ID)):
         pass
     return number

@@ -13,10 +13,10 @@ BOUNCES_TO_PAUSE = 3
 
 class AccountState(StrEnum):
     ACTIVE = auto()
-    #: Signed up, but no address is confirmed yet.
+    #: They have signed up, but no address is confirmed yet.
     PENDING = auto()
     BLOCKED = auto()
-    #: Signed off. The row stays, so that history holds and the userid is never given out again.
+    #: They have signed off. The row stays for the history, and so that the userid is not reused.
     GONE = auto()
     COMPUTER = auto()
 
@@ -26,7 +26,7 @@ class Player(Model):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     userid: Mapped[str] = mapped_column(unique=True)
-    #: Before the admin renamed them, the oldest first.
+    #: The userids that they had before the admin renamed them, the oldest first.
     former_userids: Mapped[tuple[str, ...]] = mapped_column(default=())
     state: Mapped[AccountState]
     joined_at: Mapped[datetime]
@@ -93,7 +93,7 @@ class Address(Model):
     player_id: Mapped[int] = mapped_column(ForeignKey("players.id"))
     email: Mapped[str] = mapped_column(index=True)
     confirmed: Mapped[bool]
-    #: Goes when one of the addresses that replace it is confirmed.
+    #: This address is dropped when one of the addresses that replace it is confirmed.
     leaving: Mapped[bool] = mapped_column(default=False)
     #: Recent bounces that were this mailbox's fault, and when their number last changed.
     bounces: Mapped[int] = mapped_column(default=0)
@@ -131,7 +131,7 @@ class SignIn(Model):
     id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     player_id: Mapped[int] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"), index=True)
     state: Mapped[SignInState]
-    #: The player's, when this was made.
+    #: The player's key generation when this was made.
     key_generation: Mapped[int]
     lapses_at: Mapped[datetime] = mapped_column(index=True)
 
@@ -153,7 +153,7 @@ class Ban(Model):
     id: Mapped[int] = mapped_column(primary_key=True)
     #: A mailbox, `@domain`, or the digest of an erased player's mailbox.
     pattern: Mapped[str] = mapped_column(index=True)
-    #: Set if it stands only for this player's block.
+    #: This is set if the ban lasts only as long as this player's block.
     player_id: Mapped[int | None] = mapped_column(ForeignKey("players.id"))
 
     player: Mapped[Player | None] = relationship()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Generic
 
 from turnpost.server.club.boards import listings
-from turnpost.server.club.boards.listings import ItemT, Order, Page, Which
+from turnpost.server.club.boards.listings import ItemT, Listing, Order, Page, Which
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Board, Player, Status
@@ -15,19 +15,25 @@ from turnpost.server.web.parameters import Paging
 @dataclass(frozen=True)
 class Listed(Generic[ItemT]):
     items: Sequence[ItemT]
-    total: int
+    has_more: bool
     paging: Paging
+
+    def __post_init__(self) -> None:
+        if self.paging.skip and not self.items:
+            raise Refusal("The list does not have that many pages.")
+
+
+def read_page(tx: Transaction, listing: Listing[ItemT], paging: Paging) -> Listed[ItemT]:
+    """One more row shows whether a page follows, so a long list costs no more than a short one."""
+    rows = listing.read(tx, paging.size + 1, paging.skip)
+    return Listed(rows[: paging.size], len(rows) > paging.size, paging)
 
 
 def listed(found: Page[ItemT], paging: Paging) -> Listed[ItemT]:
-    if paging.skip and not found.items:
-        raise Refusal("The list does not have that many pages.")
-    return Listed(found.items, found.total, paging)
+    return Listed(found.items, paging.skip + paging.size < found.total, paging)
 
 
 def board_list(
     tx: Transaction, paging: Paging, which: Which | Status, *whose: Player, order: Order = ()
 ) -> Listed[Board]:
-    size, skip = paging.size, paging.skip
-    found = listings.boards(tx, None, whose, which, limit=size, skip=skip, order=order)
-    return listed(found, paging)
+    return read_page(tx, listings.board_listing(None, whose, which, order=order), paging)

@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from turnpost.games import Game, drawing
 from turnpost.server.club.boards import listings
-from turnpost.server.club.boards.listings import BY_LAST_MOVE, RUNNING_FIRST, Page, Which
+from turnpost.server.club.boards.listings import BY_LAST_MOVE, RUNNING_FIRST, Which
 from turnpost.server.club.competition import ratings, tournaments
 from turnpost.server.club.members import players
 from turnpost.server.club.transaction import Transaction
@@ -17,11 +17,12 @@ from turnpost.server.referee import ask
 from turnpost.server.store import AccountState, Status
 from turnpost.server.web import pictures
 from turnpost.server.web.layout import page
-from turnpost.server.web.listed import board_list, listed
-from turnpost.server.web.parameters import LONG_PAGE, folded, game_named, paging_in
+from turnpost.server.web.listed import Listed, board_list, read_page
+from turnpost.server.web.parameters import LONG_PAGE, Paging, folded, game_named, paging_in
 
-#: How much of a list stands on a page that leads to the whole of it.
-_TASTE = 10
+#: The start of a list, on a page that links to the whole of it.
+_FIRST_FIVE = Paging("page", number=1, size=5)
+_FIRST_TEN = Paging("page", number=1, size=10)
 
 
 def front(tx: Transaction, request: Request) -> Response:
@@ -32,7 +33,7 @@ def front(tx: Transaction, request: Request) -> Response:
         back="/me",
         challenges=board_list(tx, paging_in(request, "open"), Status.OPEN),
         recent=board_list(tx, paging_in(request, "page"), Which.ALL, order=BY_LAST_MOVE),
-        tournaments=tournaments.latest(tx, None, unfinished_first=True, limit=_TASTE // 2),
+        tournaments=read_page(tx, tournaments.listing(None, unfinished_first=True), _FIRST_FIVE),
     )
 
 
@@ -45,27 +46,32 @@ def game(tx: Transaction, request: Request) -> Response:
         game=game,
         lessons=pictures.lessons(game),
         rules=_rules(game),
-        leagues=ratings.leagues(tx, game, "rating", limit=_TASTE),
-        tournaments=tournaments.latest(tx, game, unfinished_first=True, limit=_TASTE),
+        leagues={
+            variant: read_page(tx, ratings.league(game, variant, "rating"), _FIRST_TEN)
+            for variant in ratings.variants(tx, game, "rating")
+        },
+        tournaments=read_page(tx, tournaments.listing(game, unfinished_first=True), _FIRST_TEN),
     )
 
 
 def league(tx: Transaction, request: Request) -> Response:
     game, paging = game_named(request.path_params["name"]), paging_in(request, "page", LONG_PAGE)
-    leagues = ratings.leagues(tx, game, "rating", limit=paging.size, skip=paging.skip)
-    variant = request.query_params.get("variant", leagues[0].variant if leagues else "")
-    rows = next((Page(x.top, x.size) for x in leagues if x.variant == variant), Page([], 0))
-    variants = [league.variant for league in leagues]
-    facts = {"game": game, "variant": variant, "variants": variants}
-    return page(tx, request, "ratings", 200, listed=listed(rows, paging), **facts)
+    variants = ratings.variants(tx, game, "rating")
+    variant = request.query_params.get("variant", variants[0] if variants else "")
+    # Only a known variant goes into a query, since PostgreSQL fails on text with a NUL in it.
+    if variant in variants:
+        rows = read_page(tx, ratings.league(game, variant, "rating"), paging)
+    else:
+        rows = Listed([], has_more=False, paging=paging)
+    return page(tx, request, "ratings", game=game, variant=variant, variants=variants, listed=rows)
 
 
 def search(tx: Transaction, request: Request) -> Response:
     asked, paging = request.query_params.get("q", "")[:100], paging_in(request, "page", LONG_PAGE)
     part = "".join(filter(str.isprintable, folded(asked)))
-    found = listings.players_like(tx, part, limit=paging.size, skip=paging.skip)
+    found = read_page(tx, listings.players_like(part), paging)
     rated = [row for row in ratings.ratings_of(tx, *found.items) if row.rated_boards]
-    return page(tx, request, "players", asked=asked, listed=listed(found, paging), rated=rated)
+    return page(tx, request, "players", asked=asked, listed=found, rated=rated)
 
 
 def player(tx: Transaction, request: Request) -> Response:

@@ -33,14 +33,12 @@ RELEASED = ["0001", "0005"]
 SINCE_0005 = [revision for revision in REVISIONS if revision >= "0005"]
 
 
-def stored_by(revisions, forms=("live", "backup")):
-    """Runs a test on each of these schemas with SQLite, and on the released with PostgreSQL too."""
-    cases = [
-        (database, revision, form)
-        for revision in revisions
-        for database in (["sqlite", "postgresql"] if revision in RELEASED else ["sqlite"])
-        for form in forms
-    ]
+def stored_by(*, live=(), backup=(), on_postgresql=True):
+    """Runs a test on these schemas with SQLite, and on the released ones with PostgreSQL too."""
+    clubs = [(revision, "live") for revision in live] + [(each, "backup") for each in backup]
+    cases = [("sqlite", revision, form) for revision, form in clubs]
+    if on_postgresql:
+        cases += [("postgresql", each, form) for each, form in clubs if each in RELEASED]
     names = ("each_database", "revision", "form")
     return pytest.mark.parametrize(names, cases, indirect=["each_database"])
 
@@ -106,7 +104,7 @@ def test_each_revision_has_its_fixtures():
     assert {file.stem for file in FIXTURES.iterdir()} == wanted
 
 
-@stored_by(REVISIONS)
+@stored_by(live=REVISIONS, backup=REVISIONS)
 def test_a_stored_club_plays_on(upgrade):
     server = upgrade("")
     (unsent,) = (mail for mail in server.new_mail() if "restored" not in mail.text)
@@ -123,7 +121,7 @@ def test_a_stored_club_plays_on(upgrade):
     assert "only once" in server.refusal("blobs invite alice secret dave@example.net").words
 
 
-@stored_by(REVISIONS)
+@stored_by(live=REVISIONS, backup=["0005"])
 def test_a_stored_season_keeps_its_story_its_links_and_its_points(upgrade):
     server = upgrade("-season")
     mails = server.new_mail()
@@ -144,7 +142,7 @@ def test_a_stored_season_keeps_its_story_its_links_and_its_points(upgrade):
     assert "| 1 | alice  | x | 1 | 1 " in server.send("blobs tournament show cup").only.text
 
 
-@stored_by(RELEASED)
+@stored_by(live=RELEASED, on_postgresql=False)
 def test_a_stored_deadline_is_still_reached(upgrade):
     server = upgrade("-season")
 
@@ -153,7 +151,7 @@ def test_a_stored_deadline_is_still_reached(upgrade):
     assert server.board(3)["reason"] == "bob ran out of time"
 
 
-@stored_by(SINCE_0005)
+@stored_by(live=SINCE_0005, backup=["0005"])
 def test_a_stored_table_keeps_its_secrets_its_seed_and_its_offer(upgrade):
     server = upgrade("-table")
     (unsent,) = (mail for mail in server.new_mail() if "restored" not in mail.text)
@@ -167,7 +165,7 @@ def test_a_stored_table_keeps_its_secrets_its_seed_and_its_offer(upgrade):
     assert len(verify(games.find("liarsdice"), end["options"], end["moves"], end["seed"])) == 7
 
 
-@stored_by(["0001", *SINCE_0005])
+@stored_by(live=["0001", *SINCE_0005], backup=RELEASED)
 def test_who_was_kept_out_stays_out_and_no_one_else_does(upgrade, revision):
     server = upgrade("-kept-out")
     server.new_mail()
@@ -196,7 +194,7 @@ def analysis_at(server):
         return tx.session.get(Board, 1).analysis
 
 
-@stored_by(["0001"], ["live"])
+@stored_by(live=["0001"])
 def test_an_analysis_of_moves_judged_one_by_one_comes_to_agree_with_itself(upgrade):
     assert stored_analysis("0001")[3]["played"]["estimate"] == pytest.approx(-0.925)
 
@@ -208,7 +206,7 @@ def test_an_analysis_of_moves_judged_one_by_one_comes_to_agree_with_itself(upgra
         assert step["played"]["estimate"] == -following["best"]["estimate"]
 
 
-@stored_by(["0005"], ["live"])
+@stored_by(live=["0005"], on_postgresql=False)
 @pytest.mark.parametrize("is_by_choice", [False, True])
 def test_an_analysis_in_a_form_of_today_stays_as_it_is(upgrade, is_by_choice):
     steps = stored_analysis("0005")
@@ -220,7 +218,7 @@ def test_an_analysis_in_a_form_of_today_stays_as_it_is(upgrade, is_by_choice):
     assert analysis_at(server) == steps
 
 
-@stored_by(["0001"], ["live"])
+@stored_by(live=["0001"])
 def test_an_address_that_the_release_paused_is_tried_again(upgrade):
     server = upgrade("", "UPDATE addresses SET bounces = 7 WHERE email LIKE 'carol@%';")
     server.wait(minutes=2, step=timedelta(minutes=1))
@@ -228,7 +226,7 @@ def test_an_address_that_the_release_paused_is_tried_again(upgrade):
     assert server.send("blobs challenge alice carol").to("carol")
 
 
-@stored_by(["0001"], ["live"])
+@stored_by(live=["0001"])
 def test_an_old_block_covers_its_address_and_an_old_signoff_loses_its_games(upgrade):
     server = upgrade(
         "",

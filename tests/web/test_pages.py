@@ -27,7 +27,23 @@ def test_lists_of_boards_are_paged(server, site):
         first = site.get(path)
         assert len(first.tree.css(".cards li")) == 12
         (older,) = first.values("[rel=next]", "href")
-        assert site.get(path + older).values(".cards a", "href") == ["/boards/1"]
+        last = site.get(path + older)
+        assert last.values(".cards a", "href") == ["/boards/1"]
+        assert last.words(".pager") == "Newer 13 to 13"
+        assert site.get(f"{path}?page=3").status == 404
+
+
+def test_each_variant_has_its_own_ratings(server, site):
+    for board, options in enumerate(("-size=4", "-size=3"), start=1):
+        server.send(f"gobblet challenge {options} alice bob")
+        server.play("L1 L2", board)
+        server.move("alice", "resign", board)
+
+    tabs = site.get("/games/gobblet/ratings").values(".tabs a", "href")
+
+    assert len(tabs) == 2
+    assert all("1bob" in site.get(f"/games/gobblet/ratings{tab}").words() for tab in tabs)
+    assert "No such board" in site.get("/games/gobblet/ratings?variant=%00").words()
 
 
 def test_a_board_alone_as_text_picture_and_json(server, site, blobs):

@@ -1,6 +1,6 @@
 """Lists of boards and players.
 
-Those that return a `Page` have a limit. The others return all that they find.
+A `Listing` is read a page at a time. Functions that return a sequence return all that they find.
 """
 
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from datetime import datetime
 from enum import StrEnum, auto
 from typing import Any, Generic, TypeVar
 
-from sqlalchemy import ColumnElement, Select, exists, func, select
+from sqlalchemy import ColumnElement, Select, func, select, true
 
 from turnpost.games import Game
 from turnpost.server.club.transaction import Transaction
@@ -20,6 +20,13 @@ Order = tuple[ColumnElement[Any], ...]
 PAGE = 50
 BY_LAST_MOVE: Order = (Board.moved_at.desc(),)
 RUNNING_FIRST: Order = (Board.ended_at.is_not(None), Board.ended_at.desc(), *BY_LAST_MOVE)
+# A count is worked out for each board that is read. For EXISTS, PostgreSQL reads every player.
+_BLOCKED_SEATS = (
+    select(func.count())
+    .join_from(Seat, Player)
+    .where(Seat.board_id == Board.id, Player.state == AccountState.BLOCKED)
+    .scalar_subquery()
+)
 
 
 class Which(StrEnum):
@@ -32,8 +39,25 @@ class Which(StrEnum):
 
 @dataclass(frozen=True)
 class Page(Generic[ItemT]):
+    """A part of a list, and the length of the whole."""
+
     items: Sequence[ItemT]
     total: int
+
+
+@dataclass(frozen=True)
+class Listing(Generic[ItemT]):
+    """A sorted list that has yet to be read."""
+
+    query: Select[ItemT]
+
+    def read(self, tx: Transaction, limit: int | None, skip: int = 0) -> Sequence[ItemT]:
+        return tx.session.scalars(self.query.limit(limit).offset(skip)).unique().all()
+
+    def page(self, tx: Transaction, limit: int | None, skip: int = 0) -> Page[ItemT]:
+        """Also count the whole list, which takes longer as the club grows."""
+        count = select(func.count()).select_from(self.query.order_by(None).subquery())
+        return Page(self.read(tx, limit, skip), tx.session.execute(count).scalar_one())
 
 
 def boards(
@@ -43,42 +67,51 @@ def boards(
     which: Which | Status = Which.ACTIVE,
     *,
     limit: int | None = PAGE,
-    skip: int = 0,
+    with_hidden: bool = False,
+) -> Page[Board]:
+    return board_listing(game, players, which, with_hidden=with_hidden).page(tx, limit)
+
+
+def board_listing(
+    game: Game | None,
+    players: Sequence[Player],
+    which: Which | Status,
+    *,
     with_hidden: bool = False,
     order: Order = (),
-) -> Page[Board]:
-    """The newest boards, or for finished ones the last to end, on which any of `players` sits.
+) -> Listing[Board]:
+    """List the boards on which any of `players` sits, from the newest or the last to finish.
 
-    Hidden are a blocked player's open challenges, and a muted one's among those of `players`.
+    A blocked player's open challenges are hidden, and so is a challenge from one whom the named
+    player has muted.
     """
-    wanted: list[ColumnElement[bool]] = [Board.game == game.name] if game else []
-    if isinstance(which, Status):
-        wanted.append(Board.status == which)
-    elif which is Which.INACTIVE:
-        wanted.append(Board.ended_at.is_not(None))
-    elif which is not Which.ALL:
-        wanted.append(Board.status == Status.ACTIVE)
+    found = select(Board).where(_is_in_state(which)).order_by(*order)
+    if game:
+        found = found.where(Board.game == game.name)
     if which in (Status.OPEN, Which.ALL) and not with_hidden:
-        is_blocked = Board.seats.any(Seat.player.has(state=AccountState.BLOCKED))
-        wanted.append((Board.status != Status.OPEN) | ~is_blocked)
-    ids = select(Board.id).where(*wanted)
+        found = found.where((Board.status != Status.OPEN) | (_BLOCKED_SEATS == 0))
     if players:
         theirs: ColumnElement[bool] = Seat.player_id.in_([player.id for player in players])
         if not with_hidden:
             theirs &= ~Seat.is_hidden_by_mute
-        ids = ids.where(Board.id.in_(select(Seat.board_id).where(theirs)))
+        found = found.where(Board.id.in_(select(Seat.board_id).where(theirs)))
         if which is Which.NEXT:
-            ids = ids.where(
-                exists().where(Seat.board_id == Board.id, Seat.side == Board.turn, theirs)
-            )
-    order = (
-        *order,
-        *([Board.ended_at.desc()] if which is Status.FINISHED else []),
-        Board.id.desc(),
-    )
-    page = ids.order_by(*order).limit(limit).offset(skip)
-    found = tx.session.scalars(select(Board).where(Board.id.in_(page)).order_by(*order))
-    return Page(found.unique().all(), count_of(tx, ids))
+            found = found.where(Board.seats.any(theirs & (Seat.side == Board.turn)))
+    if which is Status.FINISHED:
+        found = found.order_by(Board.ended_at.desc())
+    return Listing(found.order_by(Board.id.desc()))
+
+
+def _is_in_state(which: Which | Status) -> ColumnElement[bool]:
+    match which:
+        case Which.ALL:
+            return true()
+        case Which.INACTIVE:
+            return Board.ended_at.is_not(None)
+        case Which.ACTIVE | Which.NEXT:
+            return Board.status == Status.ACTIVE
+        case _:
+            return Board.status == which
 
 
 def unfinished_boards(tx: Transaction, player: Player) -> Sequence[Board]:
@@ -98,22 +131,18 @@ def boards_of(tx: Transaction, player: Player, *wanted: ColumnElement[bool]) -> 
 def active_players(tx: Transaction, limit: int = 500) -> Page[str]:
     """The userids of the newest players, sorted."""
     userids = select(Player.userid).where(Player.state == AccountState.ACTIVE)
-    newest = tx.session.scalars(userids.order_by(Player.id.desc()).limit(limit))
-    return Page(sorted(newest), count_of(tx, userids))
+    newest = Listing(userids.order_by(Player.id.desc())).page(tx, limit)
+    return Page(sorted(newest.items), newest.total)
 
 
 def all_players(tx: Transaction) -> Sequence[Player]:
     return tx.session.scalars(select(Player).order_by(Player.userid)).unique().all()
 
 
-def players_like(tx: Transaction, part: str, *, limit: int, skip: int) -> Page[Player]:
-    """The active players with this in their userid. Those whose userid starts so come first."""
+def players_like(part: str) -> Listing[Player]:
+    """List the active players with this in their userid, and first those whose userid starts so."""
     found = select(Player).where(Player.state == AccountState.ACTIVE)
-    found = found.where(Player.userid.contains(part, autoescape=True))
-    order = (~Player.userid.startswith(part, autoescape=True), Player.userid)
-    page = tx.session.scalars(found.order_by(*order).limit(limit).offset(skip))
-    return Page(page.unique().all(), count_of(tx, found))
-
-
-def count_of(tx: Transaction, query: Select[Any]) -> int:
-    return tx.session.execute(select(func.count()).select_from(query.subquery())).scalar_one()
+    if part:  # A search reads every userid, but the plain list can follow their index.
+        found = found.where(Player.userid.contains(part, autoescape=True))
+        found = found.order_by(~Player.userid.startswith(part, autoescape=True))
+    return Listing(found.order_by(Player.userid))

@@ -1,5 +1,6 @@
 """A player's boards, in the order in which they need the player."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -25,7 +26,7 @@ class OwnBoard:
 
     @property
     def has_offer(self) -> bool:
-        """One for this player to answer."""
+        """Whether an offer waits for this player's answer."""
         return self.seat.player in self.board.answerers
 
 
@@ -37,13 +38,11 @@ class Overview:
 
 
 def overview_for(tx: Transaction, player: Player) -> Overview:
-    running, ended = (
-        [board for board in boards if player in board.aware_players]
-        for boards in (
-            listings.unfinished_boards(tx, player),
-            listings.boards_ended_since(tx, player, tx.now - _ENDED_WITHIN),
-        )
-    )
+    def shown(boards: Sequence[Board]) -> list[Board]:
+        return [board for board in boards if player in board.aware_players]
+
+    running = shown(listings.unfinished_boards(tx, player))
+    ended = shown(listings.boards_ended_since(tx, player, tx.now - _ENDED_WITHIN))
     ended = sorted(ended, key=lambda b: (b.ended_at, b.id), reverse=True)[:_MOST_ENDED]
     chat = log.new_chat(tx, [*running, *ended], player)
 
@@ -60,7 +59,7 @@ def overview_for(tx: Transaction, player: Player) -> Overview:
 
 def waiting_after(tx: Transaction, board: Board, player: Player) -> list[Board]:
     """The player's other waiting boards, from the one after this, so that Next comes to each."""
-    found = listings.boards(tx, players=[player], which=Which.NEXT, limit=None).items
+    found = listings.board_listing(None, [player], Which.NEXT).read(tx, limit=None)
     waiting = sorted(filter(_takes_moves, found), key=_urgency)
     if board not in waiting:
         return waiting

@@ -10,7 +10,7 @@ from turnpost.server.store import Board, Player, Status, Tournament
 
 
 @dataclass(frozen=True)
-class Line:
+class Standing:
     """One player's line of the table."""
 
     player: Player
@@ -25,7 +25,7 @@ class Line:
         return "".join("=" if points == 0.5 else f"{points:g}" for points in self.against[opponent])
 
 
-def cross_table(tournament: Tournament) -> list[Line]:
+def cross_table(tournament: Tournament) -> list[Standing]:
     """Equal players share a rank. Those who have withdrawn come last."""
     scores, players = _scores(tournament), tournament.players
     points = {p: sum(map(sum, scores[p].values())) for p in players}
@@ -33,13 +33,13 @@ def cross_table(tournament: Tournament) -> list[Line]:
     for entrant in sorted(tournament.entrants, key=lambda entrant: entrant.player.userid):
         player, against = entrant.player, scores[entrant.player]
         tiebreak = sum(sum(against[other]) * points[other] for other in players)
-        lines.append(Line(player, bool(entrant.withdrawal), against, points[player], tiebreak))
+        lines.append(Standing(player, bool(entrant.withdrawal), against, points[player], tiebreak))
     lines.sort(key=_order)
     orders = [_order(line) for line in lines]
     return [replace(line, rank=orders.index(_order(line)) + 1) for line in lines]
 
 
-def _order(line: Line) -> tuple[bool, float, float]:
+def _order(line: Standing) -> tuple[bool, float, float]:
     return line.has_withdrawn, -line.points, -line.tiebreak
 
 
@@ -50,20 +50,19 @@ def _scores(tournament: Tournament) -> dict[Player, dict[Player, list[float]]]:
         for seat, earned in zip(board.seats, _points_at(board), strict=False):
             (opponent,) = seat.opponents
             scores[seat.player][opponent].append(earned)
+    meetings = 1 if tournament.is_single else 2
     started = [set(board.players) for board in tournament.boards]
     by_leaving = sorted(tournament.entrants, key=lambda entrant: entrant.withdrawal or inf)
     for first, later in combinations(by_leaving, 2):
-        if first.withdrawal:  # Each game that they had yet to start is their opponent's.
-            unplayed = (1 if tournament.is_single else 2) - started.count(
-                {first.player, later.player}
-            )
+        if first.withdrawal:  # Each game that they had yet to start goes to their opponent.
+            unplayed = meetings - started.count({first.player, later.player})
             scores[first.player][later.player] += [0] * unplayed
             scores[later.player][first.player] += [1] * unplayed
     return scores
 
 
 def _points_at(board: Board) -> list[float]:
-    """Each side's. A cancelled board has some only if one side has defaulted."""
+    """Return each side's points. A cancelled board gives some only if one side has defaulted."""
     if board.status is Status.FINISHED:
         return [score(seat) for seat in board.seats]
     if any(seat.defaulted for seat in board.seats):

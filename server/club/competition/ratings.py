@@ -1,12 +1,13 @@
 """Standings and ratings, for each variant of each game. Each board is one rating period."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Literal
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import joinedload
 
 from turnpost.games import Game
+from turnpost.server.club.boards.listings import Listing, Page
 from turnpost.server.club.boards.positions import game_of, position_of
 from turnpost.server.club.competition import glicko
 from turnpost.server.club.competition.glicko import Strength
@@ -14,10 +15,11 @@ from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board, Player, Rating, Seat
 
 _TOP = 50
+RankedBy = Literal["rating", "wins"]
 
 
 def score(seat: Seat, against: Seat | None = None) -> float:
-    """Against that seat, or against the best of the others."""
+    """Return 1, 0.5 or 0, against that seat or else against the best of the others."""
     places = seat.board.places
     own = places.pop(seat.side)
     other = seat.board.places[against.side] if against else min(places)
@@ -31,7 +33,7 @@ def record(tx: Transaction, board: Board, *, is_rated: bool) -> None:
     game, variant = game_of(board), position_of(board).variant
     # Anyone can be seated without being asked, so one who never moved loses nothing.
     seats = [seat for seat in board.seats if seat.has_moved or board.size == 2]
-    rows = {seat: _row(tx, seat.player, game, variant) for seat in seats}
+    rows = {seat: _find_or_add_rating(tx, seat.player, game, variant) for seat in seats}
     before = {s: Strength(row.rating, row.deviation, row.volatility) for s, row in rows.items()}
     for seat, row in rows.items():
         points = score(seat)
@@ -46,7 +48,7 @@ def record(tx: Transaction, board: Board, *, is_rated: bool) -> None:
             row.rated_boards += 1
 
 
-def _row(tx: Transaction, player: Player, game: Game, variant: str) -> Rating:
+def _find_or_add_rating(tx: Transaction, player: Player, game: Game, variant: str) -> Rating:
     row = tx.session.get(Rating, (player.id, game.name, variant))
     if row is None:
         counts = dict.fromkeys(("rated_boards", "wins", "losses", "draws"), 0)
@@ -55,29 +57,31 @@ def _row(tx: Transaction, player: Player, game: Game, variant: str) -> Rating:
     return row
 
 
-@dataclass(frozen=True)
-class League:
-    variant: str
-    top: list[Rating]
-    size: int
+def leagues(tx: Transaction, game: Game, by: RankedBy) -> dict[str, Page[Rating]]:
+    """Return the top of the table for each variant that has one."""
+    return {each: league(game, each, by).page(tx, _TOP) for each in variants(tx, game, by)}
 
 
-def leagues(
-    tx: Transaction, game: Game, by: Literal["rating", "wins"], *, limit: int = _TOP, skip: int = 0
-) -> list[League]:
-    """The top of the table, for each variant that has one."""
-    counted: list[ColumnElement[bool]] = [Rating.game == game.name]
-    if by == "rating":
-        counted.append(Rating.rated_boards > 0)
+def league(game: Game, variant: str, by: RankedBy) -> Listing[Rating]:
     order = [Rating.rating.desc()] if by == "rating" else [Rating.wins.desc(), Rating.losses.asc()]
-    sizes = select(Rating.variant, func.count()).where(*counted).group_by(Rating.variant)
-    found = []
-    for variant, size in sorted(tx.session.execute(sizes).all()):
-        top = select(Rating).where(*counted, Rating.variant == variant)
-        top = top.order_by(*order, Rating.player_id).limit(limit).offset(skip)
-        rows = tx.session.scalars(top.options(joinedload(Rating.player))).unique()
-        found.append(League(variant, list(rows), size))
+    rows = _ranked(game, by).where(Rating.variant == variant).order_by(*order, Rating.player_id)
+    return Listing(rows.options(joinedload(Rating.player)))
+
+
+def variants(tx: Transaction, game: Game, by: RankedBy) -> list[str]:
+    """Return the variants that have a table, in order."""
+    # DISTINCT would read every player's row. This steps through the index, a variant at a time.
+    first = _ranked(game, by).with_only_columns(Rating.variant).order_by(Rating.variant).limit(1)
+    found, variant = [], tx.session.scalar(first)
+    while variant is not None:
+        found.append(variant)
+        variant = tx.session.scalar(first.where(Rating.variant > variant))
     return found
+
+
+def _ranked(game: Game, by: RankedBy) -> Select[Rating]:
+    rows = select(Rating).where(Rating.game == game.name)
+    return rows.where(Rating.rated_boards > 0) if by == "rating" else rows
 
 
 def ratings_of(tx: Transaction, *players: Player) -> list[Rating]:

@@ -32,7 +32,7 @@ def move_on_if_possible(tx: Transaction, tournament: Tournament) -> None:
     try:
         if is_installed(tournament.game):
             with tx.all_or_nothing():
-                tournaments.move_on(tx, tournament)
+                tournaments.advance(tx, tournament)
     except (GameFault, Refusal) as cause:
         trace = cause.trace if isinstance(cause, GameFault) else "its options are refused"
         note_fault(tx, f"tournament {tournament.id}", f"tournament {tournament.name}: {trace}")

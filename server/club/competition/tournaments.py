@@ -11,7 +11,7 @@ from turnpost.games import Game, Switch
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.challenges import begin, new_board
 from turnpost.server.club.boards.events import Paired
-from turnpost.server.club.boards.listings import PAGE, Page, count_of
+from turnpost.server.club.boards.listings import PAGE, Listing, Page
 from turnpost.server.club.boards.options import read_more_options, read_terms, split_options
 from turnpost.server.club.competition import removals
 from turnpost.server.club.competition.schedule import schedule_of
@@ -27,7 +27,7 @@ _MOST_WAITING = 5
 
 @dataclass(frozen=True)
 class RoundEnded(Event):
-    """After the last one, the tournament is finished."""
+    """A round is over. After the last one, the tournament is finished."""
 
     tournament: Tournament
     round: int
@@ -44,7 +44,7 @@ def find_tournament(tx: Transaction, name: str) -> Tournament | None:
 
 
 def public_tournament(tx: Transaction, name: str) -> Tournament | None:
-    """A blocked player's is hidden until it has started."""
+    """A blocked player's tournament is hidden until it has started."""
     found = find_tournament(tx, name)
     is_hidden = found and found.status is Status.OPEN and not found.creator.is_active
     return None if is_hidden else found
@@ -70,14 +70,20 @@ def latest(
     limit: int = PAGE,
     skip: int = 0,
 ) -> Page[Tournament]:
-    is_shown = (Tournament.status != Status.OPEN) | Tournament.creator.has(
-        state=AccountState.ACTIVE
-    )
-    found = select(Tournament).where(is_shown, *([Tournament.game == game.name] if game else []))
-    is_over = Tournament.status.not_in([Status.OPEN, Status.ACTIVE])
-    page = found.order_by(*([is_over] if unfinished_first else []), Tournament.id.desc())
-    items = tx.session.scalars(page.limit(limit).offset(skip)).all()
-    return Page(items, count_of(tx, found))
+    return listing(game, unfinished_first=unfinished_first).page(tx, limit, skip)
+
+
+def listing(game: Game | None, *, unfinished_first: bool) -> Listing[Tournament]:
+    """List the public tournaments, from the newest."""
+    # This looks up one creator at a time. For EXISTS, PostgreSQL reads every player.
+    creator_state = select(Player.state).where(Player.id == Tournament.creator_id).scalar_subquery()
+    has_active_creator = creator_state == AccountState.ACTIVE
+    found = select(Tournament).where((Tournament.status != Status.OPEN) | has_active_creator)
+    if game:
+        found = found.where(Tournament.game == game.name)
+    if unfinished_first:
+        found = found.order_by(Tournament.status.not_in([Status.OPEN, Status.ACTIVE]))
+    return Listing(found.order_by(Tournament.id.desc()))
 
 
 def all_tournaments(tx: Transaction) -> Sequence[Tournament]:
@@ -85,7 +91,7 @@ def all_tournaments(tx: Transaction) -> Sequence[Tournament]:
 
 
 def tournaments_of(tx: Transaction, player: Player) -> Sequence[Tournament]:
-    """Those that the player has made or entered."""
+    """Return the tournaments that the player has made or entered."""
     theirs = (Tournament.creator == player) | Tournament.entrants.any(player_id=player.id)
     return tx.session.scalars(select(Tournament).where(theirs).order_by(Tournament.id)).all()
 
@@ -137,13 +143,13 @@ def require_creator(tournament: Tournament, player: Player, deed: str) -> None:
 def start(tx: Transaction, tournament: Tournament, player: Player) -> None:
     _require_open(tournament)
     require_creator(tournament, player, "start")
-    # By seniority in the club, so that the order of entry decides nothing.
+    # Players are seeded by seniority in the club, so that the order of entry decides nothing.
     players = sorted((p for p in tournament.players if p.is_active), key=lambda p: p.id)
     if len(players) < 2:
         raise Refusal("A tournament needs at least two players.")
     tournament.entrants[:] = [Entrant(player=each) for each in players]
     tournament.status = Status.ACTIVE
-    move_on(tx, tournament)
+    advance(tx, tournament)
 
 
 def _require_open(tournament: Tournament) -> None:
@@ -152,7 +158,7 @@ def _require_open(tournament: Tournament) -> None:
         raise Refusal(f"The tournament {tournament.name} {state}.")
 
 
-def move_on(tx: Transaction, tournament: Tournament) -> None:
+def advance(tx: Transaction, tournament: Tournament) -> None:
     """Once no board is being played, start the next round that has any, or finish."""
     schedule, staying = schedule_of(tournament), tournament.staying
     ended = None

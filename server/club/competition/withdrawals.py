@@ -13,7 +13,7 @@ from turnpost.server.club.transaction import Event, Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Entrant, Player, Seat, Status, Tournament
 
-#: So many boards lost on time with no move withdraw an entrant.
+#: An entrant is withdrawn after losing this many boards on time without a move.
 MOST_ABSENCES = 2
 
 
@@ -63,7 +63,7 @@ def cancel(tx: Transaction, tournament: Tournament) -> None:
 
 
 def leave_all(tx: Transaction, player: Player) -> None:
-    """For one who signs off. No one else could start a tournament of theirs."""
+    """Withdraw a player who signs off, and cancel the tournaments that only they could start."""
     for tournament in tournaments_of(tx, player):
         if tournament.status in (Status.OPEN, Status.ACTIVE) and player in tournament.staying:
             _withdraw(tx, tournament, player, Cause.LEFT)

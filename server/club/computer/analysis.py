@@ -32,7 +32,7 @@ class Review:
     losing_move: ReviewedMove | None
 
     def at(self, number: int) -> ReviewedMove | None:
-        """None for a roll, and for a move that was no choice."""
+        """Return the move of that number, or None for a roll or a move that was no choice."""
         return next((move for move in self.moves if move.number == number), None)
 
     @property
@@ -92,7 +92,7 @@ def ask_hint(tx: Transaction, seat: Seat) -> None:
 def ask_analysis(tx: Transaction, board: Board) -> None:
     if board.status is not Status.FINISHED or not board.moves:
         raise Refusal("Only a finished board on which moves were played can be analysed.")
-    game_of(board)  # Refuses if it is not installed.
+    game_of(board)  # This refuses if the game is not installed.
     if board.analysis is None:
         _ask_once(tx, board, Task.ANALYSIS, tx.authenticated or member_at_sender(tx))
     else:
