@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 from contextlib import ExitStack
+from unittest.mock import patch
 
 import pytest
 from argon2 import PasswordHasher
@@ -21,6 +22,7 @@ from turnpost.server.store import open_database, sqlite
 
 _PROGRAMS = {"chromium", "cluster", "dovecot", "firefox"}
 _SLOW = {"relay", "gobblers_table", "example_game_path"}
+_CHEAPEST_HASHER = PasswordHasher(memory_cost=8, time_cost=1, parallelism=1)
 
 
 def pytest_addoption(parser):
@@ -116,8 +118,7 @@ def relay():
 @pytest.fixture(autouse=True)
 def cheap_hashes(request, monkeypatch):
     if not request.node.get_closest_marker("real_hashes"):
-        cheapest = PasswordHasher(memory_cost=8, time_cost=1, parallelism=1)
-        monkeypatch.setattr(passwords, "_argon2", cheapest)
+        monkeypatch.setattr(passwords, "_argon2", _CHEAPEST_HASHER)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -133,8 +134,8 @@ def compiled_once():
         engine.update_execution_options(compiled_cache=statements)
         return engine
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sqlite, "create_engine", create_sharing)
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setattr(sqlite, "create_engine", create_sharing)
         yield
 
 
@@ -144,6 +145,15 @@ def migrated_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("migrated")
     open_database(Settings(data_dir=folder, database=None), create=True).close()
     return folder
+
+
+@pytest.fixture(scope="session")
+def prepared_server(tmp_path_factory, migrated_folder):
+    """A stopped server at which alice and bob have signed up, for each test to copy."""
+    folder = shutil.copytree(migrated_folder, tmp_path_factory.mktemp("prepared") / "data")
+    with patch.object(passwords, "_argon2", _CHEAPEST_HASHER), direct_server(folder) as server:
+        server.sign_up("alice", "bob")
+    return server
 
 
 @pytest.fixture(scope="session")
@@ -187,10 +197,20 @@ def start_server(open_server, request):
 
 
 @pytest.fixture
-def server(start_server):
+def server(start_server, prepared_server, tmp_path, request):
     """A server at which alice and bob have signed up."""
-    server = start_server()
-    server.sign_up("alice", "bob")
+    needs_real_signups = (
+        "relay" in request.fixturenames
+        or "TURNPOST_DATABASE" in os.environ
+        or request.node.get_closest_marker("real_hashes")
+    )
+    if needs_real_signups:
+        server = start_server()
+        server.sign_up("alice", "bob")
+    else:
+        shutil.copytree(prepared_server.club.settings.data_dir, tmp_path / "data")
+        server = start_server()
+        server.take_over(prepared_server)
     return server
 
 

@@ -1,21 +1,23 @@
 """A club with a real database, and players who write to it.
 
-`running_server` has every door and a relay on loopback. `direct_server` opens no socket, for the
-tests whose subject is not SMTP or HTTP.
+`running_server` has every door and a relay on loopback. `direct_server` hands mail and requests for
+pages to the same code with no socket, for the tests whose subject is not SMTP or HTTP.
 """
 
 import asyncio
 import threading
 from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AsyncExitStack, ExitStack, closing, contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from unittest.mock import patch
 
-from sqlalchemy import event, select
+from sqlalchemy import event, exists, select
 
 from tests.loopback import in_a_thread, wait_until
 from tests.mails import ADDRESS, Mail, Mails, address_of, compose, submit
+from tests.web.pages import DirectSite, Site, call_asgi
 from turnpost.server.cli.running.serve import serving
 from turnpost.server.club import broadcasts, clocks
 from turnpost.server.club.boards import records
@@ -27,7 +29,10 @@ from turnpost.server.intake.reception import receive
 from turnpost.server.outgoing.delivery import Delivery
 from turnpost.server.outgoing.progress import next_mails
 from turnpost.server.outgoing.quota import allowance
-from turnpost.server.store import Board, Broadcast, Job
+from turnpost.server.store import Board, Broadcast, Job, Outgoing
+from turnpost.server.web.executor import Executor
+from turnpost.server.web.long_poll import LongPoll
+from turnpost.server.web.routes import application
 
 #: The figure from the rules of Blobs, in which O completes a win for X.
 FIGURE = "a1 b1 f2 h4 g5 f7 g8"
@@ -57,6 +62,16 @@ class Server(ABC):
     @abstractmethod
     def settle(self):
         """Return once all that is due has been thought out and sent."""
+
+    @abstractmethod
+    def site(self):
+        """A new visitor to the web board."""
+
+    def take_over(self, stopped):
+        """Go on where another server stopped, on a copy of its data."""
+        self.sent += stopped.sent
+        self._read = len(self.sent)
+        self.club._verified.update(stopped.club._verified)
 
     def new_mail(self):
         self.settle()
@@ -143,6 +158,9 @@ class ListeningServer(Server):
     def submit(self, raw, *, by="alice", to=ADDRESS):
         return submit(self.port, raw, by=by, to=to)
 
+    def site(self):
+        return Site(self.running.web_port)
+
     def settle(self):
         def is_idle():
             with self.club.looking() as tx:
@@ -190,11 +208,14 @@ class InThisThread(ThreadPoolExecutor):
         return done
 
 
+_WORK_WAITING = select(exists(Broadcast.id), exists(Job.id), exists(Outgoing.id))
+
+
 class DirectServer(Server):
     """The workers run when the test asks for its mail, so nothing happens meanwhile."""
 
-    def __init__(self, club, runner):
-        self.bag, self._runner = MailBag(), runner
+    def __init__(self, club, runner, stack):
+        self.bag, self._runner, self._stack = MailBag(), runner, stack
         super().__init__(club, self.bag.mails)
         self._computer = Computer(club, ThinkingHere(), ThinkingHere())
         self._delivery = Delivery(club.settings, club.database, club.clock, self.bag)
@@ -204,15 +225,31 @@ class DirectServer(Server):
         answer = receive(self.club, Arrival(raw, address_of(by) if by else "", (to,)))
         return answer.code, answer.text
 
-    def settle(self):
-        async def work():
-            while broadcasts.queue_some(self.club):
-                pass
-            await self._computer.answer_moves()
-            await self._computer.study()
-            await self._delivery.drain()
+    def site(self):
+        return DirectSite(port=80, answer_to=self._answer_to)
 
-        self._runner.run(work())
+    def settle(self):
+        # One query is much cheaper than a round of each worker that finds nothing to do.
+        with self.club.database.engine.connect() as connection:
+            has_broadcast, has_job, has_mail = connection.execute(_WORK_WAITING).one()
+        while has_broadcast and broadcasts.queue_some(self.club):
+            pass
+        if has_job:
+            self._runner.run(self._computer.answer_moves())
+            self._runner.run(self._computer.study())
+        if has_broadcast or has_job or has_mail:
+            self._runner.run(self._delivery.drain())
+
+    def _answer_to(self, *request):
+        return self._runner.run(call_asgi(self._web_application, *request))
+
+    @cached_property
+    def _web_application(self):
+        executor = self._stack.enter_context(closing(Executor(self.club, "direct")))
+        long_poll, watching = LongPoll(executor), AsyncExitStack()
+        self._runner.run(watching.enter_async_context(long_poll.watching()))
+        self._stack.callback(lambda: self._runner.run(watching.aclose()))
+        return application(executor, executor, long_poll, lambda: None)
 
 
 @contextmanager
@@ -253,11 +290,13 @@ def _until_a_tick():
 @contextmanager
 def direct_server(data_dir, *, clock=None, **settings):
     settings["delivery"] = {"method": "smtp", "pictures": False} | settings.get("delivery", {})
-    with _opened_club(data_dir, clock, settings) as club, asyncio.Runner() as runner:
+    with ExitStack() as stack:
+        club = stack.enter_context(_opened_club(data_dir, clock, settings))
+        runner = stack.enter_context(asyncio.Runner())
         runner.get_loop().set_default_executor(InThisThread())
         if club.database.engine.name == "sqlite":  # No test without sockets pulls the plug.
             event.listen(club.database.engine, "checkout", _without_syncing)
-        yield DirectServer(club, runner)
+        yield DirectServer(club, runner, stack)
 
 
 def _without_syncing(connection, record, _proxy):

@@ -6,13 +6,25 @@ import email.policy
 import smtplib
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
 from email.utils import make_msgid
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from aiosmtpd.smtp import SMTP
 
 ADDRESS = "games@example.org"
+
+
+class _RememberedHeaders(HeaderRegistry):
+    """Parses each header once. The library does so at every look, and the tests look often."""
+
+    __call__ = lru_cache(maxsize=1024)(HeaderRegistry.__call__)
+    __getitem__ = lru_cache(maxsize=1024)(HeaderRegistry.__getitem__)
+
+
+_READING = email.policy.default.clone(header_factory=_RememberedHeaders())
+_WRITING = _READING.clone(linesep="\r\n", max_line_length=998)
 
 
 @dataclass(frozen=True)
@@ -24,13 +36,13 @@ class Mail:
 
     @cached_property
     def message(self):
-        return email.message_from_string(self.raw.decode(), policy=email.policy.default)
+        return email.message_from_string(self.raw.decode(), policy=_READING)
 
     @property
     def subject(self):
         return str(self.message["Subject"])
 
-    @property
+    @cached_property
     def text(self):
         return self.message.get_body(("plain",)).get_content().replace("\r\n", "\n")
 
@@ -113,7 +125,7 @@ class Relay:
 
 
 def compose(subject="", body="", *, by="alice", to=ADDRESS, headers=None):
-    message = EmailMessage(email.policy.SMTP.clone(max_line_length=998))
+    message = EmailMessage(_WRITING)
     fields = {"From": address_of(by), "To": to, "Subject": subject}
     fields["Message-ID"] = make_msgid(domain="example.com")
     for name, value in (fields | (headers or {})).items():

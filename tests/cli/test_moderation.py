@@ -5,11 +5,11 @@ import io
 import pytest
 
 from tests.mails import bounce
-from tests.web.pages import Site, play_link
+from tests.web.pages import play_link
 
 
-def test_a_block_covers_the_players_addresses_and_hides_what_they_offer(admin, server, relay):
-    site = Site(server.running.web_port)
+def test_a_block_covers_the_players_addresses_and_hides_what_they_offer(admin, server):
+    site = server.site()
     server.send("blobs challenge bob anyone", by="bob")
     server.send("blobs tournament create cup bob secret", by="bob")
 
@@ -55,7 +55,7 @@ def test_a_ban_names_the_players_whom_it_hits(admin, server):
     assert admin.json("players ban @example.com")["players"] == ["alice", "bob"]
 
 
-def test_a_renamed_player_keeps_their_tokens_links_and_history(admin, server, relay, blobs):
+def test_a_renamed_player_keeps_their_tokens_links_and_history(admin, server, blobs):
     server.send("blobs challenge alice bob")
     server.move("alice", "resign", board=2)
     message = server.send("message bob secret alice", "Hi", by="bob").to("alice")
@@ -64,7 +64,7 @@ def test_a_renamed_player_keeps_their_tokens_links_and_history(admin, server, re
 
     assert "now alicia" in server.new_mail().only.subject
     assert server.board(2)["reason"].startswith("alicia resigned")
-    assert Site(server.running.web_port).get(play_link(blobs.to("alice"))).status == 200
+    assert server.site().get(play_link(blobs.to("alice"))).status == 200
     assert server.reply(blobs.to("alice"), "a1").to("bob")
     assert "alicia: Hello" in server.reply(message, "Hello").to("bob").text
     assert "not a player" in server.refusal("blobs resign 1 alice secret").words

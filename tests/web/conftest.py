@@ -3,12 +3,13 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.web.pages import Site, play_link
+from tests.web.pages import play_link
 
 
 @pytest.fixture
-def site(relay, server):
-    return Site(server.running.web_port)
+def site(server):
+    """A visitor. In a test that uses `relay`, they come by real HTTP."""
+    return server.site()
 
 
 @pytest.fixture
@@ -47,7 +48,7 @@ def console():
 
 
 @pytest.fixture
-def open_page(chromium, site, console):
+def open_page(chromium, relay, site, console):
     """Opens a path in a new window. The test fails if an error is left in the console."""
     contexts = []
 

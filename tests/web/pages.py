@@ -2,10 +2,11 @@
 
 import http.client
 import re
+from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -44,7 +45,8 @@ class Site:
 
     def sending(self, **headers):
         """A copy of this client, with more headers."""
-        return Site(self.port, self.headers | {n.replace("_", "-"): v for n, v in headers.items()})
+        more = {name.replace("_", "-"): value for name, value in headers.items()}
+        return replace(self, headers=self.headers | more)
 
     def start_asking(self, method, path, body=None):
         """Send a request now, and return a function that waits for its answer."""
@@ -54,9 +56,7 @@ class Site:
         def answer():
             with closing(connection):
                 response = connection.getresponse()
-                if cookie := response.headers["Set-Cookie"]:
-                    self.headers["Cookie"] = cookie.partition(";")[0]
-                return Answer(response.status, response.headers, response.read())
+                return self._received(Answer(response.status, response.headers, response.read()))
 
         return answer
 
@@ -80,12 +80,55 @@ class Site:
 
     def signed_in(self, userid):
         """A new client."""
-        client = Site(self.port)
+        client = replace(self, headers={})
         assert client.submit("/login", userid=userid, password="secret").status == 303
         return client
 
     def url(self, path):
         return f"http://127.0.0.1:{self.port}{path}"
+
+    def _received(self, answer):
+        if cookie := answer.headers["Set-Cookie"]:
+            self.headers["Cookie"] = cookie.partition(";")[0]
+        return answer
+
+
+@dataclass(frozen=True)
+class DirectSite(Site):
+    """A client that hands each request to a function, in place of a socket."""
+
+    answer_to: Callable[..., Answer] = field(kw_only=True)
+
+    def start_asking(self, method, path, body=None):
+        headers = {"Host": f"127.0.0.1:{self.port}"} | self.headers
+        answer = self._received(self.answer_to(method, path, headers, (body or "").encode()))
+        return lambda: answer
+
+
+async def call_asgi(application, method, target, headers, body):
+    """The answer of an ASGI application to one request."""
+    path, _, query = target.partition("?")
+    scope = {
+        "type": "http",
+        "method": method,
+        "path": unquote(path),
+        "query_string": query.encode(),
+        "headers": [(name.lower().encode(), value.encode()) for name, value in headers.items()],
+    }
+    messages = []
+
+    async def receive():
+        return {"type": "http.request", "body": body}
+
+    async def send(message):
+        messages.append(message)
+
+    await application(scope, receive, send)
+    start, *chunks = messages
+    answered = http.client.HTTPMessage()
+    for name, value in start["headers"]:
+        answered[name.decode()] = value.decode()
+    return Answer(start["status"], answered, b"".join(chunk["body"] for chunk in chunks))
 
 
 def play_link(mail):

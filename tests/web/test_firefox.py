@@ -47,7 +47,7 @@ def click(browser, selector):
     mouse.pointer_move(0, 0, origin=element).click().perform()
 
 
-def test_a_whole_game_in_firefox(server, site, blobs, firefox):
+def test_a_whole_game_in_firefox(relay, server, site, blobs, firefox):
     firefox.navigate(site.url("/login?next=/boards/1"))
     found(firefox, "#userid").send_keys("bob")
     found(firefox, "#password").send_keys("secret")

@@ -1,10 +1,6 @@
-import pytest
-
 from tests.harness import FIGURE
 from turnpost.server.club.computer import jobs
 from turnpost.server.store import Board, Job, Task
-
-pytestmark = pytest.mark.usefixtures("relay")
 
 
 def listed(client, which):

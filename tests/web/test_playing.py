@@ -1,11 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
-from tests.web.pages import Site, play_link
+from tests.web.pages import play_link
 from turnpost.server.identity.tokens import find_tokens
-
-pytestmark = pytest.mark.usefixtures("relay")
 
 
 def test_a_move_from_the_form_sends_the_mail_that_a_move_by_mail_sends(server, site, link):
@@ -45,7 +41,7 @@ def test_a_stale_form_plays_nothing_though_its_move_is_legal(server, site, link)
     assert server.board()["moves"] == ["a1", "d3"]
 
 
-def test_a_form_sent_twice_at_once_plays_once(server, site):
+def test_a_form_sent_twice_at_once_plays_once(relay, server, site):
     link = play_link(server.send("gobblet challenge alice alice").only)
     revision = site.get(link).revision
     with ThreadPoolExecutor() as clicks:
@@ -157,7 +153,7 @@ def test_other_waiting_boards_have_their_public_links_only(server, site, link):
 def test_links_start_with_the_path_of_base_url_whether_or_not_the_proxy_strips_it(start_server):
     server = start_server(web={"port": 0, "base_url": "https://example.org/games"})
     server.sign_up("alice", "bob")
-    site = Site(server.running.web_port)
+    site = server.site()
     link = play_link(server.send("blobs challenge alice bob").to("alice"))
     assert site.play(link, "a1").headers["Location"] == link
     for path in (link, "/games/", "/games/games/blobs", "/games/boards/1"):

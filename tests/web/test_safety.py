@@ -10,10 +10,10 @@ from sqlalchemy import select
 from tests.harness import FIGURE
 from tests.loopback import in_a_thread
 from tests.web.pages import Site, sign_in_link
-from turnpost.server.club.boards import importing, listings, records
+from turnpost.server.club.boards import importing, records
 from turnpost.server.identity.tokens import find_tokens
 from turnpost.server.store import Model, Unavailable
-from turnpost.server.web import listener, routes
+from turnpost.server.web import boards, listener, routes
 
 
 def crawl(site, start):
@@ -57,7 +57,7 @@ def test_no_get_changes_anything_or_sets_the_computer_thinking(server, site, lin
     assert all_rows(server) == before
 
 
-def test_no_public_page_or_log_has_an_address_chat_or_token(server, site, link, caplog):
+def test_no_public_page_or_log_has_an_address_chat_or_token(relay, server, site, link, caplog):
     caplog.set_level(logging.DEBUG)
     site.play(link, "a1", chat="between ourselves")
     site.get(link + "x")
@@ -75,7 +75,7 @@ def test_a_bug_gets_a_page_and_logs_no_token(site, link, caplog, monkeypatch):
     def fail(*_, **__):
         raise KeyError(link)
 
-    monkeypatch.setattr(listings, "boards", fail)
+    monkeypatch.setattr(boards, "waiting_after", fail)
     answer = site.get(link)
     assert (answer.status, answer.words("h1")) == (500, "Something went wrong")
     assert "KeyError" in caplog.text
@@ -108,7 +108,7 @@ def test_html_in_a_name_a_reason_chat_or_a_move_shows_as_text(server, site, link
         assert not page.tree.css(".injected")
 
 
-def test_a_body_over_64_kb_gets_413_with_or_without_a_length(server, site, link):
+def test_a_body_over_64_kb_gets_413_with_or_without_a_length(relay, server, site, link):
     form = urlencode({"move": "a1", "revision": site.get(link).revision, "chat": ""}).encode()
     too_long = form.ljust(64 * 1024 + 1, b"x")
     assert site.ask("POST", link, too_long).status == 413
@@ -117,7 +117,9 @@ def test_a_body_over_64_kb_gets_413_with_or_without_a_length(server, site, link)
     assert site.ask("POST", link, too_long[:-1]).status == 303
 
 
-def test_a_crowd_of_slow_pages_holds_up_neither_mail_nor_health(server, site, link, monkeypatch):
+def test_a_crowd_of_slow_pages_holds_up_neither_mail_nor_health(
+    relay, server, site, link, monkeypatch
+):
     began, released = threading.Event(), threading.Event()
 
     def slow(_board, _after):
@@ -137,7 +139,7 @@ def test_a_crowd_of_slow_pages_holds_up_neither_mail_nor_health(server, site, li
     assert {page.result().status for page in pages} == {200}
 
 
-def test_health_needs_the_workers_and_the_database(server, site, monkeypatch):
+def test_health_needs_the_workers_and_the_database(relay, server, site, monkeypatch):
     def down(*_):
         raise Unavailable("it is down")
 
@@ -148,7 +150,7 @@ def test_health_needs_the_workers_and_the_database(server, site, monkeypatch):
     assert site.get("/healthz").status == 503
 
 
-def test_connections_are_bounded_in_number_and_in_time(site, monkeypatch):
+def test_connections_are_bounded_in_number_and_in_time(relay, site, monkeypatch):
     def connect(stack):
         return stack.enter_context(socket.create_connection(("127.0.0.1", site.port), 30))
 

@@ -1,11 +1,9 @@
 import pytest
 
-from tests.harness import Clock, running_server
-from tests.web.pages import Site, sign_in_link
+from tests.harness import Clock, direct_server
+from tests.web.pages import sign_in_link
 from turnpost.server.club import admin, renaming
 from turnpost.server.store.backups import back_up, restore
-
-pytestmark = pytest.mark.usefixtures("relay")
 
 
 def who(client):
@@ -38,7 +36,7 @@ def test_a_password_gives_a_guarded_cookie_and_leads_back_to_the_page(site):
 def test_the_cookie_fits_a_plain_site_with_a_path(start_server):
     server = start_server(web={"port": 0, "base_url": "http://example.org/club"})
     server.sign_up("alice")
-    answer = Site(server.running.web_port).post("/club/login", userid="alice", password="secret")
+    answer = server.site().post("/club/login", userid="alice", password="secret")
     assert answer.headers["Location"] == "/club/me"
     assert "Path=/club" in answer.headers["Set-Cookie"]
     assert "Secure" not in answer.headers["Set-Cookie"]
@@ -70,7 +68,7 @@ def test_wrong_passwords_share_their_budget_with_a_strangers_mail(server, site):
 
 @pytest.mark.parametrize("whose", ["alice", " Alice@Example.com"])
 def test_a_mailed_link_outlasts_a_scanner_and_works_once(server, site, whose):
-    link, scanner, thief = ask_for_link(server, site, whose), Site(site.port), Site(site.port)
+    link, scanner, thief = ask_for_link(server, site, whose), server.site(), server.site()
     assert (scanner.get(link).status, who(scanner)) == (200, None)
     assert site.submit(link).headers["Location"] == "/me"
     assert who(site) == "alice"
@@ -145,20 +143,20 @@ def test_signing_out_leaves_other_browsers_in_and_so_does_a_new_userid(server, s
     assert who(alice) == "alicia"
 
 
-def test_a_session_outlasts_a_restart_but_not_a_restore(open_server, relay, tmp_path, monkeypatch):
+def test_a_session_outlasts_a_restart_but_not_a_restore(open_server, tmp_path, monkeypatch):
     clock = Clock()
     with open_server(clock=clock) as server:
         server.sign_up("alice")
-        site = Site(server.running.web_port)
+        site = server.site()
         cookie, link = site.signed_in("alice").headers, ask_for_link(server, site)
     with open_server(clock=clock) as server:
-        assert who(Site(server.running.web_port, cookie)) == "alice"
+        assert who(server.site().sending(**cookie)) == "alice"
         back_up(server.club.database, server.club.signer.secret, tmp_path / "backup")
     monkeypatch.delenv("TURNPOST_DATABASE", raising=False)
     elsewhere = {"data_dir": tmp_path / "restored", "database": None}
     restore(server.club.settings.model_copy(update=elsewhere), tmp_path / "backup")
-    with running_server(tmp_path / "restored", relay, clock=clock) as server:
-        site = Site(server.running.web_port, cookie)
+    with direct_server(tmp_path / "restored", clock=clock) as server:
+        site = server.site().sending(**cookie)
         assert (who(site), site.post(link).status) == (None, 410)
 
 
@@ -269,7 +267,7 @@ def test_a_bad_signup_names_its_cause_and_keeps_all_but_the_password(server, sit
 
 def test_signups_on_the_web_cannot_use_up_those_by_mail(start_server):
     server = start_server(budgets={"all_stranger_replies_per_hour": 2, "all_signups_per_hour": 2})
-    site = Site(server.running.web_port)
+    site = server.site()
     assert [sign_up(site, f"bot{n}", f"{n}@example.com").status for n in "123"] == [200, 200, 422]
     server.new_mail()
     server.sign_up("alice")
@@ -278,7 +276,7 @@ def test_signups_on_the_web_cannot_use_up_those_by_mail(start_server):
 def test_no_stranger_can_use_up_a_players_first_link(start_server):
     server = start_server(budgets={"all_stranger_replies_per_hour": 2})
     server.sign_up("alice", "bob")
-    site = Site(server.running.web_port)
+    site = server.site()
     for whose in (*["bob", "nobody@example.com", "bob@example.com"] * 3, "alice"):
         site.post("/login", userid=whose, link="yes")
     mailed = [mail.to.partition("@")[0] for mail in server.new_mail()]
@@ -287,7 +285,7 @@ def test_no_stranger_can_use_up_a_players_first_link(start_server):
 
 def test_a_closed_club_takes_no_signup(start_server):
     server = start_server(signup="closed")
-    site = Site(server.running.web_port)
+    site = server.site()
     assert "/signup" not in site.get("/").values("a", "href")
     answer = sign_up(site)
     assert (answer.status, "takes no signups" in answer.words()) == (422, True)
@@ -296,7 +294,7 @@ def test_a_closed_club_takes_no_signup(start_server):
 
 def test_where_mail_has_no_links_none_is_offered(start_server):
     server = start_server(web={"port": 0})
-    site = Site(server.running.web_port)
+    site = server.site()
     assert not site.get("/login").tree.css("[name=link]")
     sign_up(site)
     assert "/login" not in (request := server.new_mail().only).text
