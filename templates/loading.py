@@ -14,10 +14,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
 log = logging.getLogger(__name__)
 
 BUILT_IN = Path(__file__).parent
-# Through the environment, it reaches the processes that draw for this one.
-_VARIABLE = "CLUB_TEMPLATES_OF_TURNPOST"
+# The folder is kept in the environment, so that the child processes that draw know it too.
+_FOLDER_VARIABLE = "CLUB_TEMPLATES_OF_TURNPOST"
 #: What a template's own expressions can raise.
-_SLIPS = (
+_TEMPLATE_ERRORS = (
     TemplateError,
     ArithmeticError,
     LookupError,
@@ -29,11 +29,11 @@ _SLIPS = (
 
 
 def use_club_folder(folder: Path | None) -> None:
-    os.environ[_VARIABLE] = str(folder or "")
+    os.environ[_FOLDER_VARIABLE] = str(folder or "")
 
 
 def club_folder() -> Path | None:
-    return Path(name) if (name := os.environ.get(_VARIABLE)) else None
+    return Path(name) if (name := os.environ.get(_FOLDER_VARIABLE)) else None
 
 
 class Templates:
@@ -45,11 +45,12 @@ class Templates:
         autoescape: bool | Callable[[str | None], bool],
         filters: Mapping[str, Callable[..., Any]] | None = None,
     ) -> None:
-        """`overridden_in` are folders within the club's."""
-        self._folders, self._overridden_in = folders, overridden_in
-        self._autoescape, self._filters = autoescape, filters or {}
+        """`overridden_in` names the subfolders of the club's folder that are searched first."""
+        self._folders = folders
+        self._overridden_in = overridden_in
+        self._autoescape = autoescape
+        self._filters = filters or {}
         self._environments: dict[Path | None, Environment] = {}
-        # What every template may use.
         self._globals: dict[str, object] = {}
 
     def render(
@@ -61,7 +62,7 @@ class Templates:
                 text = self.environment(folder).get_template(name).render(facts)
                 if check:
                     check(text)
-            except _SLIPS as error:
+            except _TEMPLATE_ERRORS as error:
                 # Only a TemplateError's words are sure not to quote a player's text.
                 cause = error if isinstance(error, TemplateError) else type(error).__name__
                 log.error("The built-in %s is used, since templates_dir fails: %s", name, cause)
@@ -70,6 +71,7 @@ class Templates:
         return self.environment(None).get_template(name).render(facts)
 
     def set_globals(self, **facts: object) -> None:
+        """Give every template these variables."""
         if facts != {name: self._globals.get(name) for name in facts}:
             self._globals |= facts
             self._environments.clear()

@@ -8,7 +8,7 @@ from turnpost.server.store import Unavailable
 
 
 def line_for(error: Exception) -> str:
-    """Any other error is a bug, and is raised again."""
+    """The line for an expected error. Any other is a bug, and is raised again."""
     match error:
         case SetupError() | Refusal() | GameError():
             return str(error)

@@ -44,7 +44,7 @@ class _Refused(Exception):
 class Tokens:
     refresh: str = field(repr=False)
     access: str = field(repr=False)
-    #: In seconds since 1970.
+    #: When to renew the access token, in seconds since 1970.
     renew_at: float
     is_revoked: bool = False
 
@@ -61,23 +61,22 @@ def log_in(settings: Settings, show: Callable[[str, str], None]) -> None:
             show(device["verification_uri"], device["user_code"])
             tokens = _tokens_in(_poll(client, settings, device))
     except _Refused as refusal:
-        is_the_apps = refusal.code not in (
-            "access_denied",
-            "authorization_declined",
-            "expired_token",
-        )
-        check = "Check oauth.client_id and that the app allows public client flows, and run"
-        mend = f"{check if is_the_apps else 'Run'} `turnpost login` again."
-        raise LoginNeeded(f"The login failed ({refusal}). {mend}") from None
+        if refusal.code in ("access_denied", "authorization_declined", "expired_token"):
+            advice = "Run"
+        else:
+            advice = "Check oauth.client_id and that the app allows public client flows, and run"
+        raise LoginNeeded(
+            f"The login failed ({refusal}). {advice} `turnpost login` again."
+        ) from None
     if not tokens.refresh:
         raise LoginNeeded("The login gave no refresh token. Add offline_access to oauth.scope.")
-    with _alone(settings):
+    with _file_locked(settings):
         _save(settings, tokens)
 
 
 def current_tokens(settings: Settings, *, refused: Tokens | None = None) -> Tokens:
-    """Renewed if they are old, or if a host has `refused` them. Raises SetupError."""
-    with _alone(settings):  # A refresh token may be good for one use only.
+    """The tokens, renewed if they are old or a host has `refused` them. Raises SetupError."""
+    with _file_locked(settings):  # A refresh token may be good for one use only.
         old = _load(settings)
         if time.time() < old.renew_at and old != refused:
             return old
@@ -123,7 +122,8 @@ def _poll(client: Any, settings: Settings, device: dict[str, Any]) -> Any:
         except require_library().OAuthError as error:
             if error.error not in ("authorization_pending", "slow_down"):  # RFC 8628, 3.5
                 raise
-            wait += 5 if error.error == "slow_down" else 0
+            if error.error == "slow_down":
+                wait += 5
     raise _Refused("expired_token", "The code was not entered in time")
 
 
@@ -134,7 +134,8 @@ def _client(settings: Settings) -> Iterator[Any]:
         with library.OAuth2Session(
             oauth.client_id, scope=oauth.scope, default_timeout=_TIMEOUT_SECONDS
         ) as client:
-            # As for mail. Given with each request, or the library's own variables would win.
+            # Trust the same authorities as for mail. This goes with each request, since the
+            # library's own variables would win over a setting of the session.
             client.request = partial(client.request, verify=os.environ.get("SSL_CERT_FILE") or True)
             yield client
     except library.OAuthError as error:
@@ -154,7 +155,7 @@ def _tokens_in(answer: Any) -> Tokens:
 
 
 @contextmanager
-def _alone(settings: Settings) -> Iterator[None]:
+def _file_locked(settings: Settings) -> Iterator[None]:
     with (
         using_data_dir(settings.data_dir, create=not settings.data_dir.exists()),
         settings.oauth_file.with_suffix(".lock").open("a") as lock,
@@ -185,7 +186,7 @@ def _save(settings: Settings, tokens: Tokens) -> None:
 
 
 def _give_to_the_server(settings: Settings, file: Path | str) -> None:
-    """Or a `turnpost doctor` run by root would lock the server out."""
+    """Give the file to data_dir's owner, so that a command run by root locks no server out."""
     if os.geteuid() == 0:
         folder = settings.data_dir.stat()
         os.chown(file, folder.st_uid, folder.st_gid, follow_symlinks=False)

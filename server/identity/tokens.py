@@ -15,14 +15,14 @@ from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
-_SIGNATURE = 20  # Base 32 characters: 100 bits.
+_SIGNATURE_LENGTH = 20  # In base 32, that is 100 bits.
 _TOKEN = re.compile(
-    rf"([a-z])((?:-[0-9a-f]{{1,8}}){{1,3}})-([a-z2-7]{{{_SIGNATURE}}})", re.I | re.A
+    rf"([a-z])((?:-[0-9a-f]{{1,8}}){{1,3}})-([a-z2-7]{{{_SIGNATURE_LENGTH}}})", re.I | re.A
 )
 _SECRET_BYTES = 32
-#: Stands in a text where a token or another secret was taken out.
+#: This stands in a text where a token or another secret was taken out.
 REMOVED = "(removed)"
-#: Starts the copy of a mail's Message-ID that ends its References.
+#: A mail's References end with a copy of its own Message-ID, which starts with this.
 SPARE_ID = "ref."
 
 
@@ -58,20 +58,21 @@ class Signer:
     def sign(self, purpose: Purpose, *numbers: int, tied_to: object = "") -> Token:
         """A token that stops working when `tied_to`, such as a key generation, changes."""
         mac = self._mac("token", purpose.value, *numbers, tied_to)
-        return Token(purpose, numbers, base64.b32encode(mac[:15]).decode().lower()[:_SIGNATURE])
+        signature = base64.b32encode(mac[:15]).decode().lower()[:_SIGNATURE_LENGTH]
+        return Token(purpose, numbers, signature)
 
     def signed(self, token: Token, tied_to: object = "") -> bool:
-        right = self.sign(token.purpose, *token.numbers, tied_to=tied_to)
-        return hmac.compare_digest(right.signature, token.signature)
+        """Whether the token is one of ours, and is still tied to the same thing."""
+        expected = self.sign(token.purpose, *token.numbers, tied_to=tied_to)
+        return hmac.compare_digest(expected.signature, token.signature)
 
     def digest(self, *parts: object) -> str:
         """A key for text that must not be stored, and that no one can guess from the key."""
         return self._mac("digest", *parts)[:16].hex()
 
     def _mac(self, *parts: object) -> bytes:
-        # Not hmac.digest, which hands the interpreter lock to another thread on each call.
         message = ascii([str(part) for part in parts]).encode()
-        return hmac.new(self.secret, message, "sha256").digest()
+        return hmac.digest(self.secret, message, "sha256")
 
 
 def find_tokens(text: str) -> list[Token]:
@@ -93,7 +94,7 @@ def whole_token(text: str, purpose: Purpose) -> Token | None:
 
 def without_tokens(text: str) -> str:
     """`text` with signatures removed, also where a client has wrapped a link over two lines."""
-    wrapped = rf"(-[0-9a-f]{{1,8}}\s*-)(?:\s*[a-z2-7]){{{_SIGNATURE}}}(?![a-z0-9])"
+    wrapped = rf"(-[0-9a-f]{{1,8}}\s*-)(?:\s*[a-z2-7]){{{_SIGNATURE_LENGTH}}}(?![a-z0-9])"
     return re.sub(wrapped, rf"\1{REMOVED}", _TOKEN.sub(REMOVED, text), flags=re.I)
 
 

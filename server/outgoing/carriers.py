@@ -9,7 +9,7 @@ from turnpost.server.outgoing.blame import Blame
 from turnpost.server.store import Outgoing
 from turnpost.server.store.files import put_in_maildir
 
-#: Beyond `delivery.connections`, for mails on which the relay has stalled.
+#: Mails on which the relay has stalled may use this many connections beyond the setting.
 SPARE_CONNECTIONS = 6
 _ADVICE = {
     Blame.CARRIER: "Check the host, port and security under [delivery].",
@@ -20,6 +20,7 @@ _ADVICE = {
 
 class Undelivered(Exception):
     def __init__(self, blame: Blame, reason: str, advice: str | None = None) -> None:
+        # The reason is a host's own words, and goes to logs and terminals.
         super().__init__(ascii(" ".join(reason.split()))[1:-1][:300])
         self.blame = blame
         #: How the admin can mend it, if it is the club's own trouble.
@@ -31,7 +32,7 @@ class Carrier(Protocol):
         """Hand the mail over for good, or raise Undelivered. Several may be under way at once."""
 
     async def rest(self) -> None:
-        """There is nothing more to send for now."""
+        """Close what is no longer needed, since there is nothing more to send for now."""
 
 
 class Maildir:

@@ -1,4 +1,4 @@
-"""In the club's own trouble all mail waits, and now and then one mail tries if it is over."""
+"""While the club itself is in trouble, all mail is held. Now and then one mail is tried."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from turnpost.server.outgoing.blame import Blame
 from turnpost.server.outgoing.carriers import Undelivered
 
-#: The first pause, which then doubles, and the longest.
+#: For each kind of trouble, the first pause between tries and the longest. Each pause doubles.
 _PAUSES = {
     Blame.CARRIER: (timedelta(seconds=5), timedelta(minutes=1)),
     Blame.ACCOUNT: (timedelta(seconds=5), timedelta(minutes=5)),

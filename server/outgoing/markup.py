@@ -45,6 +45,7 @@ class Block(NamedTuple):
         return max(1, *map(len, self.text.split("\n")))
 
 
+#: Neighbours of one of these kinds have no blank line between them.
 _LISTED = {Kind.BULLET, Kind.COMMAND, Kind.LINK, Kind.SPEECH}
 
 
@@ -52,7 +53,7 @@ def read_blocks(source: str) -> Iterator[Block]:
     lines = iter(source.split("\n"))
     paragraph: list[str] = []
     for line in map(str.strip, lines):
-        block = _marked(line, lines)
+        block = _marked_block(line, lines)
         if line and block is None:
             paragraph.append(line)
             continue
@@ -65,7 +66,7 @@ def read_blocks(source: str) -> Iterator[Block]:
         yield Block(Kind.PARAGRAPH, " ".join(paragraph))
 
 
-def _marked(line: str, following: Iterator[str]) -> Block | None:
+def _marked_block(line: str, following: Iterator[str]) -> Block | None:
     mark, _, rest = line.partition(" ")
     match mark:
         case "```":

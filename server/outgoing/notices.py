@@ -18,7 +18,7 @@ from turnpost.server.outgoing.phrases import FILTERS
 from turnpost.server.store import MailPriority
 from turnpost.templates.loading import BUILT_IN, Templates
 
-#: In every mail. Finding it in new text tells us that our own words came back.
+#: This is in every mail. Finding it in new text tells us that our own words came back.
 OUR_MARK = "a server for playing games by mail"
 PICTURE_ID = "board@turnpost.invalid"
 

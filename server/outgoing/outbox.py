@@ -18,8 +18,6 @@ from turnpost.server.outgoing import warnings
 from turnpost.server.outgoing.notices import Notice
 from turnpost.server.store import Outgoing, Progress, Rank
 
-_INSERT = insert(Outgoing)
-
 
 @dataclass(frozen=True)
 class Mail:
@@ -27,14 +25,14 @@ class Mail:
 
     notice: Notice
     email: str
-    #: The stored address, which a bounce counts against; 0 for anyone else.
+    #: The stored address that a bounce counts against, or 0 if it is not stored.
     address_id: int = 0
     html: bool = True
-    #: Set on mail that was not asked for.
+    #: Mail that was not asked for carries this token, with which its reader can stop it.
     unsubscribe: Token | None = None
     #: It answers the sender, and so counts against the sender's budgets.
     is_reply: bool = False
-    #: In place of the notice's, for a notice that many share.
+    #: This reader's own token, which replaces that of a notice that many share.
     token: Token | None = None
 
 
@@ -54,10 +52,10 @@ def queue(
     rows = []
     # Watchers and a broadcast's readers share a notice, which is then laid out once.
     for (notice, html), alike in groupby(mails, lambda mail: (mail.notice, mail.html)):
-        words = _words(settings, notice, html)
-        rows += [words | _envelope(settings, signer, mail, cause) for mail in alike]
+        content = _content(settings, notice, html)
+        rows += [content | _envelope(settings, signer, mail, cause) for mail in alike]
     if rows:
-        session.connection().execute(_INSERT, rows)
+        session.connection().execute(insert(Outgoing), rows)
 
 
 def mailto(settings: Settings, token: Token, subject: str) -> str:
@@ -71,20 +69,19 @@ def mailto(settings: Settings, token: Token, subject: str) -> str:
 def _reply_address(settings: Settings, token: Token) -> str:
     local_part = f"{settings.local_part}+{token}"
     fits = len(local_part) <= 64  # RFC 5321 section 4.5.3.1.1
-    return (
-        f"{local_part}@{settings.domain}" if settings.plus_addresses and fits else settings.address
-    )
+    if settings.plus_addresses and fits:
+        return f"{local_part}@{settings.domain}"
+    return settings.address
 
 
-def _words(settings: Settings, notice: Notice, html: bool) -> dict[str, Any]:
+def _content(settings: Settings, notice: Notice, html: bool) -> dict[str, Any]:
     picture = notice.picture if html and settings.delivery.pictures else None
     branding = settings.branding
+    markup = notice.html(branding, settings.address, with_picture=bool(picture)) if html else None
     return {
         "subject": notice.subject,
         "text": notice.text(branding),
-        "html": notice.html(branding, settings.address, with_picture=bool(picture))
-        if html
-        else None,
+        "html": markup,
         "picture": picture and vars(picture),
         "attachment": notice.attachment,
         "warning_for": notice.warning_for,
@@ -116,7 +113,8 @@ def _headers(settings: Settings, signer: Signer, mail: Mail, cause: Cause) -> di
         "Message-ID": f"<{unique}@{settings.domain}>",
         "Auto-Submitted": "auto-replied" if mail.is_reply else "auto-generated",  # RFC 3834
         "X-Auto-Response-Suppress": "All",
-        "X-MS-Reactions": "disallow",  # Or Outlook offers a thumb, which looks like an answer.
+        # Without this, Outlook offers a thumbs-up, which players would take for an answer.
+        "X-MS-Reactions": "disallow",
     }
     parents = [f"<board-{mail.notice.thread}@{settings.domain}>"] if mail.notice.thread else []
     if mail.is_reply and cause.message_id:
@@ -127,10 +125,12 @@ def _headers(settings: Settings, signer: Signer, mail: Mail, cause: Cause) -> di
     headers["References"] = " ".join([*parents, f"<{SPARE_ID}{unique}@{settings.domain}>"])
     if token:
         headers["Reply-To"] = _reply_address(settings, token)
-    return headers | _unsubscribing(settings, mail.unsubscribe) if mail.unsubscribe else headers
+    if mail.unsubscribe:
+        headers |= _unsubscribe_headers(settings, mail.unsubscribe)
+    return headers
 
 
-def _unsubscribing(settings: Settings, token: Token) -> dict[str, str]:
+def _unsubscribe_headers(settings: Settings, token: Token) -> dict[str, str]:
     links, url = f"<{mailto(settings, token, 'unsubscribe')}>", settings.web_url
     if url is None:
         return {"List-Unsubscribe": links}

@@ -20,7 +20,7 @@ def ordinal(place: int) -> str:
 
 
 def seat_headings(game: Game) -> list[str]:
-    """For a table's two columns of players."""
+    """The headings of a table's two columns of players."""
     return list(game.sides) if len(game.sides) == 2 else [game.sides[0], "Others"]
 
 
@@ -54,7 +54,7 @@ def headline(board: Board) -> str:
     return "cancelled"
 
 
-#: For templates.
+#: Templates know these functions as filters.
 FILTERS: dict[str, Callable[..., object]] = {
     f.__name__: f
     for f in (counted, listed, ordinal, seat_headings, format_in_words, day, moment, headline)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, Select, delete, exists, func, select, update
 from sqlalchemy.orm import Session, aliased
 
 from turnpost.server.outgoing import warnings
@@ -16,32 +16,13 @@ FIRST_WAIT = timedelta(seconds=5)
 LONGEST_WAIT = timedelta(hours=1)
 GIVE_UP_AFTER = timedelta(days=5)
 STUCK_AFTER = timedelta(minutes=15)
+#: After this many failed tries, a mail lets its recipient's later mail go ahead.
 _TRIES_IN_ORDER = 3
-#: A mail that grew old in the club's own trouble still gets these.
+#: A mail gets this many tries, even if it grew old while the club was in trouble.
 _LEAST_TRIES = 10
 
-_earlier = aliased(Outgoing)
-_WAITS = Outgoing.progress == Progress.WAITING
-_HELD = bindparam("held", expanding=True, type_=Outgoing.need.type)
-_IS_BEHIND = exists().where(
-    _earlier.recipient == Outgoing.recipient,
-    _earlier.progress == Progress.WAITING,
-    _earlier.rank == Outgoing.rank,
-    _earlier.id < Outgoing.id,
-    _earlier.need.not_in(_HELD),
-)
-_IS_IN_FRONT = _WAITS & Outgoing.need.not_in(_HELD) & ~_IS_BEHIND
-_DUE = (
-    select(Outgoing)
-    .where(_IS_IN_FRONT, Outgoing.next_try_at <= bindparam("now"))
-    .where(Outgoing.recipient.not_in(bindparam("busy", expanding=True)))
-)
-_NEXT = _DUE.order_by(Outgoing.rank, Outgoing.id).limit(bindparam("most"))
-_PROBE = _DUE.order_by(Outgoing.next_try_at, Outgoing.id).limit(1)
-_SENT = Outgoing.id.in_(bindparam("sent", expanding=True))
-_WARNINGS = select(Outgoing).where(_SENT, Outgoing.warning_for.is_not(None))
-_ERASE = delete(Outgoing).where(_SENT)
-_NOTE_TIME = update(Uptime).values(mailed_at=bindparam("now"))
+_IS_WAITING = Outgoing.progress == Progress.WAITING
+_Earlier = aliased(Outgoing)
 
 
 @dataclass(frozen=True)
@@ -62,59 +43,89 @@ class Outcome:
 def next_mails(
     session: Session, now: datetime, most: int, busy: Collection[str], held: Sequence[int]
 ) -> Sequence[Outgoing]:
-    """Only each recipient's first mail of a rank, so that recipients take turns.
-
-    Mail whose need is `held` by the daily limit stands in no one's way.
-    """
-    asked = {"now": now, "most": most, "busy": list(busy), "held": held}
-    return session.scalars(_NEXT, asked).all()
+    """The mails to send now, but none to a recipient who is `busy` with another."""
+    due = _due(now, busy, held)
+    return session.scalars(due.order_by(Outgoing.rank, Outgoing.id).limit(most)).all()
 
 
 def next_probe(
     session: Session, now: datetime, busy: Collection[str], held: Sequence[int]
 ) -> Sequence[Outgoing]:
-    """Another mail each time, in case the trouble was only about one."""
-    return session.scalars(_PROBE, {"now": now, "busy": list(busy), "held": held}).all()
+    """The one mail to try during a hold. They take turns, in case the trouble was about one."""
+    due = _due(now, busy, held)
+    return session.scalars(due.order_by(Outgoing.next_try_at, Outgoing.id).limit(1)).all()
+
+
+def _due(now: datetime, busy: Collection[str], held: Sequence[int]) -> Select[Outgoing]:
+    return select(Outgoing).where(
+        _is_first_in_line(held), Outgoing.next_try_at <= now, Outgoing.recipient.not_in(busy)
+    )
+
+
+def _is_first_in_line(held: Sequence[int]) -> ColumnElement[bool]:
+    """Each recipient has a line for each rank, so mail keeps its order and recipients take turns.
+
+    Mail whose priority is `held` by the daily limit stands in no line.
+    """
+    is_behind = exists().where(
+        _Earlier.recipient == Outgoing.recipient,
+        _Earlier.progress == Progress.WAITING,
+        _Earlier.rank == Outgoing.rank,
+        _Earlier.id < Outgoing.id,
+        _Earlier.need.not_in(held),
+    )
+    return _IS_WAITING & Outgoing.need.not_in(held) & ~is_behind
 
 
 def drop_overtaken(session: Session, sent: Collection[int]) -> None:
     """A board that the daily limit has held must not arrive after its later position."""
-    for mail in session.scalars(select(Outgoing).where(_SENT), {"sent": list(sent)}).all():
+    for mail in session.scalars(select(Outgoing).where(Outgoing.id.in_(sent))).all():
         if mail.shows_board:
-            held = delete(Outgoing).filter_by(
-                recipient=mail.recipient, shows_board=mail.shows_board
+            overtaken = delete(Outgoing).where(
+                Outgoing.recipient == mail.recipient,
+                Outgoing.shows_board == mail.shows_board,
+                Outgoing.id < mail.id,
+                Outgoing.need > mail.need,
             )
-            session.execute(held.where(Outgoing.id < mail.id, Outgoing.need > mail.need))
+            session.execute(overtaken)
 
 
 def record(session: Session, outcomes: Mapping[int, Outcome], now: datetime) -> None:
+    """Store what became of these mails, which are given by their ids."""
     if done := [number for number, outcome in outcomes.items() if outcome.failure is None]:
-        for warning in session.scalars(_WARNINGS, {"sent": done}).all():
+        is_done = Outgoing.id.in_(done)
+        sent_warnings = select(Outgoing).where(is_done, Outgoing.warning_for.is_not(None))
+        for warning in session.scalars(sent_warnings).all():
             warnings.note_sent(session, warning)
-        session.connection().execute(_ERASE, {"sent": done})
+        session.execute(delete(Outgoing).where(is_done))
     if any(outcome.is_sent for outcome in outcomes.values()):
-        session.connection().execute(_NOTE_TIME, {"now": now})
+        session.execute(update(Uptime).values(mailed_at=now))
     for number, outcome in outcomes.items():
-        # The admin may have dropped it.
-        if (failure := outcome.failure) and (mail := session.get(Outgoing, number)):
-            mail.error, mail.is_deferred = str(failure), failure.blame is Blame.MOMENT
+        failure = outcome.failure
+        # The mail is gone if the admin has dropped it meanwhile.
+        if failure and (mail := session.get(Outgoing, number)):
+            mail.error = str(failure)
+            mail.is_deferred = failure.blame is Blame.MOMENT
             blame = failure.blame.settled(others_go=_has_been_passed(session, mail))
             mail.next_try_at = now
             if not (outcome.was_probe and blame.is_the_clubs):
-                _charge(session, mail, blame, now)
+                _count_failed_try(session, mail, blame, now)
 
 
 def _has_been_passed(session: Session, mail: Outgoing) -> bool:
     """Whether other mail has gone out since this one's last failure."""
-    mailed_at = session.scalar(select(Uptime.mailed_at))
-    return bool(mail.tries and mailed_at and mailed_at > mail.next_try_at - _wait(mail.tries - 1))
+    mailed_at: datetime | None = session.scalar(select(Uptime.mailed_at))
+    if not (mail.tries and mailed_at):
+        return False
+    failed_at = mail.next_try_at - _wait(mail.tries - 1)
+    return mailed_at > failed_at
 
 
 def _wait(tries_before: int) -> timedelta:
     return min(FIRST_WAIT * (1 << min(tries_before, 20)), LONGEST_WAIT)
 
 
-def _charge(session: Session, mail: Outgoing, blame: Blame, now: datetime) -> None:
+def _count_failed_try(session: Session, mail: Outgoing, blame: Blame, now: datetime) -> None:
     mail.next_try_at += _wait(mail.tries)
     mail.tries += 1
     is_theirs = blame is Blame.RECIPIENT
@@ -135,14 +146,14 @@ def _charge(session: Session, mail: Outgoing, blame: Blame, now: datetime) -> No
 class Backlog:
     waiting: int
     failed: int
-    #: Of the mail that has waited longest.
+    #: How long the oldest waiting mail has waited.
     age: timedelta
 
 
 def backlog(session: Session, now: datetime) -> Backlog:
-    oldest = func.min(Outgoing.queued_at).filter(_WAITS)
+    oldest = func.min(Outgoing.queued_at).filter(_IS_WAITING)
     total, waiting, since = session.execute(
-        select(func.count(), func.count().filter(_WAITS), oldest)
+        select(func.count(), func.count().filter(_IS_WAITING), oldest)
     ).one()
     return Backlog(waiting, total - waiting, now - (since or now))
 
@@ -152,5 +163,5 @@ def is_stuck(session: Session, now: datetime, held: Sequence[int]) -> bool:
     mailed_at, long_ago = session.scalar(select(Uptime.mailed_at)), now - STUCK_AFTER
     if mailed_at and long_ago < mailed_at <= now + STUCK_AFTER:
         return False
-    overdue = select(Outgoing.id).where(_IS_IN_FRONT, Outgoing.queued_at <= long_ago)
-    return session.scalar(overdue.where(~Outgoing.is_deferred).limit(1), {"held": held}) is not None
+    overdue = select(Outgoing.id).where(_is_first_in_line(held), Outgoing.queued_at <= long_ago)
+    return session.scalar(overdue.where(~Outgoing.is_deferred).limit(1)) is not None

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from turnpost.server.store import MailPriority, Outgoing, Progress, Sent
@@ -13,22 +13,17 @@ from turnpost.server.store import MailPriority, Outgoing, Progress, Sent
 _DAY = timedelta(days=1)
 #: Mail is counted in steps this long, each for a day from its end.
 _STEP_MINUTES = 5
-_SPENT = (
-    select(Sent.need, func.sum(Sent.count))
-    .where(Sent.forget_at > bindparam("now"), Sent.forget_at <= bindparam("latest"))
-    .group_by(Sent.need)
-)
-_TURNS_WAITING = select(func.count()).where(
-    Outgoing.progress == Progress.WAITING, Outgoing.need == MailPriority.TURN
-)
 
 
 @dataclass(frozen=True)
 class _Share:
-    #: It goes while less than this much of the limit is spent, and less than that on its kind.
+    """How much of the limit one priority of mail may use."""
+
+    #: It goes while all mail together has used less than this part of the limit.
     in_all: float
+    #: And while mail of its own priority has used less than this part.
     of_its_own: float = 1
-    #: A day later it would only confuse.
+    #: With no room it is dropped, since a day later it would only confuse.
     is_dropped: bool = False
 
 
@@ -50,21 +45,20 @@ class Allowance:
     #: Room is kept for the turns that are in the outbox already.
     turns_waiting: int = 0
 
-    def has_room(self, need: int) -> bool:
+    def has_room(self, priority: int) -> bool:
         if self.limit is None:
             return True
-        share, kept = (
-            _SHARES[MailPriority(need)],
-            0 if need == MailPriority.TURN else self.turns_waiting,
-        )
+        share = _SHARES[MailPriority(priority)]
+        reserved = 0 if priority == MailPriority.TURN else self.turns_waiting
         return (
-            self.spent.total() + kept < share.in_all * self.limit
-            and self.spent[need] < share.of_its_own * self.limit
+            self.spent.total() + reserved < share.in_all * self.limit
+            and self.spent[priority] < share.of_its_own * self.limit
         )
 
-    def spend(self, need: int) -> None:
-        self.spent[need] += 1
-        self.turns_waiting -= need == MailPriority.TURN
+    def spend(self, priority: int) -> None:
+        self.spent[priority] += 1
+        if priority == MailPriority.TURN:
+            self.turns_waiting -= 1
 
     @property
     def holds_turns(self) -> bool:
@@ -73,29 +67,37 @@ class Allowance:
     @property
     def held(self) -> list[MailPriority]:
         """The kinds of mail that must wait for room."""
-        return [need for need in MailPriority if not (self.has_room(need) or is_dropped(need))]
+        return [each for each in MailPriority if not (self.has_room(each) or is_dropped(each))]
 
 
-def is_dropped(need: int) -> bool:
+def is_dropped(priority: int) -> bool:
     """Whether such mail is left unsent when there is no room for it."""
-    return _SHARES[MailPriority(need)].is_dropped
+    return _SHARES[MailPriority(priority)].is_dropped
 
 
 def allowance(session: Session, limit: int | None, now: datetime) -> Allowance:
     if limit is None:
         return Allowance(None, Counter())
-    # What a clock that was ahead has dated later does not count.
-    today = {"now": now, "latest": _forget_at(now + timedelta(hours=1))}
-    spent = Counter(dict(session.execute(_SPENT, today).all()))
-    return Allowance(limit, spent, session.scalar(_TURNS_WAITING) or 0)
+    # Counts that a wrong clock has dated far ahead are left out.
+    latest = _forget_at(now + timedelta(hours=1))
+    spent = (
+        select(Sent.need, func.sum(Sent.count))
+        .where(Sent.forget_at > now, Sent.forget_at <= latest)
+        .group_by(Sent.need)
+    )
+    turns_waiting = select(func.count()).where(
+        Outgoing.progress == Progress.WAITING, Outgoing.need == MailPriority.TURN
+    )
+    counts = Counter(dict(session.execute(spent).all()))
+    return Allowance(limit, counts, session.scalar(turns_waiting) or 0)
 
 
-def note_sent(session: Session, needs: Iterable[int], now: datetime) -> None:
-    for need, count in Counter(needs).items():
-        if row := session.get(Sent, (_forget_at(now), need)):
+def note_sent(session: Session, priorities: Iterable[int], now: datetime) -> None:
+    for priority, count in Counter(priorities).items():
+        if row := session.get(Sent, (_forget_at(now), priority)):
             row.count += count
         else:
-            session.add(Sent(forget_at=_forget_at(now), need=need, count=count))
+            session.add(Sent(forget_at=_forget_at(now), need=priority, count=count))
 
 
 def _forget_at(now: datetime) -> datetime:

@@ -20,7 +20,8 @@ from turnpost.server.config.settings import Settings, SetupError
 from turnpost.server.store.files import private_file
 
 _BITS = 2048  # RFC 8301, 3.2
-# A field that a mail lacks is signed as absent, so that no one can add it (5.4). Nor a second From.
+# A field that a mail lacks is signed as absent, so that no one can add it (RFC 6376, 5.4).
+# From is listed twice, so that no one can add a second one.
 # Message-ID and Date are left out, since relays such as SES replace them.
 _SIGNED = (
     b"from from to cc subject reply-to in-reply-to references mime-version content-type"
@@ -33,7 +34,7 @@ class DkimKey:
     domain: str
     selector: str
     pem: bytes = field(repr=False)
-    #: In base 64, as the `p=` of the DNS record has it.
+    #: The public key in base 64, as it stands after `p=` in the DNS record.
     public: str
 
     @classmethod

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from enum import StrEnum, auto
 
-from sqlalchemy import bindparam, delete
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from turnpost.server.outgoing import progress, quota
@@ -12,13 +12,12 @@ from turnpost.server.outgoing.carriers import Undelivered
 from turnpost.server.store import Trouble
 
 _BOUNCE_ALARMS_FOR = timedelta(hours=1)
-_CLEAR = delete(Trouble).where(Trouble.source == bindparam("source"))
 
 
 class Source(StrEnum):
-    #: It stands until a mail gets past the relay.
+    #: The relay refused us. That trouble stands until a mail gets through.
     RELAY = auto()
-    #: Nothing tells us when it is over.
+    #: A bounce blamed the club. Nothing tells us when that trouble is over.
     BOUNCE = auto()
 
 
@@ -32,7 +31,7 @@ def find(session: Session, source: Source) -> Trouble | None:
 
 
 def clear(session: Session, source: Source) -> None:
-    session.connection().execute(_CLEAR, {"source": source})
+    session.execute(delete(Trouble).filter_by(source=source))
 
 
 def holding_mail(session: Session, now: datetime) -> Trouble | None:

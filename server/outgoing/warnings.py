@@ -26,7 +26,7 @@ def note_unsent(session: Session, mail: Outgoing, *, by_their_mailbox: bool) -> 
 
 
 def _is_still_their_address(session: Session, mail: Outgoing) -> bool:
-    """A player may have given it up while the warning waited."""
+    """A player may have given the address up while the warning waited."""
     theirs = exists().where(
         Seat.board_id == mail.warning_for,
         Address.player_id == Seat.player_id,

@@ -34,9 +34,10 @@ class Folder:
         return inbox is not None and inbox.validity == self.validity
 
     def take_stock(self, session: Session, marks: Mapping[int, str]) -> int:
-        """At the first connection all mail is old, and its number is returned.
+        """Note the mail that is not to be read, in a folder that is not known under these UIDs.
 
-        Under new UIDs or another spelling of the settings, old mail is told by its mark.
+        At the very first connection, that is all of it, and its count is returned. If the UIDs or
+        the spelling of the settings have changed, mail that we had before is known by its mark.
         """
         if self.is_known(session):  # Another server came first.
             return 0
@@ -59,7 +60,7 @@ class Folder:
         return dict(session.execute(rows).all()) if self.is_known(session) else {}
 
     def note(self, session: Session, uid: int, mark: str, *, to_delete: bool) -> bool:
-        """False if this server or another has had the mail before."""
+        """Note that the mail is dealt with. Returns False if any server has had it before."""
         if not self.is_known(session):
             raise Unavailable("another server has found the IMAP folder renumbered")
         if session.get(ImapMail, (self.name, uid)):
@@ -88,6 +89,7 @@ class Folder:
 
 
 def _renumbered(session: Session, names: list[str], marks: Mapping[int, str]) -> dict[int, bool]:
+    """The new UID of each mail that was noted under an old one, and whether to delete it."""
     old: defaultdict[str, list[bool]] = defaultdict(list)
     rows = select(ImapMail.mark, ImapMail.to_delete).where(ImapMail.inbox.in_(names))
     for mark, to_delete in session.execute(rows.order_by(ImapMail.uid)):

@@ -21,7 +21,7 @@ class NoClub(SetupError):
 
 
 def database_of(settings: Settings) -> Database:
-    """Nothing is opened or made yet."""
+    """The database that the settings name. Nothing is opened or made yet."""
     if settings.database:
         from turnpost.server.store.postgresql import Postgresql
 
@@ -48,7 +48,7 @@ def open_database(settings: Settings, *, create: bool) -> Database:
 
 @contextmanager
 def closed_on_failure(database: Database, what_failed: str) -> Iterator[None]:
-    """Also turns any complaint of a database into a SetupError."""
+    """Close the database if the block fails, and turn its errors into a SetupError."""
     try:
         yield
     except Exception as error:

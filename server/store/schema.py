@@ -20,7 +20,7 @@ def alembic_config(connection: Connection) -> "Config":
 
 
 def known_revisions() -> list[str]:
-    """The oldest first. Each file is named after its revision."""
+    """The schema's revisions, oldest first. Each one's file is named after it."""
     names = (file.name for file in files("turnpost.migrations.versions").iterdir())
     return sorted(name[:4] for name in names if name[:4].isdigit() and name.endswith(".py"))
 

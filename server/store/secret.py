@@ -10,7 +10,7 @@ from turnpost.server.store.columns import Model
 from turnpost.server.store.database import Database
 from turnpost.server.store.files import sync
 
-_MEND = "Copy it from another server of this club, or see docs/backups.md."
+_ADVICE = "Copy it from another server of this club, or see docs/backups.md."
 
 
 class SecretCheck(Model):
@@ -27,11 +27,11 @@ def signer_for(database: Database, file: Path, *, create: bool) -> Signer:
     with database.writing() if create else database.reading() as session:
         known = session.get(SecretCheck, 1)
         if not file.exists() and (known or not create):
-            raise SetupError(f"{file} is missing, and this database needs that secret. {_MEND}")
+            raise SetupError(f"{file} is missing, and this database needs that secret. {_ADVICE}")
         signer = Signer(read_secret(file))
         digest = signer.digest("secret check")
         if known and known.digest != digest:
-            raise SetupError(f"{file} is not the secret of this database. {_MEND}")
+            raise SetupError(f"{file} is not the secret of this database. {_ADVICE}")
         if create and not known:
             sync(file.parent)
             session.add(SecretCheck(id=1, digest=digest))
@@ -42,4 +42,4 @@ def read_secret(file: Path) -> bytes:
     try:
         return load_secret(file)
     except ValueError:
-        raise SetupError(f"{file} is damaged. {_MEND}") from None
+        raise SetupError(f"{file} is damaged. {_ADVICE}") from None

@@ -125,6 +125,6 @@ def _configure(connection: sqlite3.Connection, _record: object) -> None:
         "synchronous=FULL",
         "foreign_keys=ON",
         "secure_delete=ON",
-        "temp_store=MEMORY",  # Or each command's savepoint may spill into a temporary file.
+        "temp_store=MEMORY",  # Otherwise a savepoint may spill into a temporary file.
     ):
         connection.execute(f"PRAGMA {pragma}")

@@ -1,4 +1,4 @@
-"""turnpost doctor."""
+"""turnpost doctor: runs every check, and prints what each found."""
 
 import textwrap
 from dataclasses import asdict
@@ -23,12 +23,12 @@ def doctor(
     config: Config = None,
 ) -> None:
     """Check the settings, database, logins, certificates and DNS records. It sends no mail."""
-    from turnpost.server.cli.doctor.dns_checks import Zone
+    from turnpost.server.cli.doctor.dns_checks import DnsChecks
     from turnpost.server.cli.doctor.setup_checks import check_setup
 
     settings = load_settings(config)
-    zone = Zone(settings, resolver)
-    findings = [*check_setup(settings), *zone.check()]
+    dns_checks = DnsChecks(settings, resolver)
+    findings = [*check_setup(settings), *dns_checks.check()]
     if as_json:
         print_json([asdict(finding) for finding in findings])
     else:

@@ -15,7 +15,7 @@ from turnpost.server.hosts.providers import owner_of
 from turnpost.server.outgoing.signing import DkimKey
 
 
-class Zone:
+class DnsChecks:
     def __init__(self, settings: Settings, resolver: str | None) -> None:
         self._settings, self._domain = settings, settings.domain
         self._resolver = _resolver_at(resolver) if resolver else None
@@ -27,9 +27,9 @@ class Zone:
             yield Check("DNS").ok(f"The records of {self._domain} are your provider's care.")
             return
         checks = {"MX": self._mx, "SPF": self._spf, "DKIM": self._dkim, "DMARC": self._dmarc}
-        for name, look in checks.items():
+        for name, run in checks.items():
             try:
-                yield look(Check(name))
+                yield run(Check(name))
             except dns.exception.DNSException as error:
                 yield Check(name).failed(
                     f"DNS gave no answer: {type(error).__name__}.",
@@ -100,7 +100,7 @@ class Zone:
         return bool(self._records(host, "A") or self._records(host, "AAAA"))
 
     def _texts(self, name: str, start: str) -> list[str]:
-        # Escaped, since the text goes to a terminal.
+        # The text is escaped, since it goes to a terminal.
         texts = [repr(b"".join(txt.strings))[2:-1] for txt in self._records(name, "TXT")]
         return [text for text in texts if re.match(start, text, re.IGNORECASE)]
 

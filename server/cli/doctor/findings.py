@@ -16,6 +16,7 @@ class Finding:
     check: str
     health: Health
     found: str
+    #: What the admin should do about it. The JSON output has these names.
     mend: str | None
 
 

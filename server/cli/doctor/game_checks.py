@@ -11,7 +11,7 @@ from turnpost.server.club.transaction import Club
 from turnpost.server.config.settings import Settings
 from turnpost.server.store import Board
 
-# Each that fails may take its whole time to say so.
+# The search stops after this many, since each failing board may run to its time limit.
 _MOST_NAMED = 10
 
 

@@ -76,7 +76,7 @@ def _mailbox(settings: Settings) -> Iterator[Finding]:
 
 
 def _forgery(authserv_ids: Sequence[str], newest: Sequence[Report]) -> Finding:
-    """The provider's own notices have no report, so `newest` is of the last mail that has."""
+    """`newest` holds the reports of the last mail that has any. A host's own notices have none."""
     check = Check("forgery")
     if not newest:
         return check.advice(
@@ -84,7 +84,7 @@ def _forgery(authserv_ids: Sequence[str], newest: Sequence[Report]) -> Finding:
             "With the server stopped, mail the club from another provider, and run doctor again.",
         )
     deciding = next((report for report in newest if report.dmarc), newest[0])
-    name = json.dumps(deciding.host[:100])  # Escaped, since it goes to a terminal.
+    name = json.dumps(deciding.host[:100])  # This escapes it for the terminal.
     if deciding.is_by(authserv_ids):
         return check.ok(f"authserv_id matches {name}, in the newest mail.")
     found = f"A forged From goes unnoticed: the newest mail was checked by {name}."

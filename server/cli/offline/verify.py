@@ -31,11 +31,12 @@ def verify(file: Path, sha256: Promised = None, as_json: Json = False) -> None:
     imported = rolls.start - 1
     if imported and not rolls:
         raise Refusal("All of its rolls came with an import, so none can be checked.")
-    sentences = [
-        f"Rolls that follow from the seed: {len(rolls)}.",
-        f"The {imported} before them came with an import, and cannot be checked." * bool(imported),
+    sentences = [f"Rolls that follow from the seed: {len(rolls)}."]
+    if imported:
+        sentences.append(f"The {imported} before them came with an import, and cannot be checked.")
+    sentences += [
         f"The seed's SHA-256 is {digest}.",
         "It is the one that you gave." if sha256 else "Compare it with the board's first mail.",
     ]
     facts = {"rolls": len(rolls), "imported_rolls": imported, "seed_sha256": digest}
-    print_done("\n".join(filter(None, sentences)), facts, as_json=as_json)
+    print_done("\n".join(sentences), facts, as_json=as_json)

@@ -13,14 +13,14 @@ from turnpost.server.club.opening import open_club
 from turnpost.server.config.settings import Settings, SetupError, Smtp, Web
 from turnpost.server.service.wiring import serving
 
-_PLAYERS = ("alice", "bob")
+_USERIDS = ("alice", "bob")
 _MOST_MOVES = 60
 
 
 def demo() -> None:
     """Play each short game on a throw-away server, and show the mail."""
     with tempfile.TemporaryDirectory() as folder:
-        # Built without reading the environment, which may point at a real club.
+        # The settings are built without reading the environment, which may name a real club.
         doors = {"smtp": Smtp(port=0), "web": Web(enabled=False)}
         asyncio.run(_run(Settings.model_construct(None, data_dir=Path(folder), **doors)))
     print("\nThat was the demo. `turnpost serve` starts a server that keeps its games.")
@@ -30,11 +30,11 @@ async def _run(settings: Settings) -> None:
     club = open_club(settings, create=True)
     async with serving(club) as running:
         assert running.smtp_port
-        await asyncio.to_thread(_Table(settings, running.smtp_port).play_everything)
+        await asyncio.to_thread(_Players(settings, running.smtp_port).play_everything)
     club.database.close()
 
 
-class _Table:
+class _Players:
     """Alice writes whole commands, as on pbmserv. Bob just replies."""
 
     def __init__(self, settings: Settings, port: int) -> None:
@@ -42,7 +42,7 @@ class _Table:
         self._last_to_bob: Reply | None = None
 
     def play_everything(self) -> None:
-        for userid in _PLAYERS:
+        for userid in _USERIDS:
             self._mail(userid, f"signup {userid} secret", show=userid == "alice")
         # Dice and secrets would need a player who reads the mail.
         plain = {game: _casual_game(game) for game in games.installed() if is_plain(game)}
@@ -72,13 +72,15 @@ class _Table:
             raise SetupError(f"The demo did not get the answer that it expected to: {line}")
         for reply in replies:
             is_bobs = reply.to.startswith("bob@")
-            self._last_to_bob = reply if is_bobs else self._last_to_bob
+            if is_bobs:
+                self._last_to_bob = reply
             print(reply if show and not is_bobs else f"  to {reply.to}: {reply.subject}")
 
 
 def _casual_game(game: Game) -> list[tuple[int, str]]:
-    """Each move with its side; none if the game is too long to watch."""
-    position, chance, moves = game.replay((), ()), random.Random(1), list[tuple[int, str]]()
+    """The moves of a random game, each with its side, or none if it is too long to watch."""
+    position, chance = game.replay((), ()), random.Random(1)
+    moves: list[tuple[int, str]] = []
     while not position.outcome and len(moves) < _MOST_MOVES:
         move = _casual_move(position, chance)
         moves.append((position.turn, str(move)))

@@ -71,19 +71,18 @@ def exchange(
     settings: Settings, port: int, sender: str, to: str | None, subject: str, body: str
 ) -> tuple[int, list[Reply]]:
     """Send one mail. Returns how many mails it caused, and those that reached the Maildir."""
-    receipt = _RECEIPT.search(
-        _submit(settings, port, sender, to or settings.address, subject, body)
-    )
+    answer = _submit(settings, port, sender, to or settings.address, subject, body)
+    receipt = _RECEIPT.search(answer)
     if receipt is None:
         raise SetupError(f"The server on port {port} took the mail, but it is no Turnpost.")
-    count, files = int(receipt[2]), []
+    count = int(receipt[2])
     maildir = Path(unquote(receipt[3])) if receipt[3] else settings.maildir
     give_up_at = time.monotonic() + (_WAIT_SECONDS if settings.delivery.method == "maildir" else 0)
-    while (
-        len(files := delivered_for(maildir, receipt[1])) < count and time.monotonic() < give_up_at
-    ):
+    while True:
+        files = delivered_for(maildir, receipt[1])
+        if len(files) >= count or time.monotonic() >= give_up_at:
+            return count, [_read(file) for file in files]
         time.sleep(0.02)
-    return count, [_read(file) for file in files]
 
 
 def _submit(settings: Settings, port: int, sender: str, to: str, subject: str, body: str) -> str:

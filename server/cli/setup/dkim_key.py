@@ -1,7 +1,8 @@
-"""turnpost dkim-key."""
+"""turnpost dkim-key: makes the key that signs mail."""
 
 from turnpost.server.cli.options import Config, Json, print_done
 from turnpost.server.config.loading import load_settings
+from turnpost.server.outgoing.signing import DkimKey, make_key
 from turnpost.server.store.files import using_data_dir
 
 _LONGEST_STRING = 255  # RFC 1035, 3.3
@@ -9,8 +10,6 @@ _LONGEST_STRING = 255  # RFC 1035, 3.3
 
 def dkim_key(as_json: Json = False, config: Config = None) -> None:
     """Make the key that signs mail, unless it exists, and print its DNS record."""
-    from turnpost.server.outgoing.signing import DkimKey, make_key
-
     settings = load_settings(config)
     file = settings.dkim.key or settings.data_dir / "dkim.pem"
     with using_data_dir(settings.data_dir, create=file.parent == settings.data_dir):

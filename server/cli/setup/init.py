@@ -1,11 +1,11 @@
-"""turnpost init."""
+"""turnpost init: writes the settings for a club that lives in a mailbox."""
 
 import json
 import os
 import shlex
 import sys
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib.resources import files
@@ -31,7 +31,7 @@ _CHOICES = "|".join(providers.NAMES)
 
 def init(
     address: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="That of the club's own mailbox.")
+        str | None, typer.Option(metavar="ADDRESS", help="The address of the club's own mailbox.")
     ] = None,
     provider: Annotated[str | None, typer.Option(metavar=_CHOICES)] = None,
     no_check: Annotated[
@@ -103,7 +103,7 @@ def _choose(given: str | None, domain: str, *, may_ask: bool) -> Provider:
 
 
 def _ask(question: str, read: Callable[[str], str], default: str | None = None) -> str:
-    """Until `read` takes the answer."""
+    """Ask again until `read` accepts the answer."""
     while True:
         try:
             return read(typer.prompt(question, default))
@@ -135,7 +135,7 @@ def _config_text(address: str, provider: Provider, secret: str) -> str:
 
 
 def _is_filled_in(file: Path) -> bool:
-    """A variable may hold what the file lacks."""
+    """Whether no value is left empty. A variable may hold what the file lacks."""
     settings = load_settings(file)
     try:
         settings.require_filled_in()
@@ -169,7 +169,7 @@ def _steps_left(provider: Provider, config: Path | None, *, has_secret: bool) ->
     ]
 
 
-def _print_steps(heading: str, steps: tuple[str, ...] | list[str]) -> None:
+def _print_steps(heading: str, steps: Sequence[str]) -> None:
     print(f"\n{heading}\n")
     for number, step in enumerate(steps, start=1):
         lines = textwrap.wrap(step, 96, break_long_words=False, break_on_hyphens=False)

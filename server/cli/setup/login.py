@@ -1,4 +1,4 @@
-"""turnpost login."""
+"""turnpost login: logs in to the mail host by OAuth."""
 
 from contextlib import closing, suppress
 
