@@ -41,7 +41,7 @@ def test_our_own_words_under_another_name_are_not_passed_on_as_chat(start_server
     assert server.board()["moves"] == ["a1"] and "alice:" not in mails.to("bob").text
 
 
-def test_a_reply_to_a_former_address_plays(open_server, relay):
+def test_a_reply_to_a_former_address_plays(open_server):
     clock = Clock()
     with open_server(clock=clock) as server:
         server.sign_up("alice", "bob")
@@ -61,6 +61,7 @@ def write(folder, files):
         (folder / name).write_text(text, "utf-8-sig", newline="\r\n")
 
 
+@pytest.mark.slow
 def test_any_template_can_be_overridden_and_a_broken_one_costs_nothing(tmp_path):
     own = {
         "mail/welcome.txt": "Subject: Hello {{ player.userid }}\nWelcome to {{ club.name }}.",
@@ -105,6 +106,7 @@ def test_doctor_names_a_template_that_does_not_fit(tmp_path, name, text, said):
     assert finding.health == "failed" and said in f"{finding.found} {finding.mend}"
 
 
+@pytest.mark.slow
 def test_a_whole_copy_of_the_templates_fits(tmp_path):
     shutil.copytree(BUILT_IN, tmp_path / "own")
 

@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 from tests.loopback import free_port, in_a_thread, wait_until
-from tests.mails import ADDRESS, Relay, compose, submit
-from tests.program import turnpost, turnpost_json, turnpost_serve
+from tests.mails import Relay, compose, submit
+from tests.program import turnpost, turnpost_serve
 
 pytestmark = pytest.mark.slow
 
@@ -29,10 +29,10 @@ def test_the_four_printed_lines_work_as_they_stand_from_any_folder(tmp_path):
     assert stat.S_IMODE((tmp_path / "data").stat().st_mode) == 0o700
 
 
-def test_after_kill_9_each_accepted_move_is_there_and_its_mail_goes_out(tmp_path):
+def test_after_kill_9_each_accepted_move_is_there_and_its_mail_goes_out(admin, tmp_path):
     relay = Relay(free_port())  # Not yet listening, so that the mail is still unsent at the kill.
     env = {f"TURNPOST_DELIVERY__{key}".upper(): str(value) for key, value in relay.settings.items()}
-    env["TURNPOST_ADDRESS"] = ADDRESS
+    env["TURNPOST_DELIVERY__PICTURES"] = "false"
     lines = [
         ("alice", "signup alice secret"),
         ("bob", "signup bob secret"),
@@ -51,7 +51,7 @@ def test_after_kill_9_each_accepted_move_is_there_and_its_mail_goes_out(tmp_path
     with in_a_thread(relay.listening()), turnpost_serve(tmp_path, env):
         wait_until(lambda: len(relay.mails) == 8, seconds=60)
 
-    assert turnpost_json("games", "show", 1, cwd=tmp_path)["moves"] == ["a1", "d3"]
+    assert admin.json("games show 1")["moves"] == ["a1", "d3"]
     assert [mail.subject for mail in relay.mails if mail.to == "bob@example.com"] == [
         "Turnpost: welcome, bob",
         "Blobs board 1: alice to move",
@@ -70,20 +70,14 @@ def test_a_port_in_use_gets_one_clear_line(tmp_path):
     assert len(done.stderr.splitlines()) == 1
 
 
-def test_a_folder_that_cannot_be_made_gets_one_clear_line(tmp_path):
+def test_a_folder_that_cannot_be_made_gets_one_clear_line(admin, tmp_path):
     (tmp_path / "data").write_text("a file")
 
-    done = turnpost("serve", cwd=tmp_path)
-
-    assert done.returncode == 1
-    assert re.fullmatch(r"turnpost: Cannot use the data_dir .*\n", done.stderr)
+    assert re.fullmatch(r"turnpost: Cannot use the data_dir .*", admin.failure("serve"))
 
 
-def test_send_says_so_when_no_server_runs(tmp_path):
-    done = turnpost("send", "help", "--port", free_port(), cwd=tmp_path)
-
-    assert done.returncode == 1
-    assert "Is `turnpost serve` running?" in done.stderr
+def test_send_says_so_when_no_server_runs(admin):
+    assert "Is `turnpost serve` running?" in admin.failure(f"send help --port {free_port()}")
 
 
 def test_the_demo_plays_the_short_games_and_keeps_nothing(tmp_path, example_game_path):

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.cli.conftest import admin  # noqa: F401
 from tests.live.certificates import make_certificate
 from tests.live.hosts import running_dovecot
 from tests.live.resolver import key_file, resolver  # noqa: F401

@@ -11,10 +11,12 @@ from tests.live.test_ways_in import on_loopback, printed
 from tests.loopback import free_port
 from tests.mails import ADDRESS
 from tests.program import turnpost
-from turnpost.server.cli.doctor.dns_checks import Zone
+from turnpost.server.cli.doctor.dns_checks import DnsChecks
 from turnpost.server.cli.doctor.setup_checks import check_setup
 from turnpost.server.club.opening import open_club
 from turnpost.server.config.settings import Settings
+
+pytestmark = pytest.mark.slow
 
 
 def not_ok(findings):
@@ -63,16 +65,16 @@ def test_each_fault_in_dns_is_named(resolver, key_file, record, values, check, s
     resolver.records[record] = values
     settings = Settings(address=ADDRESS, dkim={"key": key_file})
 
-    found = not_ok(Zone(settings, resolver.place).check())
+    found = not_ok(DnsChecks(settings, resolver.place).check())
 
     assert list(found) == [check]
     assert found[check].startswith("failed") and said in found[check]
 
 
 def test_a_subdomain_has_the_dmarc_policy_above_it(resolver):
-    zone = Zone(Settings(address="games@play.example.org"), resolver.place)
+    checks = DnsChecks(Settings(address="games@play.example.org"), resolver.place)
 
-    assert list(not_ok(zone.check())) == ["MX", "SPF", "DKIM"]
+    assert list(not_ok(checks.check())) == ["MX", "SPF", "DKIM"]
 
 
 def test_the_defaults_get_advice_and_no_failure(tmp_path):

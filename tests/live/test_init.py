@@ -77,12 +77,10 @@ def test_no_file_is_overwritten(config):
     assert config.read_text() == "# mine"
 
 
-def test_serve_says_what_is_left_to_fill_in(tmp_path):
-    turnpost("init", "--address", ADDRESS, "--provider", "other", "--no-check", cwd=tmp_path)
+def test_serve_says_what_is_left_to_fill_in(config, admin):
+    admin(f"init --address {ADDRESS} --provider other --no-check")
 
-    done = turnpost("serve", cwd=tmp_path, env=on_loopback(imap=1, delivery=1))
-
-    assert done.returncode == 1 and done.stderr.startswith("turnpost: A password is empty. Set")
+    assert admin.failure("serve").startswith("turnpost: A password is empty. Set")
 
 
 def test_it_asks_until_the_answers_fit_and_runs_doctor(tmp_path, certificate, dovecot, resolver):

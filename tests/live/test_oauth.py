@@ -11,6 +11,8 @@ from turnpost.server.cli.doctor.host_checks import check_hosts
 from turnpost.server.config.settings import Settings, SetupError
 from turnpost.server.hosts import oauth
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def settings(tmp_path, token_server):

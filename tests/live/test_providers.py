@@ -11,7 +11,7 @@ from tests.live.stand_ins import HOSTS, HostsRelay
 from tests.live.test_ways_in import assert_signed, on_loopback
 from tests.loopback import wait_until
 from tests.mails import ADDRESS, address_of, bounce, compose, reply_to
-from tests.program import turnpost, turnpost_json, turnpost_serve
+from tests.program import turnpost, turnpost_serve
 from tests.web.pages import Site
 
 
@@ -53,11 +53,10 @@ class LiveClub:
         return self.site.get("/healthz").text
 
 
-def set_up(folder, name, dovecot, relay, token_server):
+def set_up(admin, folder, name, dovecot, relay, token_server):
     """What the admin does. Returns the variables that put the stand-ins in the hosts' place."""
     provider = "other" if name == "ses" else name
-    done = turnpost("init", "--address", ADDRESS, "--provider", provider, "--no-check", cwd=folder)
-    assert done.returncode == 0, done.stderr
+    admin(f"init --address {ADDRESS} --provider {provider} --no-check")
     env, config = on_loopback(imap=dovecot.port, delivery=relay.port), folder / "config.toml"
     text = config.read_text().replace('password = ""', f'password = "{PASSWORD}"')
     if name == "ses":
@@ -74,11 +73,11 @@ def set_up(folder, name, dovecot, relay, token_server):
 
 
 @pytest.mark.parametrize("name", HOSTS)
-def test_from_init_to_a_finished_game(tmp_path, certificate, dovecot, token_server, name):
+def test_from_init_to_a_finished_game(admin, tmp_path, certificate, dovecot, token_server, name):
     host, moves = HOSTS[name], zip(cycle(["alice", "bob"]), FIGURE.split())
     with guarded_relay(certificate, host.security, HostsRelay(host, token_server)) as relay:
-        env = set_up(tmp_path, name, dovecot, relay, token_server)
-        record = turnpost_json("dkim-key", cwd=tmp_path) if name == "ses" else None
+        env = set_up(admin, tmp_path, name, dovecot, relay, token_server)
+        record = admin.json("dkim-key") if name == "ses" else None
         with turnpost_serve(tmp_path, env) as serve:
             club = LiveClub(serve, dovecot, relay)
             club.start_a_game()
@@ -99,7 +98,7 @@ def test_from_init_to_a_finished_game(tmp_path, certificate, dovecot, token_serv
             wait_until(lambda: club.has_logged("from c***@example.com: help"))
             assert relay.refusals <= 2  # Those two were under way together.
             relay.quota = None
-            turnpost_json("outbox", "retry", "--all", cwd=tmp_path)
+            admin("outbox retry --all")
             wait_until(lambda: len(relay.mails) == sent + 3)
 
             for who, move in moves:
@@ -107,7 +106,7 @@ def test_from_init_to_a_finished_game(tmp_path, certificate, dovecot, token_serv
             wait_until(lambda: dovecot.subjects() == ["Your mailbox is nearly full"])
             assert club.health() == "ok\n"
 
-    board = turnpost_json("games", "show", 1, cwd=tmp_path)
+    board = admin.json("games show 1")
     assert (board["moves"], board["winner"]) == (FIGURE.split(), "bob")
     assert relay.logins <= 6 < len(relay.mails) / 3
     if record:
@@ -115,13 +114,13 @@ def test_from_init_to_a_finished_game(tmp_path, certificate, dovecot, token_serv
 
 
 def test_oauth_outlasts_an_expiry_and_a_revocation(
-    tmp_path, certificate, dovecot, token_server, resolver
+    admin, tmp_path, certificate, dovecot, token_server, resolver
 ):
     token_server.lifetime = 2
     with guarded_relay(
         certificate, "starttls", HostsRelay(HOSTS["microsoft"], token_server)
     ) as relay:
-        env = set_up(tmp_path, "microsoft", dovecot, relay, token_server)
+        env = set_up(admin, tmp_path, "microsoft", dovecot, relay, token_server)
         with turnpost_serve(tmp_path, env) as serve:
             club = LiveClub(serve, dovecot, relay)
             first = token_server.issued[0]
@@ -140,5 +139,5 @@ def test_oauth_outlasts_an_expiry_and_a_revocation(
             assert turnpost("login", cwd=tmp_path, env=env).returncode == 0
             wait_until(lambda: len(relay.mails) == sent + 2 and club.health() == "ok\n")
 
-    assert turnpost_json("games", "show", 1, cwd=tmp_path)["moves"] == ["a1"]
+    assert admin.json("games show 1")["moves"] == ["a1"]
     assert not any(token in serve.log.read_text() for token in token_server.issued)

@@ -9,12 +9,13 @@ from tests.live.certificates import make_certificate
 from tests.live.hosts import PASSWORD, guarded_relay
 from tests.loopback import in_a_thread
 from tests.mails import ADDRESS, Relay
-from tests.program import turnpost, turnpost_json
 from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing.blame import Blame
 from turnpost.server.outgoing.carriers import Undelivered
 from turnpost.server.outgoing.relay import Relay as RelayCarrier
 from turnpost.server.store import Outgoing
+
+pytestmark = pytest.mark.slow
 
 LOGIN = {"username": ADDRESS, "password": PASSWORD}
 # The email package would fold this anew, and so break a signature.
@@ -88,13 +89,13 @@ def test_a_refused_recipient_is_noticed_since_each_mail_has_only_one(relay):
     assert failure(relay).blame is Blame.RECIPIENT
 
 
-def test_dkim_key_makes_a_private_key_once_and_prints_its_record(tmp_path):
-    first = turnpost("dkim-key", cwd=tmp_path)
-    again = turnpost_json("dkim-key", cwd=tmp_path)
+def test_dkim_key_makes_a_private_key_once_and_prints_its_record(admin, tmp_path):
+    first = admin("dkim-key")
+    again = admin.json("dkim-key")
 
-    (record,) = [line for line in first.stdout.splitlines() if " IN TXT " in line]
+    (record,) = [line for line in first.splitlines() if " IN TXT " in line]
     strings = record.split('"')[1::2]
-    assert record.startswith("turnpost._domainkey.localhost. IN TXT")
+    assert record.startswith("turnpost._domainkey.example.org. IN TXT")
     assert "".join(strings) == again["text"] and max(map(len, strings)) <= 255
     assert not again["made"]
     assert stat.S_IMODE((tmp_path / "data/dkim.pem").stat().st_mode) == 0o600

@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import textwrap
 from itertools import cycle
+from pathlib import Path
 
 import dkim
 import pytest
@@ -13,7 +14,7 @@ from tests.harness import FIGURE
 from tests.live.hosts import PASSWORD, guarded_relay, running_postfix
 from tests.loopback import wait_until
 from tests.mails import ADDRESS, address_of, compose, submit
-from tests.program import REPOSITORY, turnpost_json, turnpost_serve
+from tests.program import REPOSITORY, turnpost_serve
 from tests.services import installed
 
 
@@ -32,7 +33,7 @@ def on_loopback(**ports):
     return env
 
 
-def play_a_whole_game(post, relay, folder):
+def play_a_whole_game(post, relay, admin):
     """Alice writes commands. Bob replies, and only the plus address carries his token."""
 
     def send(who, subject, body="", *, to=ADDRESS, replies):
@@ -54,10 +55,10 @@ def play_a_whole_game(post, relay, folder):
         else:
             reply(who, move, replies=2)
 
-    board = turnpost_json("games", "show", 1, cwd=folder)
+    board = admin.json("games show 1")
     assert (board["moves"], board["winner"]) == (FIGURE.split(), "bob")
     assert [mail.subject for mail in relay.mails[-2:]] == ["Blobs board 1: bob won"] * 2
-    log = (folder / "serve.log").read_text()
+    log = Path("serve.log").read_text()
     assert "secret" not in log and PASSWORD not in log and "ERROR" not in log
 
 
@@ -70,7 +71,7 @@ def assert_signed(mails, record):
     assert not dkim.verify(b"From: bob@example.org\r\n" + mails[-1].raw, dnsfunc=look_up)
 
 
-def test_with_only_a_mailbox(tmp_path, certificate, dovecot):
+def test_with_only_a_mailbox(admin, tmp_path, certificate, dovecot):
     (tmp_path / "config.toml").write_text(printed("mailbox.md", "toml"))
     dovecot.deliver(compose("signup carol secret", by="carol"))
 
@@ -80,7 +81,7 @@ def test_with_only_a_mailbox(tmp_path, certificate, dovecot):
     ):
         wait_until(lambda: "Reading INBOX" in serve.log.read_text())
         play_a_whole_game(
-            lambda raw, who, to: dovecot.deliver(raw, return_path=address_of(who)), relay, tmp_path
+            lambda raw, who, to: dovecot.deliver(raw, return_path=address_of(who)), relay, admin
         )
         wait_until(lambda: dovecot.subjects() == ["signup carol secret"])
 
@@ -88,9 +89,9 @@ def test_with_only_a_mailbox(tmp_path, certificate, dovecot):
 
 
 @pytest.mark.programs
-def test_behind_postfix(tmp_path, relay):
+def test_behind_postfix(admin, tmp_path, relay):
     (tmp_path / "config.toml").write_text(printed("postfix.md", "toml"))
-    record = turnpost_json("dkim-key", cwd=tmp_path)
+    record = admin.json("dkim-key")
 
     with running_postfix(printed("postfix.md", "ini"), relay) as postfix:
         spool = postfix.folder / "spool"
@@ -103,16 +104,16 @@ def test_behind_postfix(tmp_path, relay):
             assert submit(postfix.port, raw, by=who, to=to)[0] == 250
 
         with turnpost_serve(tmp_path, env):
-            play_a_whole_game(post, relay, tmp_path)
+            play_a_whole_game(post, relay, admin)
 
     assert_signed(relay.mails, record)
 
 
 @pytest.mark.programs
-def test_as_the_mx(tmp_path, certificate):
+def test_as_the_mx(admin, tmp_path, certificate):
     swaks = installed("swaks")
     (tmp_path / "config.toml").write_text(printed("mx.md", "toml"))
-    record = turnpost_json("dkim-key", cwd=tmp_path)
+    record = admin.json("dkim-key")
 
     with (
         guarded_relay(certificate, "tls") as relay,
@@ -125,6 +126,6 @@ def test_as_the_mx(tmp_path, certificate):
             mail = ["--from", address_of(who), "--to", to, "--data", "-"]
             subprocess.run([swaks, *server, *tls, *mail], input=raw, check=True)
 
-        play_a_whole_game(post, relay, tmp_path)
+        play_a_whole_game(post, relay, admin)
 
     assert_signed(relay.mails, record)

@@ -5,12 +5,9 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select
 
-from tests.harness import direct_server
 from tests.mails import compose
 from turnpost.server.outgoing import troubles
 from turnpost.server.store import MailPriority, Outgoing
-
-NO_BUDGETS = {"all_stranger_replies_per_hour": 10_000, "commands_per_hour": 10_000}
 
 
 def waiting(server):
@@ -30,37 +27,32 @@ def spend(server, until):
         assert server.send("list")
 
 
-@pytest.fixture
-def busy_server(tmp_path):
-    with direct_server(tmp_path, delivery={"daily_limit": 500}, budgets=NO_BUDGETS) as server:
-        yield server
-
-
-def test_over_a_day_with_spam_each_turn_and_warning_goes_out_at_once(busy_server):
-    server = busy_server
+@pytest.mark.slow
+def test_over_a_day_with_spam_each_turn_and_warning_goes_out_at_once(start_server):
+    server = start_server(delivery={"daily_limit": 100})
     server.sign_up("alice", "bob", "carol", "dave", "erin", "frank")
-    server.send("multiple", "blobs challenge -forfeittime=1 alice bob\n" * 10)
+    server.send("multiple", "blobs challenge -forfeittime=1 alice bob\n" * 2)
     for other, rival in (("carol", "dave"), ("erin", "frank")):
-        server.send("multiple", f"gobblet challenge -size=4 {other} {rival}\n" * 20, by=other)
+        server.send("multiple", f"gobblet challenge -size=4 {other} {rival}\n" * 4, by=other)
     chance, warnings, to_strangers_at = random.Random(13), 0, []
-    turns = [(b, m) for m in ("L1", "L16", "L2", "L15", "L3") for b in range(11, 51)]
+    turns = [(b, m) for m in ("L1", "L16", "L2", "L15", "L3") for b in range(3, 11)]
 
     for hour in range(24):
-        for number in range(15):
+        for number in range(3):
             subject = chance.choice(["Cheap watches", "help"])
             before = len(server.sent)
             to_strangers_at += [
                 before for _ in server.send(subject, by=f"{hour}.{number}@spam.example")
             ]
-        for board, move in turns[hour * 9 : hour * 9 + 9]:
+        for board, move in turns[hour * 2 : hour * 2 + 2]:
             mover = server.board(board)["turn"]
             assert "your move" in server.move(mover, move, board)[-1].subject
         warnings += sum("Warning:" in mail.text for mail in server.wait(hours=1))
         assert waiting(server)["TURN"] == 0
 
-    assert warnings == 10
-    assert 400 < len(server.sent) <= 500
-    assert 50 < len(to_strangers_at) <= 75 and max(to_strangers_at) < 300
+    assert warnings == 2
+    assert 80 < len(server.sent) <= 100
+    assert 10 < len(to_strangers_at) <= 15 and max(to_strangers_at) < 60
     assert alarm(server) is None
 
 

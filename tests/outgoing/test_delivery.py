@@ -5,8 +5,6 @@ import pytest
 from tests.harness import FIGURE
 from turnpost.server.outgoing import outbox
 
-pytestmark = pytest.mark.usefixtures("relay")
-
 
 def unsent(server):
     with server.club.looking() as tx:
@@ -17,6 +15,14 @@ def after(server, **span):
     server.skip(**span)
     server.club.run(lambda tx: None)
     return server.new_mail()
+
+
+@pytest.fixture
+def server(start_server):
+    """As the usual one, but it starts no process to paint pictures."""
+    server = start_server(delivery={"pictures": False})
+    server.sign_up("alice", "bob")
+    return server
 
 
 def test_a_4xx_is_retried_with_backoff_and_each_recipients_order_holds(server, relay, blobs):
@@ -31,6 +37,21 @@ def test_a_4xx_is_retried_with_backoff_and_each_recipients_order_holds(server, r
         "your move",
         "alice to move",
     ]
+    assert unsent(server) == []
+
+
+def test_a_retry_sends_the_same_message_id(start_server, relay):
+    server, take = start_server(), relay.handle_DATA
+
+    async def take_and_lose_the_answer(*arguments):
+        await take(*arguments)
+        return "451 4.3.0 Lost" if server.club.clock.now == start else "250 OK"
+
+    relay.handle_DATA, start = take_and_lose_the_answer, server.club.clock.now
+    first = server.send("list").only.message
+    second = after(server, minutes=1).only.message
+
+    assert (second["Message-ID"], second["Date"]) == (first["Message-ID"], first["Date"])
     assert unsent(server) == []
 
 
@@ -79,7 +100,11 @@ def test_a_board_mail_has_its_headers_and_its_thread(server, blobs):
     assert len(second["Reply-To"].partition("@")[0]) <= 64
 
 
-def test_a_board_mail_is_text_and_html_with_its_picture(server, blobs):
+def test_a_board_mail_is_text_and_html_with_its_picture(start_server, relay):
+    server = start_server()
+    server.sign_up("alice", "bob")
+    server.send("blobs challenge alice bob")
+
     mail = server.play("a1 d3").to("alice")
 
     assert [part.get_content_type() for part in mail.message.walk()] == [
@@ -95,11 +120,8 @@ def test_a_board_mail_is_text_and_html_with_its_picture(server, blobs):
     assert "3  oo...xxx...oo  4" in mail.html
 
 
-def test_with_pictures_off_there_is_none(start_server):
-    server = start_server(delivery={"pictures": False})
-    server.sign_up("alice")
-
-    mail = server.send("blobs challenge alice alice").only
+def test_with_pictures_off_there_is_none(blobs):
+    mail = blobs.to("alice")
 
     assert b"image/png" not in mail.raw
     assert "<img" not in mail.html
@@ -110,7 +132,7 @@ def test_our_text_is_ascii_within_72_columns(server, blobs):
     for line in ("help", "help commands", "blobs help", "gobblet help", "blobs history", "x"):
         server.send(line)
 
-    for mail in server.relay.mails:
+    for mail in server.sent:
         assert mail.raw.isascii() and mail.text.isascii()
         assert max(map(len, mail.raw.splitlines())) <= 998
         assert [line for line in mail.text.splitlines() if len(line) > 72] == []

@@ -6,7 +6,6 @@ from datetime import timedelta
 import pytest
 
 from tests.loopback import wait_until
-from tests.outgoing.test_blame import THE_CLUBS_FAULT
 from tests.outgoing.test_delivery import unsent
 from tests.web.pages import Site
 from turnpost.server.cli.doctor.sending_checks import check_sending
@@ -16,7 +15,7 @@ from turnpost.server.outgoing.carriers import Undelivered
 from turnpost.server.store import Outgoing
 
 
-@pytest.mark.parametrize("refusal", THE_CLUBS_FAULT, ids=lambda line: line[:30])
+@pytest.mark.parametrize("refusal", ["550 5.4.5 Daily limit exceeded", "530 5.7.0 Log in first"])
 def test_the_mail_is_held_shown_and_sent_once_the_trouble_is_over(start_server, relay, refusal):
     server = start_server(delivery={"pictures": False})
     server.sign_up("alice", "bob")

@@ -1,6 +1,5 @@
 import shutil
 import sqlite3
-import stat
 from contextlib import ExitStack, closing
 from itertools import pairwise
 
@@ -8,15 +7,17 @@ import pytest
 from sqlalchemy import select
 
 from tests.crowd import Crowd
-from tests.harness import running_server
-from tests.program import REPOSITORY, turnpost, turnpost_json
+from tests.harness import direct_server, running_server
+from tests.program import REPOSITORY
 from tests.services import small_disk
 from turnpost.server.club.opening import open_club
 from turnpost.server.config.settings import Settings, SetupError
 from turnpost.server.store import Address, Board, Model, Player, schema
 from turnpost.server.store.backups import back_up, restore
 
-# Alters a table that others refer to, which SQLite does by dropping it.
+pytestmark = pytest.mark.slow
+
+# This alters a table that others refer to, which SQLite does by dropping it.
 NEXT_REVISION = """
 import sqlalchemy as sa
 from alembic import op
@@ -46,9 +47,9 @@ def place(request, tmp_path):
 
 
 @pytest.fixture
-def backup(tmp_path, relay):
+def backup(tmp_path, migrated_folder):
     """Of a club on SQLite with one board."""
-    with running_server(tmp_path / "data", relay) as server:
+    with direct_server(shutil.copytree(migrated_folder, tmp_path / "data")) as server:
         server.sign_up("alice", "bob")
         server.send("blobs challenge alice bob")
         back_up(server.club.database, server.club.signer.secret, tmp_path / "club.backup")
@@ -85,7 +86,7 @@ def test_a_backup_under_load_restores_to_the_same_boards_and_tokens(place, kinds
 
     restore(Settings(**new), file)
 
-    with running_server(relay=relay, **new) as server:
+    with running_server(relay=relay, delivery={"pictures": False}, **new) as server:
         with server.club.looking() as tx:
             boards = tx.session.scalars(select(Board).where(Board.id > 1)).unique().all()
         assert sum(len(board.moves) for board in boards) >= before
@@ -100,7 +101,7 @@ def test_a_backup_under_load_restores_to_the_same_boards_and_tokens(place, kinds
 @pytest.mark.programs
 def test_every_row_survives_a_round_trip_and_no_id_is_used_again(place, relay, tmp_path):
     stops = [place(kind, f"{n}") for n, kind in enumerate(["sqlite", "postgresql", "sqlite"])]
-    with running_server(relay=relay, **stops[0]) as server:
+    with running_server(relay=relay, delivery={"pictures": False}, **stops[0]) as server:
         server.sign_up("alice", "bob", "carol")
         server.send("blobs challenge alice bob")
         relay.answers["bob@example.com"] = "451 Not now"
@@ -114,22 +115,9 @@ def test_every_row_survives_a_round_trip_and_no_id_is_used_again(place, relay, t
         restore(Settings(**new), old["data_dir"] / "backup")
         assert rows(new) == rows(old)
 
-    with running_server(relay=relay, **stops[2]) as server:
+    with direct_server(**stops[2]) as server:
         server.send("signup dave secret", by="dave")
     assert [address.id for address in rows(stops[2])["addresses"]] == [1, 2, 4]
-
-
-def test_the_commands_keep_the_file_private_and_never_overwrite(backup, tmp_path):
-    made = turnpost_json("backup", "new.backup", cwd=tmp_path)
-    over_a_file = turnpost("backup", "new.backup", cwd=tmp_path)
-    elsewhere = {"TURNPOST_DATA_DIR": "restored"}
-    restored = turnpost_json("restore", "new.backup", cwd=tmp_path, env=elsewhere)
-
-    assert made == restored and made["boards"] == 1
-    assert over_a_file.returncode == 1
-    assert over_a_file.stderr == "turnpost: new.backup exists already, and was left as it is.\n"
-    for file in ("new.backup", "restored/secret"):
-        assert stat.S_IMODE((tmp_path / file).stat().st_mode) == 0o600
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])

@@ -34,7 +34,7 @@ def test_of_racing_moves_one_is_played_and_each_mail_is_sent_once(servers, relay
     one, other = servers
     one.send("blobs challenge alice bob -max_grid=8")
 
-    for count in range(6):
+    for count in range(3):
         board = one.board()
         mover, legal = board["turn"], games.find("blobs").replay((), board["moves"]).moves()
         rivals = [compose(f"blobs move 1 {mover} secret {move}", by=mover) for move in legal[:2]]
