@@ -1,6 +1,7 @@
 """Turns an outbox row into the bytes of a mail."""
 
 import email.policy
+import hashlib
 import mimetypes
 from email.header import Header
 from email.message import MIMEPart
@@ -17,7 +18,7 @@ _HEADER_POLICY = email.policy.SMTPUTF8.clone(refold_source="none")
 
 
 def compose(mail: Outgoing, settings: Settings, png: bytes | None) -> bytes:
-    """The Date and the Message-ID are stored with the mail, so each try sends the same ones."""
+    """The Date and the Message-ID are stored with the mail, so each try sends the same bytes."""
     headers = {
         "From": _sender(settings),
         "To": mail.recipient,
@@ -66,6 +67,12 @@ def _body(mail: Outgoing, png: bytes | None) -> MIMEPart:
     files = mail.attachment or []
     for name, text in zip(files[::2], files[1::2], strict=True):
         _attach(body, name, text)
+    # The library would pick random boundaries. A digest is the same at each try, and cannot
+    # occur in the text that it is made from.
+    digest = hashlib.sha256(f"{mail.text}{mail.html}".encode()).hexdigest()[:20]
+    for part in body.walk():
+        if part.is_multipart():
+            part.set_boundary(f"=_{part.get_content_subtype()}_{digest}")
     return body
 
 

@@ -40,7 +40,7 @@ def test_a_4xx_is_retried_with_backoff_and_each_recipients_order_holds(server, r
     assert unsent(server) == []
 
 
-def test_a_retry_sends_the_same_message_id(start_server, relay):
+def test_a_retry_sends_the_same_bytes_and_message_id(start_server, relay):
     server, take = start_server(), relay.handle_DATA
 
     async def take_and_lose_the_answer(*arguments):
@@ -48,10 +48,10 @@ def test_a_retry_sends_the_same_message_id(start_server, relay):
         return "451 4.3.0 Lost" if server.club.clock.now == start else "250 OK"
 
     relay.handle_DATA, start = take_and_lose_the_answer, server.club.clock.now
-    first = server.send("list").only.message
-    second = after(server, minutes=1).only.message
+    first = server.send("list").only
+    second = after(server, minutes=1).only
 
-    assert (second["Message-ID"], second["Date"]) == (first["Message-ID"], first["Date"])
+    assert second.raw == first.raw and b"\r\nMessage-ID: <" in first.raw
     assert unsent(server) == []
 
 
