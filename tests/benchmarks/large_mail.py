@@ -41,7 +41,7 @@ MAILS = {
         HEAD + b"Content-Type: text/html\r\n\r\n" + b"<div>" * 200_000 + b"\r\n"
     ),
     "80,000 short lines": lambda: HEAD + b"\r\n" + b"".join(b"%x\r\n" % n for n in range(80_000)),
-    "a winmail.dat that never ends": lambda: ENDLESS_WINMAIL,
+    "a winmail.dat that never ends": lambda: ENDLESS_WINMAIL + b"\r\n",
     "20,000 near misses": lambda: HEAD + b"\r\n" + b"blobs mvoe 1\r\n" * 20_000,
 }
 
