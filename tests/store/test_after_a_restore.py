@@ -4,15 +4,20 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.harness import Clock, running_server
+from tests.harness import Clock, direct_server
+from tests.loopback import in_a_thread
 from tests.web.pages import Site, play_link
+from turnpost.server.club.after_restore import Reteller
 from turnpost.server.config.settings import Settings
 from turnpost.server.store.backups import back_up, restore
+from turnpost.server.web.listener import listen_web
+
+pytestmark = pytest.mark.slow
 
 
 class Restorable:
-    def __init__(self, folder, relay, stack):
-        self._folder, self._relay, self._stack = folder, relay, stack
+    def __init__(self, folder, stack):
+        self._folder, self._stack = folder, stack
         self._clock = Clock()
         self.server = self._start("old")
         self.server.sign_up("alice", "bob")
@@ -23,23 +28,24 @@ class Restorable:
 
     def restore(self):
         self._stack.close()
-        self._relay.mails.clear()
         restore(Settings(data_dir=self._folder / "new"), self._folder / "backup")
         self.server = self._start("new")
+        Reteller(self.server.club).tell_some()
         self.told = self.server.new_mail()
         return self.server
 
+    def site(self):
+        listening = in_a_thread(listen_web(self.server.club, lambda: None))
+        return Site(self._stack.enter_context(listening))
+
     def _start(self, name):
-        server = running_server(
-            self._folder / name, self._relay, clock=self._clock, delivery={"pictures": False}
-        )
-        return self._stack.enter_context(server)
+        return self._stack.enter_context(direct_server(self._folder / name, clock=self._clock))
 
 
 @pytest.fixture
-def club(tmp_path, relay):
+def club(tmp_path):
     with ExitStack() as stack:
-        yield Restorable(tmp_path, relay, stack)
+        yield Restorable(tmp_path, stack)
 
 
 def test_a_reply_to_a_lost_game_neither_plays_nor_talks_at_its_successor(club):
@@ -52,7 +58,7 @@ def test_a_reply_to_a_lost_game_neither_plays_nor_talks_at_its_successor(club):
 
     for text in ("a1\nFor bob only", "For bob only", "blobs move 1 alice secret a1\nFor bob only"):
         assert "restored from a backup" in server.reply(lost, text).only.words
-    answer = Site(server.running.web_port).post(play_link(lost), chat="For bob only")
+    answer = club.site().post(play_link(lost), chat="For bob only")
 
     assert (answer.status, "restored from a backup" in answer.words()) == (404, True)
     assert (server.board()["moves"], server.new_mail()) == ([], [])
@@ -72,7 +78,7 @@ def test_a_lost_players_links_are_not_those_of_who_gets_their_number(club):
     unsubscribe = carols.message["List-Unsubscribe"].partition(":")[2].partition("?")[0]
     server.send("unsubscribe", by="carol", to=unsubscribe)
 
-    assert Site(server.running.web_port).get(play_link(carols)).status == 404
+    assert club.site().get(play_link(carols)).status == 404
     assert server.move("alice", "propose").to("dave")
 
 
@@ -102,7 +108,7 @@ def test_an_open_challenge_that_someone_else_takes_is_another_game(club):
     server.send("blobs join 1 carol secret", by="carol")
 
     assert "restored from a backup" in server.reply(lost, "For bob only").only.words
-    assert Site(server.running.web_port).get(play_link(lost)).status == 404
+    assert club.site().get(play_link(lost)).status == 404
     assert "alice: Welcome" in server.reply(posted, "Welcome").to("carol").text
 
 

@@ -69,7 +69,7 @@ def upgrade(each_database, revision, form, tmp_path):
     settings = Settings(data_dir=tmp_path / "data")
     settings.data_dir.mkdir()
 
-    def start(suffix, change=""):
+    def start(suffix, change="", **more_settings):
         file = tmp_path / "stored"
         with closing(sqlite3.connect(file)) as stored, stored:
             stored.executescript((FIXTURES / f"{revision}{suffix}.sql").read_text() + change)
@@ -87,7 +87,7 @@ def upgrade(each_database, revision, form, tmp_path):
         clock = Clock()
         if suffix == "-season":
             clock.now = clock.now.replace(day=18, hour=6)  # Where the season stopped.
-        server = stack.enter_context(direct_server(settings.data_dir, clock=clock))
+        server = stack.enter_context(direct_server(settings.data_dir, clock=clock, **more_settings))
         Reteller(server.club).tell_some()
         server.skip(minutes=1)
         return server
@@ -119,6 +119,13 @@ def test_a_stored_club_plays_on(upgrade):
     assert "Round 1 of 2" in server.send("blobs tournament show cup").only.text
     assert "on vacation" in server.send("blobs join 3 bob secret", by="bob").to("bob").text
     assert "only once" in server.refusal("blobs invite alice secret dave@example.net").words
+
+
+@stored_by(live=RELEASED, on_postgresql=False)
+def test_an_unsent_mail_still_gets_its_picture(upgrade):
+    (unsent,) = upgrade("", delivery={"pictures": True}).new_mail()
+
+    assert "image/png" in [part.get_content_type() for part in unsent.message.walk()]
 
 
 @stored_by(live=REVISIONS, backup=["0005"])

@@ -60,6 +60,18 @@ class Listing(Generic[ItemT]):
         return Page(self.read(tx, limit, skip), tx.session.execute(count).scalar_one())
 
 
+@dataclass(frozen=True)
+class _BoardListing(Listing[Board]):
+    """Picks a page by ids alone, since a board's row is too large to sort many of them."""
+
+    order: Order
+
+    def read(self, tx: Transaction, limit: int | None, skip: int = 0) -> Sequence[Board]:
+        ids = self.query.with_only_columns(Board.id).limit(limit).offset(skip)
+        page = select(Board).where(Board.id.in_(ids)).order_by(*self.order)
+        return tx.session.scalars(page).unique().all()
+
+
 def boards(
     tx: Transaction,
     game: Game | None = None,
@@ -85,7 +97,7 @@ def board_listing(
     A blocked player's open challenges are hidden, and so is a challenge from one whom the named
     player has muted.
     """
-    found = select(Board).where(_is_in_state(which)).order_by(*order)
+    found = select(Board).where(_is_in_state(which))
     if game:
         found = found.where(Board.game == game.name)
     if which in (Status.OPEN, Which.ALL) and not with_hidden:
@@ -98,8 +110,9 @@ def board_listing(
         if which is Which.NEXT:
             found = found.where(Board.seats.any(theirs & (Seat.side == Board.turn)))
     if which is Status.FINISHED:
-        found = found.order_by(Board.ended_at.desc())
-    return Listing(found.order_by(Board.id.desc()))
+        order += (Board.ended_at.desc(),)
+    order += (Board.id.desc(),)
+    return _BoardListing(found.order_by(*order), order)
 
 
 def _is_in_state(which: Which | Status) -> ColumnElement[bool]:
