@@ -12,9 +12,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
-#: A wait this short is no slower than the rest of a transaction's work, so it uses no patience.
-#: Otherwise work with very many quick calls, such as an import, would start over again and again.
-_FREE_SECONDS = 0.01
+#: Each wait earns back this much patience. So quick calls never use it up, and work that makes
+#: thousands of them, such as an import, need not start over.
+_EARNED_SECONDS = 0.01
 
 
 class NotYet(Exception):
@@ -25,7 +25,8 @@ class NotYet(Exception):
 
 @dataclass
 class _Patience:
-    seconds: float
+    most: float
+    left: float
 
 
 _patience: ContextVar[_Patience | None] = ContextVar("patience", default=None)
@@ -33,8 +34,8 @@ _patience: ContextVar[_Patience | None] = ContextVar("patience", default=None)
 
 @contextmanager
 def at_most(seconds: float) -> Iterator[None]:
-    """Within the block, all slow calls of `wait_for` together wait no longer than this."""
-    reset = _patience.set(_Patience(seconds))
+    """Within the block, `wait_for` waits no longer than this, at once or for slow work in a row."""
+    reset = _patience.set(_Patience(most=seconds, left=seconds))
     try:
         yield
     finally:
@@ -46,9 +47,10 @@ def wait_for(work: Future[Any]) -> None:
     patience = _patience.get()
     if patience is None:
         wait([work])
-    elif wait([work], _FREE_SECONDS).not_done:
+    else:
         began = time.monotonic()
-        wait([work], max(patience.seconds, 0))
-        patience.seconds -= time.monotonic() - began
+        wait([work], max(patience.left, 0))
+        waited = time.monotonic() - began
+        patience.left = min(patience.left - waited + _EARNED_SECONDS, patience.most)
     if not work.done():
         raise NotYet(work.exception)

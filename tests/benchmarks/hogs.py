@@ -1,10 +1,10 @@
-"""How long one mail, a broadcast, a failing recipient or one player's boards hold up another.
+"""How long a mail, a broadcast, a failing recipient, a plugin or one's boards hold up another.
 
 Two players move without pause while each case runs, with pictures. The figure is their slowest
 move, from the end of DATA until both replies are at the relay. The baseline is the median of their
 moves on the same server just before. Each case runs three times, each on a new server.
 
-python -m tests.benchmarks.hogs
+python -m tests.benchmarks.hogs [A WORD OF A ROW'S TITLE]
 """
 
 import asyncio
@@ -12,9 +12,11 @@ import json
 import random
 import shutil
 import statistics
+import sys
 import tempfile
 import time
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import update
@@ -23,7 +25,7 @@ from tests.benchmarks.load import CountingRelay, Sender, peak_megabytes
 from tests.benchmarks.seeding import BLOBS, seed_club, userid
 from tests.games.playing import long_game
 from tests.mails import ADDRESS, compose
-from tests.program import turnpost_serve
+from tests.program import REPOSITORY, turnpost_serve
 from turnpost.server.club.boards import importing
 from turnpost.server.club.opening import open_club
 from turnpost.server.config.settings import Settings
@@ -103,13 +105,13 @@ def prepare(folder):
 
 
 @asynccontextmanager
-async def fresh_server(prepared):
+async def fresh_server(prepared, more_env=None):
     async with CountingRelay().listening() as relay:
         relay.hangs_for.add("player4999")
         with tempfile.TemporaryDirectory() as name:
             shutil.copytree(prepared, Path(name) / "data")
             env = relay.environment | {"TURNPOST_COMPUTER__SECONDS": str(THINKING_SECONDS)}
-            with turnpost_serve(Path(name), env) as serve:
+            with turnpost_serve(Path(name), env | (more_env or {})) as serve:
                 yield serve, relay
 
 
@@ -123,7 +125,8 @@ async def timed(serve, relay, who, subject, body="", *, until):
     return time.perf_counter() - ended
 
 
-async def behind(prepared, who, body, mails):
+async def behind(prepared, case):
+    who, body, mails = case
     async with fresh_server(prepared) as (serve, relay):
         moves = enumerate(PAIRS_MOVES)
 
@@ -153,20 +156,61 @@ async def computer_behind_40_boards(prepared):
         return await timed(serve, relay, "player2", challenge, until=["player2"])
 
 
-async def main():
+def install_hanging_plugin(folder):
+    """Returns the environment in which a server has Laps, which hangs at its third step."""
+    (info := folder / "laps-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: laps\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[turnpost.games]\nlaps = tests.laps:FaultyLaps\n")
+    (folder / "fault").write_text("parse sleeps")
+    return {"PYTHONPATH": f"{folder}:{REPOSITORY}", "LAPS_FAULT": str(folder / "fault")}
+
+
+async def behind_hanging_previews(prepared, strangers=4):
+    """The pair plays Laps too, with a move on a new board each time, since the third would hang."""
+    with tempfile.TemporaryDirectory() as name:
+        async with fresh_server(prepared, install_hanging_plugin(Path(name))) as (serve, relay):
+            who, first = PAIR[0], LARGE[-1] + 1
+            challenges = f"laps challenge {' '.join(PAIR)}\n" * 20
+            await timed(serve, relay, who, "", challenges, until=[])
+            await relay.reaches(41, *PAIR)
+            moves = (f"laps move {first + n // 2} {who} secret s{n % 2 + 1}" for n in range(2, 40))
+
+            def move():
+                return timed(serve, relay, who, next(moves), until=PAIR)
+
+            def preview(by):
+                line = f"laps preview {first} s1 s2 s3 {by}"
+                return timed(serve, relay, by, line, until=[by])
+
+            idle = statistics.median([await move() for _ in range(12)][4:])
+            previews = asyncio.gather(*(preview(f"stranger{n}") for n in range(strangers)))
+            times = []
+            while len(times) < 26 and not previews.done():
+                times.append(await move())
+                await asyncio.sleep(0.2)
+            memory = peak_megabytes(serve.process.pid)
+            assert min(await previews) > 5
+            return max(times), idle, max(times) / idle, memory
+
+
+async def main(wanted=""):
+    rows = {title: partial(behind, case=case) for title, case in CASES.items()}
+    rows["4 previews that hang in the same game"] = behind_hanging_previews
     with tempfile.TemporaryDirectory() as name:
         prepare(prepared := Path(name) / "data")
         print(f"{'Behind':38}{'Slowest':>10}{'Idle':>9}{'Ratio':>7}{'Memory':>9}")
-        for title, case in CASES.items():
-            runs = [await behind(prepared, *case) for _ in range(3)]
+        for title in (title for title in rows if wanted in title):
+            runs = [await rows[title](prepared) for _ in range(3)]
             worst, idle, ratio, memory = map(statistics.median, zip(*runs, strict=True))
             print(
                 f"{title:38}{worst * 1000:7.0f} ms{idle * 1000:6.0f} ms{ratio:7.1f}{memory:6.0f} MB"
             )
+        if wanted:
+            return
         waits = [await computer_behind_40_boards(prepared) for _ in range(3)]
         thinking_times = statistics.median(waits) / THINKING_SECONDS
         print(f"The computer's answer behind 40 boards: {thinking_times:.1f} thinking times")
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    asyncio.run(main(*sys.argv[1:]))
