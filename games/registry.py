@@ -21,9 +21,9 @@ _LEFT_OUT = "PLUGINS_LEFT_OUT_OF_TURNPOST"
 @dataclass(frozen=True)
 class GameRegistry:
     games: dict[str, Game] = field(default_factory=dict)
-    #: By entry point, why a plugin is not loaded.
+    #: This says why each plugin was not loaded, by the name of its entry point.
     refused: dict[str, str] = field(default_factory=dict)
-    #: By entry point, what to install for a game that needs an extra.
+    #: This says what to install for each game that lacks its extra.
     extras: dict[str, str] = field(default_factory=dict)
 
 

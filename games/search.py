@@ -24,9 +24,9 @@ PositionT = TypeVar("PositionT", bound="Position")
 _WIN = 10_000
 #: An estimate never reads as a certainty.
 _SUREST = 0.95
-#: Well inside Python's limit on recursion.
+#: This stays well inside Python's limit on recursion.
 _DEEPEST = 200
-#: Bounds the memory of a long search.
+#: This bounds the memory of a long search.
 _MOST_REMEMBERED = 1_000_000
 
 

@@ -32,7 +32,7 @@ class Layout(NamedTuple):
         return point != OFF and self.theirs[BAR - point] == 1
 
 
-class Step(NamedTuple):
+class CheckerStep(NamedTuple):
     """One checker goes from `source` to `target`, by the mover's numbers."""
 
     source: int
@@ -41,12 +41,12 @@ class Step(NamedTuple):
     def __str__(self) -> str:
         return f"{_NAMES[self.source]}/{_NAMES[self.target]}"
 
-    def mirrored(self) -> "Step":
+    def mirrored(self) -> "CheckerStep":
         """The same step by the other side's numbers."""
-        return Step(*(point if point in (OFF, BAR) else BAR - point for point in self))
+        return CheckerStep(*(point if point in (OFF, BAR) else BAR - point for point in self))
 
 
-Steps = tuple[Step, ...]
+Steps = tuple[CheckerStep, ...]
 
 _NAMES = ("off", *map(str, range(1, BAR)), "bar")
 _AT_THE_START = tuple({24: 2, 13: 5, 8: 3, 6: 5}.get(point, 0) for point in range(BAR + 1))
@@ -72,7 +72,7 @@ def multiplier(loser: Checkers) -> int:
     return 3 if rearmost(loser) >= BAR - HOME else 2
 
 
-def steps_with(layout: Layout, die: int, highest: int = BAR) -> list[Step]:
+def steps_with(layout: Layout, die: int, highest: int = BAR) -> list[CheckerStep]:
     """Every step that one die allows, from points up to `highest`."""
     mine, theirs = layout
     rear = rearmost(mine)
@@ -82,13 +82,13 @@ def steps_with(layout: Layout, die: int, highest: int = BAR) -> list[Step]:
             continue
         if source > die:
             if theirs[BAR - source + die] < 2:
-                steps.append(Step(source, source - die))
+                steps.append(CheckerStep(source, source - die))
         elif rear <= HOME and source in (die, rear):
-            steps.append(Step(source, OFF))
+            steps.append(CheckerStep(source, OFF))
     return steps
 
 
-def moved(layout: Layout, step: Step) -> Layout:
+def moved(layout: Layout, step: CheckerStep) -> Layout:
     source, target = step
     mine = list(layout.mine)
     mine[source] -= 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from turnpost.games.backgammon.match import Match
 from turnpost.games.backgammon.prospects import Prospects
 
-#: What a game to come is taken to be worth, and how often: with a live cube, and with a dead one.
+#: These say what a later game is worth, and how often, with a live cube and with a dead one.
 _WITH_THE_CUBE = {1: 0.35, 2: 0.45, 4: 0.2}
 _WITHOUT = {1: 0.75, 2: 0.25}
 #: A player who could always double at just the right moment would have 1 here.

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from turnpost.games.backgammon.checkers import BAR, OFF, SIDES, Step, Steps
+from turnpost.games.backgammon.checkers import BAR, OFF, SIDES, CheckerStep, Steps
 from turnpost.games.backgammon.moves import Call, Opener, Roll
 from turnpost.games.notation import fold
 
@@ -67,11 +67,11 @@ def read(text: str, *, is_doubled: bool = False) -> Written | Call | Roll | Open
 def _read_turn(text: str) -> Written | None:
     leading = _LEADING_ROLL.match(text)
     at = leading.end() if leading else 0
-    legs: list[Step] = []
+    legs: list[CheckerStep] = []
     while path := _PATH.match(text, at):
         points = [_point(name) for name in _POINT.findall(path["points"])]
         times = 2 if path["twice"] else int(path["times"] or 1)
-        legs += [*map(Step, points, points[1:])] * times
+        legs += [*map(CheckerStep, points, points[1:])] * times
         at = path.end()
     if not legs or at < len(text):
         return None

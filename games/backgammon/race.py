@@ -12,7 +12,7 @@ _COST = (0, 2.2, 2.7, 3.4, 4.2, 5, 6, *(point + 0.5 for point in range(HOME + 1,
 _COST_OF_A_SPARE = (0, 3.4, 3.5, 3.8, *_COST[4:])
 #: The last roll is seldom used in full.
 _LAST_ROLL = 5.5
-#: The variance of a number of rolls, for each roll.
+#: Each roll that a race needs adds this much to the variance of its length.
 _VARIANCE = 0.22
 #: With this factor the logistic curve is close to the normal one, but never quite flat.
 _LOGISTIC = 1.7

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from turnpost.games.backgammon.checkers import (
+    CheckerStep,
     Dice,
     Layout,
-    Step,
     Steps,
     moved,
     steps_with,
@@ -42,5 +42,5 @@ def routes(start: Route, legs: Steps) -> Iterator[Route]:
     for route in start.onward():
         source, reached = route.steps[-1]
         if source == leg.source and reached >= leg.target:
-            rest = [Step(reached, leg.target)] if reached > leg.target else []
+            rest = [CheckerStep(reached, leg.target)] if reached > leg.target else []
             yield from routes(route, (*others, *rest))

@@ -20,7 +20,7 @@ _BLUR = {Level.STRONG: 0.0, Level.MEDIUM: 0.1, Level.EASY: 0.3}
 _RIVALS, _NEAR = 6, 0.03
 #: It thinks for this share of the time, less the seconds that each verdict takes to write.
 _SHARE_OF_THE_TIME, _WRITING = 0.8, 0.00001
-#: 1 and -1 are for what is proved.
+#: An estimate stays within this, since 1 and -1 are for what is proved.
 _SUREST = 0.999
 
 

@@ -8,8 +8,8 @@ from turnpost.games.backgammon.checkers import (
     OFF,
     SIDES,
     Checkers,
+    CheckerStep,
     Layout,
-    Step,
     Steps,
     pips,
     plays,
@@ -71,7 +71,7 @@ class Notice:
 @dataclass(frozen=True)
 class Target:
     point: int
-    #: All the steps so far, this one too.
+    #: This holds all the steps so far, including this one.
     text: str
     ends_turn: bool
     hits: bool
@@ -167,7 +167,10 @@ def _event(event: news.Event, near: int) -> TurnView | Notice:
     text, roll = spaced(event.steps), event.roll.name
     if event.side == near:
         return TurnView(side, roll, text, "", event.steps, event.hits, event.was_forced)
-    steps, hits = tuple(map(Step.mirrored, event.steps)), tuple(BAR - hit for hit in event.hits)
+    steps, hits = (
+        tuple(map(CheckerStep.mirrored, event.steps)),
+        tuple(BAR - hit for hit in event.hits),
+    )
     return TurnView(side, roll, text, spaced(steps), steps, hits, event.was_forced)
 
 
@@ -189,10 +192,12 @@ def _trail(position: BackgammonPosition, events: list[TurnView | Notice]) -> tup
 
 
 def _targets(layout: Layout, roll: Roll, so_far: Route) -> dict[int, list[Target]]:
-    ways: dict[Step, list[Route]] = {}
+    ways: dict[CheckerStep, list[Route]] = {}
     for first in drafts.next_steps(layout, roll, so_far):
         for route in drafts.runs(layout, roll, first):
-            ways.setdefault(Step(first.steps[-1].source, route.steps[-1].target), []).append(route)
+            ways.setdefault(CheckerStep(first.steps[-1].source, route.steps[-1].target), []).append(
+                route
+            )
     targets: dict[int, list[Target]] = {}
     for (source, point), routes in ways.items():
         route = min(routes, key=lambda route: len(route.steps))

@@ -59,7 +59,7 @@ class Engine:
             return {line["pv"][0]: line["score"].relative for line in scored}
 
         async def analyse(program: UciProtocol) -> list[Verdict]:
-            # One ply first, since a search that the clock cuts short may leave moves out.
+            # One ply is searched first, since a search that is cut short may leave moves out.
             scores = await scores_within(program, Limit(depth=1))
             scores |= await scores_within(program, _until(deadline))
             if any(move.step not in scores for move in moves):
@@ -72,7 +72,7 @@ class Engine:
         self, question: Callable[[UciProtocol], Awaitable[AnswerT]], seconds: float
     ) -> AnswerT:
         try:
-            with ThreadPoolExecutor(1) as thread:  # The caller's may have an event loop already.
+            with ThreadPoolExecutor(1) as thread:  # The caller's thread may have an event loop.
                 return thread.submit(asyncio.run, self._run(question, seconds + _PATIENCE)).result()
         except TimeoutError:
             cause = "it did not answer in time, or does not speak UCI"
@@ -124,7 +124,7 @@ def _with_history(position: ChessPosition) -> chess.Board:
 def _verdict(position: ChessPosition, move: Move, score: Score) -> Verdict:
     if outcome := position.play(move).outcome:
         return Verdict.final(str(move), outcome.winner, position.turn)
-    mate = score.mate()  # In moves of the winner.
+    mate = score.mate()  # It is counted in moves of the winner.
     if mate is None:
         return Verdict(str(move), None, 0, estimate_of(score.score() or 0))
     if mate > 0:

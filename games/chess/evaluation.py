@@ -7,7 +7,7 @@ import chess
 
 from turnpost.games.chess.position import ChessPosition
 
-#: By the kind of piece. The king's keeps it out of exchanges on a guarded square.
+#: Each kind of piece has a value. The king's keeps it out of exchanges on a guarded square.
 _WORTH = (0, 100, 310, 325, 500, 920, 20_000)
 #: The lead that reads as an estimate of a half.
 _HALF_WON = 300

@@ -44,7 +44,7 @@ _WING = r"(?:(?:king|queen)(?:['\u2019]?s)?[ -]?side|short|long)"
 _CASTLE = "castl(?:es?|ing)"
 #: With no wing named, it is chat unless the player can castle.
 CASTLING_ANYHOW = re.compile(r"(?:i(?:['\u2019]ll| will)? )?castles?", re.IGNORECASE)
-# Not `ooo` alone, which is a word of chat.
+# This leaves out `ooo` alone, which is a word of chat.
 _CASTLING = re.compile(
     rf"[o0](?: ?- ?[o0]){{1,2}}|{_CASTLE} (?:(?:on |to )(?:the )?)?{_WING}|{_WING} {_CASTLE}"
 )
@@ -54,7 +54,7 @@ _CASTLING = re.compile(
 class Reading:
     """What a text says of a move, legal or not."""
 
-    #: None where only the square that it leaves names the piece.
+    #: It is None if the text names the piece only by the square that it leaves.
     kind: chess.PieceType | None
     #: The squares that the piece may stand on.
     sources: chess.Bitboard

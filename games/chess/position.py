@@ -12,9 +12,9 @@ from turnpost.games.chess.pieces import SIDES, Move, side_of
 from turnpost.games.errors import IllegalMove, UnreadableMove
 from turnpost.games.interface import Outcome
 
-#: Fifty moves by each side.
+#: That is fifty moves by each side.
 QUIET_PLIES_TO_DRAW = 100
-#: A little to the king's side of it, which makes e4 the first move of all.
+#: The centre is taken a little to the king's side, which makes e4 the first move of all.
 _FROM_CENTRE = [
     abs(chess.square_file(square) - 3.6) + abs(chess.square_rank(square) - 3.5)
     for square in chess.SQUARES
@@ -23,7 +23,7 @@ _FROM_CENTRE = [
 
 @dataclass(frozen=True)
 class ChessPosition:
-    #: Never changed: whoever wants to try a move makes a copy.
+    #: It is never changed, so whoever wants to try a move makes a copy.
     board: chess.Board
     #: What counts for a repetition: of this board, and then of each back to the first of `quiet`.
     seen: tuple[Hashable, ...]

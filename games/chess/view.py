@@ -13,14 +13,14 @@ from turnpost.games.errors import IllegalMove
 class PieceView:
     side: str
     name: str
-    #: A capital for White.
+    #: It is a capital for a white piece.
     letter: str
 
 
 @dataclass(frozen=True)
 class Square:
     name: str
-    #: From the reader's top left.
+    #: These count from the reader's top left.
     column: int
     row: int
     is_dark: bool
@@ -44,7 +44,7 @@ class MoveView:
 
 @dataclass(frozen=True)
 class ChessView:
-    #: In the reader's reading order.
+    #: They run row by row from the reader's top left.
     squares: tuple[Square, ...]
     #: The side at the top, and the reader's.
     far: str

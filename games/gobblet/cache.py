@@ -39,7 +39,7 @@ def prepared_table(progress: Callable[[float], None] | None = None) -> Table:
         with _locked(path.parent):
             # Whoever held the lock may have built it.
             if not (table := stored_table()):
-                # Better to fail now than after the work.
+                # A folder that cannot be written should fail now, and not after the work.
                 tempfile.TemporaryFile(dir=path.parent).close()
                 data = build(report)
                 _write(path, data)
@@ -49,7 +49,7 @@ def prepared_table(progress: Callable[[float], None] | None = None) -> Table:
 
 
 def build(progress: Callable[[float], None]) -> bytes:
-    # Imported here, so that only a process that solves pays for NumPy.
+    # It is imported here, so that only a process that solves pays for NumPy.
     from turnpost.games.gobblet.solver import solve
 
     return pack(solve(lambda done: progress(done * _SOLVING)))
@@ -74,7 +74,7 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def _write(path: Path, data: bytes) -> None:
-    # One fixed name, so that the next build takes over what a kill at this very moment leaves.
+    # The name is fixed, so that the next build replaces what a killed one has left.
     draft = path.with_suffix(".part")
     try:
         with draft.open("wb") as file:

@@ -70,7 +70,7 @@ def layer_moves(layer: Layer) -> list[tuple[Layer, int]]:
     own, other = layer
     sources = [bit(square) for square in members(own)]
     if len(sources) < RULES.copies:
-        sources.append(0)  # The reserve.
+        sources.append(0)  # This stands for the reserve.
     targets = [bit(square) for square in RULES.squares if not bit(square) & (own | other)]
     return [
         ((own ^ source | target, other), source | target)

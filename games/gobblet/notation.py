@@ -59,7 +59,7 @@ def read_move(text: str, width: int) -> Move | None:
     if written := _PLACE.fullmatch(text) or _PLACE_BACKWARDS.fullmatch(text):
         target = _read_square(written["target"], width)
         return None if target is None else Place(_SIZES[written["size"]], target)
-    # Not `top-left`, which is one square.
+    # `top-left` is not split, since it is one square.
     if (written := _SHIFT.fullmatch(text)) and not re.fullmatch(f"(the )?{_NAME}", text):
         source, target = (_read_square(written[end], width) for end in ("source", "target"))
         return None if source is None or target is None else Shift(source, target)

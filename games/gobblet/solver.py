@@ -9,7 +9,7 @@ from turnpost.games.gobblet.planes import Bits, Planes, next_planes
 
 #: The binary digits of a distance in plies.
 _DIGITS = 5
-#: Only for the progress bar.
+#: Only the progress bar uses this.
 _EXPECTED_PLIES = 28
 
 

@@ -19,7 +19,7 @@ class PieceView:
 @dataclass(frozen=True)
 class Square:
     number: int
-    #: From the top down.
+    #: They are listed from the top down.
     pile: tuple[PieceView, ...]
 
 

@@ -15,7 +15,7 @@ _VALUES = {word: value for value, word in enumerate(_NUMBERS, 1)} | {
     **dict.fromkeys(("a pair of", "pair of"), 2),
 }
 
-# Apostrophes and multiplication signs, as phones write them.
+# Phones write apostrophes and multiplication signs in these ways.
 _SIGNS = str.maketrans("\u2018\u2019\u02bc`\u00d7\u2715\u2716*", "''''xxxx")
 _COUNT = rf"(?P<count>\d+|{'|'.join(_NUMBERS)})"
 _FACE = rf"(?P<face>\d|{'|'.join(_UNITS[:6])}|ace)"

@@ -69,7 +69,7 @@ def verdicts(view: LiarsDiceView) -> list[Verdict]:
 
 
 def _safeties(view: LiarsDiceView, me: int, *, reads_bids: bool) -> dict[Move, float]:
-    # Imported here, so that only a process that thinks about this game pays for NumPy.
+    # It is imported here, so that only a process that plays this game pays for NumPy.
     from turnpost.games.liarsdice.safety import safeties
 
     return safeties(view, me, reads_bids=reads_bids)

@@ -11,6 +11,8 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -18,6 +20,8 @@ from typing import Any, TypeVar
 
 ResultT = TypeVar("ResultT")
 _STARTING_SECONDS = 60
+#: A call waits so long for a busy process to come free, before another is started.
+_MOMENT_SECONDS = 0.01
 
 
 class CallFailed(Exception):
@@ -50,6 +54,7 @@ class ProcessPool:
         self._threads = ThreadPoolExecutor(size, "process-pool")
         self._idle: list[_Child] = []
         self._busy: set[_Child] = set()
+        self._starting = threading.Lock()
         self._stops = 0
         atexit.register(self.stop)
 
@@ -74,14 +79,12 @@ class ProcessPool:
     def _call(
         self, stops: int, function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float
     ) -> Any:
-        child = self._take_idle() or _Child()
+        child = self._take_idle() or self._wait_or_start()
         self._busy.add(child)
         try:
             if stops != self._stops:  # The pool was stopped before this call had its process.
                 child.close()
                 raise Died("its process was stopped")
-            if child.is_new:
-                self._initialize(child)
             return child.call(function, arguments, seconds)
         finally:
             self._busy.remove(child)
@@ -96,7 +99,14 @@ class ProcessPool:
             return child
         return None
 
-    def _initialize(self, child: "_Child") -> None:
+    def _wait_or_start(self) -> "_Child":
+        """Processes start one by one, so that a burst of quick calls does not start them all."""
+        with self._starting:
+            time.sleep(_MOMENT_SECONDS)
+            return self._take_idle() or self._start()
+
+    def _start(self) -> "_Child":
+        child = _Child()
         try:
             child.call(os.nice, (self._niceness,), _STARTING_SECONDS)
             if self._initializer:
@@ -104,13 +114,13 @@ class ProcessPool:
         except CallFailed as failure:
             child.close()
             raise ChildProcessError(f"A child process did not start: {failure}") from None
+        return child
 
 
 class _Child(subprocess.Popen[bytes]):
     """Our end of one process, which runs `child.py`."""
 
     def __init__(self) -> None:
-        self.is_new = True
         self._socket, theirs = socket.socketpair()
         self._replies = self._socket.makefile("rb")
         with theirs:
@@ -127,7 +137,6 @@ class _Child(subprocess.Popen[bytes]):
     def call(self, function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> Any:
         # The call is pickled apart, so that the child reads all of it even if an import fails.
         request = pickle.dumps((seconds, pickle.dumps((function, arguments))))
-        self.is_new = False
         self._socket.settimeout(seconds)
         try:
             self._socket.sendall(request)

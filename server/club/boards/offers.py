@@ -50,7 +50,7 @@ def ask_undo(tx: Transaction, seat: Seat) -> None:
 def accept(tx: Transaction, seat: Seat) -> None:
     board, (offer, offerer) = seat.board, _offer_for(seat)
     if any(player is not seat.player for player in board.answerers):
-        # With no new revision, so that the others can answer the mail that they have.
+        # The revision stays, so that the others can answer the mail that they have.
         seat.agrees = True
         log.record(tx, Agreed(board, seat.player, offer))
     elif offer is Offer.UNDO:
@@ -81,7 +81,7 @@ def last_move_by(seat: Seat) -> int | None:
 
 
 def open_moves(board: Board) -> Iterator[tuple[int, Seat]]:
-    """The players' moves that are not final, from the last: how many came before, and whose."""
+    """Yield each move that is not final, latest first, as the count before it and its seat."""
     first = 1 if board.swapped else 0  # A swap makes the first move final.
     for count in reversed(range(first, len(board.moves))):
         position = position_of(board, count)

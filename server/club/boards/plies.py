@@ -30,10 +30,10 @@ _MOST_IN_A_ROW = 1000
 @dataclass(frozen=True)
 class Planned:
     kind: type[Ply]
-    #: Who makes it, or for whom it is made. None for a roll that is no one's.
+    #: This side makes it, or has it made for them. It is None for a roll that is no one's.
     side: int | None
     after: Position
-    #: As `Board.masks` holds it; empty if all see the move as it is.
+    #: This is its entry for `Board.masks`. It is empty if all see the move as it is.
     mask: dict[str, str]
 
     def event(self, board: Board, player: Player | None, *, was_queued: bool = False) -> Ply:
@@ -51,8 +51,9 @@ def planned(position: Position, move: str) -> Planned:
     mask = {str(side): text for side, text in enumerate(own) if text != public}
     if mask or public != move:
         mask[PUBLIC] = public
-    kind = Rolled if position.chances else Forced if position.forced_move else Moved
-    return Planned(kind, position.rolls_for if position.chances else position.turn, after, mask)
+    if position.chances:
+        return Planned(Rolled, position.rolls_for, after, mask)
+    return Planned(Forced if position.forced_move else Moved, position.turn, after, mask)
 
 
 def plan(board: Board, move: str | None = None) -> list[Planned]:
@@ -61,8 +62,10 @@ def plan(board: Board, move: str | None = None) -> list[Planned]:
     while True:
         if move is None and position.chances:
             assert board.seed
-            move = dice.roll(board.seed, rolls := rolls + 1, position.chances)
-        if (move := move or position.forced_move) is None:
+            rolls += 1
+            move = dice.roll(board.seed, rolls, position.chances)
+        move = move or position.forced_move
+        if move is None:
             position.check()
             return plies
         if len(plies) == _MOST_IN_A_ROW:
@@ -99,8 +102,7 @@ def store(board: Board, ply: Planned, seconds: int) -> None:
         board.masks = {**board.masks, str(len(board.moves)): ply.mask}
     if ply.kind is Rolled:
         board.rolls += 1
-    # Even the same value would put the seat through the flush.
-    if ply.kind is Moved and ply.side is not None and not board.seats[ply.side].has_moved:
+    if ply.kind is Moved and ply.side is not None:
         board.seats[ply.side].has_moved = True
 
 

@@ -12,9 +12,9 @@ _MOST_REMEMBERED = 20
 
 
 def revise(board: Board) -> None:
-    """After an offer or its answer. An earlier mail can still move, but cannot answer an offer."""
+    """Note an offer or its answer. An earlier mail can still move, but cannot answer an offer."""
     board.same_position = (*board.same_position, str(board.revision))[-_MOST_REMEMBERED:]
-    _step(board)
+    _next_revision(board)
 
 
 def pass_turn(tx: Transaction, board: Board, side: int | None) -> None:
@@ -22,7 +22,7 @@ def pass_turn(tx: Transaction, board: Board, side: int | None) -> None:
     deadlines.stop_clock(tx, board)
     board.turn = side
     deadlines.start_clock(tx, board)
-    _step(board)
+    _next_revision(board)
     if board.same_position:
         board.same_position = ()
 
@@ -31,9 +31,9 @@ def has_same_position(board: Board, revision: int) -> bool:
     return revision == board.revision or str(revision) in board.same_position
 
 
-def _step(board: Board) -> None:
-    """A new revision, which voids the submitted moves."""
-    # By a random step, or a restored board would pass through the revisions of its lost moves.
+def _next_revision(board: Board) -> None:
+    """A new revision voids the submitted moves."""
+    # The step is random, or a restored board would pass through the revisions of its lost moves.
     board.revision = (board.revision + random.randint(1, _LARGEST_STEP)) % LARGEST_ID
     for seat in board.seats:
         if seat.submitted:
