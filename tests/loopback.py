@@ -22,10 +22,12 @@ def free_port():
 
 
 def wait_until(condition, seconds=30):
-    give_up_at = time.monotonic() + seconds
+    began = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < give_up_at, f"still not true after {seconds} s"
-        time.sleep(0.003)
+        waited = time.monotonic() - began
+        assert waited < seconds, f"still not true after {seconds} s"
+        # It asks ever less often, since asking takes the processor from what it waits for.
+        time.sleep(min(0.005 + waited / 10, 0.05))
     return result
 
 

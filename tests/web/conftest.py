@@ -6,6 +6,12 @@ from playwright.sync_api import sync_playwright
 from tests.web.pages import play_link
 
 
+@pytest.fixture(autouse=True)
+def mail_without_pictures(monkeypatch):
+    """Painting them would take longer than the move that a test is about."""
+    monkeypatch.setenv("TURNPOST_DELIVERY__PICTURES", "false")
+
+
 @pytest.fixture
 def site(server):
     """A visitor. In a test that uses `relay`, they come by real HTTP."""
@@ -31,12 +37,14 @@ def link(blobs):
 # Not for the whole session: Playwright keeps an event loop running in this thread while it lives.
 @pytest.fixture(scope="module")
 def chromium():
-    program = shutil.which("chromium")
+    # The headless shell is the same engine without a desktop, and takes a third of the time.
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     if program is None:
         pytest.skip("chromium is not on the PATH")
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    no_gpu = ["--disable-gpu", "--disable-software-rasterizer"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=quiet)
+        browser = playwright.chromium.launch(executable_path=program, args=quiet + no_gpu)
         yield browser
         browser.close()
 
