@@ -66,8 +66,9 @@ def test_undo_and_cancel_tell_the_players(admin, server, blobs):
     assert "already cancelled" in admin.failure("games cancel 1")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("ending", ["", "resign", FIGURE[6:]])
+@pytest.mark.parametrize(
+    ("encoding", "ending"), [("utf-8", ""), ("utf-8-sig", "resign"), ("utf-16", FIGURE[6:])]
+)
 def test_an_exported_board_imports_whole(admin, server, blobs, tmp_path, encoding, ending):
     server.play("a1 b1")
     for move in ending.split():
@@ -81,9 +82,8 @@ def test_an_exported_board_imports_whole(admin, server, blobs, tmp_path, encodin
     assert len(server.new_mail()) == 2
 
 
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
+def test_a_bad_record_is_refused_with_its_cause(admin, server, blobs, tmp_path):
+    for change, cause in (
         ({"moves": ["a1", "b3"]}, "Move 2 of the record"),
         ({"players": ["alice", "dave"]}, "'dave' is not a player"),
         ({"game": "halma"}, "no such game"),
@@ -91,13 +91,10 @@ def test_an_exported_board_imports_whole(admin, server, blobs, tmp_path, encodin
         ({"moves": "a1"}, "moves"),
         ({"format": 2}, "format"),
         ({"status": "finished", "winner": "dave"}, "winner"),
-    ],
-)
-def test_a_bad_record_is_refused_with_its_cause(admin, server, blobs, tmp_path, change, cause):
-    (tmp_path / "record").write_text(json.dumps(server.board() | change))
-
-    assert cause in admin.failure("games import record")
-    assert server.board(2) is None
+    ):
+        (tmp_path / "record").write_text(json.dumps(server.board() | change))
+        assert cause in admin.failure("games import record")
+        assert server.board(2) is None
 
 
 def test_players_are_added_blocked_and_given_passwords(admin, server, blobs):

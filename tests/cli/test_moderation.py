@@ -142,9 +142,9 @@ def test_what_destroys_asks_first(admin, server, cup, monkeypatch, line):
     assert server.boards() != before
 
 
-@pytest.mark.parametrize(
-    ("line", "cause"),
-    [
+def test_bad_input_is_named_and_changes_nothing(admin, server):
+    before = admin.json("players list")
+    for line, cause in (
         ("players ban example.net", "as in @example.net"),
         ("players unban a@example.net", "is not banned"),
         ("players rename alice bob", "is taken"),
@@ -155,10 +155,6 @@ def test_what_destroys_asks_first(admin, server, cup, monkeypatch, line):
         ("players erase nobody", "no player 'nobody'"),
         ("tournaments cancel plate", "no tournament 'plate'"),
         ("backup - --keep 2", "needs a folder"),
-    ],
-)
-def test_bad_input_is_named_and_changes_nothing(admin, server, line, cause):
-    before = admin.json("players list")
-
-    assert cause in admin.failure(line)
-    assert (admin.json("players list"), server.new_mail()) == (before, [])
+    ):
+        assert cause in admin.failure(line)
+        assert (admin.json("players list"), server.new_mail()) == (before, [])

@@ -29,7 +29,9 @@ def saved(record):
     return record
 
 
-def test_a_true_record_verifies_against_the_hash_of_the_first_mail(admin, server, record):
+def test_a_true_record_verifies_against_the_first_mail_and_keeps_its_seed_on_import(
+    admin, server, record
+):
     promised = server.sent[2].words.partition("seed: ")[2].split()[0]
     rolls = sum(move.startswith("roll:") for move in record["moves"])
 
@@ -39,6 +41,8 @@ def test_a_true_record_verifies_against_the_hash_of_the_first_mail(admin, server
         "seed_sha256": promised,
     }
     assert "not what you gave" in admin.failure(f"verify r.json --sha256 {'0' * 64}")
+    imported = admin.json("games import r.json")
+    assert (imported["moves"], imported["seed"]) == (record["moves"], record["seed"])
 
 
 def test_any_changed_roll_fails_and_is_not_imported(admin, record):
@@ -50,24 +54,16 @@ def test_any_changed_roll_fails_and_is_not_imported(admin, record):
             assert f"of the seed is {move}" in admin.failure("games import r.json")
 
 
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
+def test_what_cannot_be_verified_says_why(admin, record):
+    for change, cause in (
         ({"seed": "0" * 64}, "not what the record says"),
         ({"seed": "dice", "seed_sha256": None}, "not one of ours"),
         ({"seed": None}, "once it has ended"),
         ({"game": "blobs"}, "Blobs has no dice"),
         ({"moves": 3}, "no record that we can read: moves"),
-    ],
-)
-def test_what_cannot_be_verified_says_why(admin, record, change, cause):
-    saved(record | change)
-    assert cause in admin.failure("verify r.json")
-
-
-def test_an_imported_finished_board_still_verifies(admin, record):
-    imported = admin.json("games import r.json")
-    assert (imported["moves"], imported["seed"]) == (record["moves"], record["seed"])
+    ):
+        saved(record | change)
+        assert cause in admin.failure("verify r.json")
 
 
 def test_an_imported_running_board_gets_a_new_seed_for_its_later_rolls(admin, server, record):

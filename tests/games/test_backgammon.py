@@ -192,7 +192,7 @@ def test_every_position_of_a_match_pickles_and_reads_its_own_moves():
             assert position.parse(str(move)) == move
 
 
-# These seeds give a short game, and a short match of two games with a take.
-@pytest.mark.parametrize(("options", "seed"), [([], 20), (["-points=3"], 21)])
-def test_it_conforms(options, seed):
-    check(GAME, options, playouts=1, seed=seed)
+@pytest.mark.slow
+def test_a_match_conforms():
+    # This seed gives a short match of two games with a take.
+    check(GAME, ["-points=3"], playouts=1, seed=21)

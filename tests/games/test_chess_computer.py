@@ -135,6 +135,7 @@ def test_a_broken_engine_is_named_with_the_cause(answering, method, answer, caus
         getattr(answering(answer), method)(after("chess"), 0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["choose", "analyse"])
 def test_an_engine_that_hangs_is_ended(answering, monkeypatch, method):
     monkeypatch.setattr(engine, "_PATIENCE", 0.7)

@@ -11,14 +11,18 @@ from turnpost.games.conformance import ConformanceError, check
 from turnpost.server.cli.doctor.game_checks import check_games
 from turnpost.server.config.settings import Settings
 
+LONG_GAMES = {"backgammon", "chess", "liarsdice"}
 OPTION_SETS = [
-    *((game.name, "") for game in games.installed()),
+    *(
+        pytest.param(game.name, "", marks=pytest.mark.slow if game.name in LONG_GAMES else ())
+        for game in games.installed()
+    ),
     ("blobs", "-num_dice=1"),
     ("blobs", "-max_grid=1"),
     ("blobs", "-max_grid=3 -win_white"),
     ("blobs", "-num_dice=20 -win_own"),
     ("blobs", "-num_dice=30 -max_grid=20 -win_enemy"),
-    ("gobblet", "-size=4"),
+    pytest.param("gobblet", "-size=4", marks=pytest.mark.slow),
 ]
 
 

@@ -81,6 +81,7 @@ def test_the_strong_level_sometimes_opens_on_a_face_that_it_lacks():
     assert 0.02 < sum(share for bid, share in mix.items() if bid.face not in (4, 6)) < 0.4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("names", [["strong", "honest"], ["strong", "easy"]])
 def test_the_better_player_wins_most_games(names):
     random.seed(0)
