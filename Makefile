@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-MOST_SQL := tests/club tests/cli/test_moderation.py tests/commands/test_looking.py tests/outgoing/test_d*.py
+PYTEST := $(BIN)/pytest --dist worksteal --maxprocesses 8
+CORES := $(shell getconf _NPROCESSORS_ONLN)
+ON_POSTGRESQL := tests/club tests/commands tests/web tests/cli/test_admin.py tests/cli/test_moderation.py \
+	tests/outgoing/test_d*.py
 
 # Where this is set, each of the many processes that the tests start compiles the project again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -11,12 +14,13 @@ run: .venv/run.done
 	@exec $(BIN)/turnpost serve
 
 test: .venv/dev.done
-	$(BIN)/pytest -n auto --dist worksteal -m "not programs and not slow"
+	$(PYTEST) -n $(CORES) -m "not programs and not slow"
 
-# Adds the slow tests and those that need other programs, and runs those with the most SQL again on PostgreSQL.
+# Adds the slow tests and those that need other programs. Many of them wait for a process, so they
+# get one worker more. Then a few tests that between them run all of the SQL repeat on PostgreSQL.
 test-all: test
-	$(BIN)/pytest -n auto --dist worksteal -m "programs or slow"
-	$(BIN)/pytest -n auto --dist worksteal --postgresql $(MOST_SQL)
+	$(PYTEST) -n $$(($(CORES) + 1)) -m "programs or slow"
+	$(PYTEST) -n $(CORES) -m "not programs" --postgresql --distinct-sql $(ON_POSTGRESQL)
 
 lint: .venv/dev.done
 	$(BIN)/ruff check .

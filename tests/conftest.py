@@ -8,6 +8,7 @@ import pytest
 from argon2 import PasswordHasher
 from sqlalchemy import create_engine, make_url
 
+from tests.distinct_sql import DistinctSql
 from tests.games.example import example_game_path  # noqa: F401
 from tests.games.table import gobblers_table, shared_cache  # noqa: F401
 from tests.harness import direct_server, running_server
@@ -29,13 +30,17 @@ def pytest_addoption(parser):
     parser.addoption(
         "--postgresql",
         action="store_true",
-        help="Run only the first case of each test that starts a server, on PostgreSQL.",
+        help="Run the tests that start a server, on PostgreSQL.",
+    )
+    parser.addoption(
+        "--distinct-sql",
+        action="store_true",
+        help="Leave out the tests whose SQL, at their last run, was all run by the others.",
     )
 
 
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    return min((os.cpu_count() or 1) + 1, 8)  # One more, since many tests wait for a process.
+def pytest_configure(config):
+    config.pluginmanager.register(DistinctSql(config))
 
 
 @pytest.hookimpl(tryfirst=True)  # Before `-m` chooses by the marks.
@@ -46,11 +51,8 @@ def pytest_collection_modifyitems(config, items):
         if _SLOW & set(item.fixturenames):
             item.add_marker("slow")
     if config.getoption("--postgresql"):
-        # A test's other cases run the same SQL.
-        cases = {item.function: item for item in reversed(items) if _starts_a_server(item)}
-        kept = set(cases.values())
-        config.hook.pytest_deselected(items=[item for item in items if item not in kept])
-        items[:] = [item for item in items if item in kept]
+        config.hook.pytest_deselected(items=[item for item in items if not _starts_a_server(item)])
+        items[:] = filter(_starts_a_server, items)
 
 
 def pytest_collection_finish():
@@ -207,11 +209,9 @@ def server(start_server, prepared_server, tmp_path, request):
     if needs_real_signups:
         server = start_server()
         server.sign_up("alice", "bob")
-    else:
-        shutil.copytree(prepared_server.club.settings.data_dir, tmp_path / "data")
-        server = start_server()
-        server.take_over(prepared_server)
-    return server
+        return server
+    shutil.copytree(prepared_server.club.settings.data_dir, tmp_path / "data")
+    return start_server(copy_of=prepared_server)
 
 
 @pytest.fixture

@@ -67,12 +67,6 @@ class Server(ABC):
     def site(self):
         """A new visitor to the web board."""
 
-    def take_over(self, stopped):
-        """Go on where another server stopped, on a copy of its data."""
-        self.sent += stopped.sent
-        self._read = len(self.sent)
-        self.club._verified.update(stopped.club._verified)
-
     def new_mail(self):
         self.settle()
         mails = Mails(self.sent[self._read :])
@@ -111,10 +105,11 @@ class Server(ABC):
 
     def play(self, moves, board=1):
         """Play these moves, each for whoever is to move, and return the mail for the last."""
+        now = self.board(board)
         for move in moves.split():
-            before = self.board(board)
-            mails = self.move(before["turn"], move, board)
-            assert len(self.board(board)["moves"]) > len(before["moves"]), mails
+            mails = self.move(now["turn"], move, board)
+            before, now = now, self.board(board)
+            assert len(now["moves"]) > len(before["moves"]), mails
         return mails
 
     def board(self, number=1):
@@ -219,7 +214,12 @@ class DirectServer(Server):
         super().__init__(club, self.bag.mails)
         self._computer = Computer(club, ThinkingHere(), ThinkingHere())
         self._delivery = Delivery(club.settings, club.database, club.clock, self.bag)
-        clocks.tick(club)  # As a server does when it starts.
+
+    def take_over(self, stopped):
+        """Remember what a stopped server held in memory: its mail and the right passwords."""
+        self.sent += stopped.sent
+        self._read = len(self.sent)
+        self.club._verified.update(stopped.club._verified)
 
     def submit(self, raw, *, by="alice", to=ADDRESS):
         answer = receive(self.club, Arrival(raw, address_of(by) if by else "", (to,)))
@@ -288,7 +288,8 @@ def _until_a_tick():
 
 
 @contextmanager
-def direct_server(data_dir, *, clock=None, **settings):
+def direct_server(data_dir, *, clock=None, copy_of=None, **settings):
+    """`copy_of` is the stopped server whose data has been copied into `data_dir`."""
     settings["delivery"] = {"method": "smtp", "pictures": False} | settings.get("delivery", {})
     with ExitStack() as stack:
         club = stack.enter_context(_opened_club(data_dir, clock, settings))
@@ -296,7 +297,12 @@ def direct_server(data_dir, *, clock=None, **settings):
         runner.get_loop().set_default_executor(InThisThread())
         if club.database.engine.name == "sqlite":  # No test without sockets pulls the plug.
             event.listen(club.database.engine, "checkout", _without_syncing)
-        yield DirectServer(club, runner, stack)
+        server = DirectServer(club, runner, stack)
+        if copy_of:
+            server.take_over(copy_of)
+        else:
+            clocks.tick(club)  # As a server does when it starts.
+        yield server
 
 
 def _without_syncing(connection, record, _proxy):
