@@ -5,8 +5,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from turnpost.server.club.transaction import Club, Transaction
+    from turnpost.server.club.transaction import Club
 
 CONFIG_VARIABLE = "TURNPOST_CONFIG"
 Config = Annotated[
@@ -28,28 +27,6 @@ Config = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
-
-
-def confirm(
-    club: "Club", work: Callable[["Transaction"], object], question: str, *, yes: bool
-) -> None:
-    """Ask, once a trial of the work has shown that it would not be refused."""
-    from turnpost.server.club.transaction.refusal import Refusal
-
-    class Tried(Exception):
-        pass
-
-    def trial(tx: "Transaction") -> None:
-        work(tx)
-        raise Tried
-
-    if not yes:
-        with suppress(Tried):
-            club.run(trial)
-        with suppress(typer.Abort):
-            if typer.confirm(question, err=True):
-                return
-        raise Refusal("Nothing was changed. To go ahead without the question, give --yes.")
 
 
 def existing_club(config: Path | None) -> "Club":
@@ -69,6 +46,10 @@ def print_rows(rows: Sequence[Mapping[str, Any]], *, as_json: bool, if_none: str
         return print_json(rows)
     if not rows:
         return print(if_none)
+    return print_table(rows)
+
+
+def print_table(rows: Sequence[Mapping[str, Any]]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -78,15 +59,8 @@ def print_rows(rows: Sequence[Mapping[str, Any]], *, as_json: bool, if_none: str
     for key in rows[0]:
         table.add_column(key.replace("_", " ").capitalize(), overflow="fold")
     for row in rows:
-        table.add_row(*(Text(_cell(value)) for value in row.values()))  # Text has no markup.
-    return Console(width=None if sys.stdout.isatty() else 1000).print(table)
-
-
-def print_facts(facts: Mapping[str, Any], *, as_json: bool) -> None:
-    if as_json:
-        print_json(facts)
-    else:
-        print("\n".join(f"{key.replace('_', ' ')}: {_cell(value)}" for key, value in facts.items()))
+        table.add_row(*(Text(text_of(value)) for value in row.values()))  # Text has no markup.
+    Console(width=None if sys.stdout.isatty() else 1000).print(table)
 
 
 def print_done(sentence: str, result: object, *, as_json: bool) -> None:
@@ -96,7 +70,7 @@ def print_done(sentence: str, result: object, *, as_json: bool) -> None:
         print(sentence)
 
 
-def _cell(value: object) -> str:
+def text_of(value: object) -> str:
     match value:
         case None | []:
             return "-"
@@ -105,9 +79,9 @@ def _cell(value: object) -> str:
         case datetime():
             return f"{value:%Y-%m-%d %H:%M:%S}"
         case list():
-            return ", ".join(map(_cell, value))
+            return ", ".join(map(text_of, value))
         case dict():
-            return " ".join(f"{key}={_cell(item)}" for key, item in value.items())
+            return " ".join(f"{key}={text_of(item)}" for key, item in value.items())
     return str(value)
 
 

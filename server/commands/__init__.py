@@ -1,3 +1,1 @@
-"""The command language."""
-
-from turnpost.server.commands import families  # noqa: F401  Importing them declares the commands.
+"""The command language: what a letter asks for, and the mail that answers it."""

@@ -15,27 +15,27 @@ from turnpost.server.club.boards.seats import set_aside_reason
 from turnpost.server.club.telling.post import Answer, answer
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.commands.chat import has_prose, with_asides, with_prose_from
+from turnpost.server.commands.command import Command
+from turnpost.server.commands.command_steps import from_follow_up, from_lines, from_subject
 from turnpost.server.commands.contents import Contents
-from turnpost.server.commands.grammar import Call
 from turnpost.server.commands.prose.meaning import Word
 from turnpost.server.commands.replies import boards, members, signups
 from turnpost.server.commands.replies.context import Context, context_of
 from turnpost.server.commands.steps import Agenda, Kind, Step, refusing
-from turnpost.server.commands.whole_commands import from_follow_up, from_lines, from_subject
 
 
 def draw_up(tx: Transaction, contents: Contents) -> Agenda:
     """A reply from another spelling of its mailbox counts, from here on, as from the known one."""
     context = context_of(tx, contents.addressed + contents.answered)
     contents = _with_prose(tx, contents, context)
-    commands = from_subject(tx, contents, context)
-    if not (commands or (context.seat and boards.opens_with_act(context.seat, contents))):
-        commands = from_lines(tx, contents, context) or from_follow_up(tx, contents, context)
-        commands = commands and _with_other_words(tx, contents, context, commands)
-    if context.home and not commands:
+    listed = from_subject(tx, contents, context)
+    if not (listed or (context.seat and boards.opens_with_act(context.seat, contents))):
+        listed = from_lines(tx, contents, context) or from_follow_up(tx, contents, context)
+        listed = listed and _with_other_words(tx, contents, context, listed)
+    if context.home and not listed:
         tx.sender = replace(tx.sender, email=context.home)
-    agenda = _as_reply(tx, contents, context, commands) or _with_no_command(contents, context)
-    return replace(agenda, old=0 if contents.is_unfit_for_chat else len(contents.old_calls))
+    agenda = _as_reply(tx, contents, context, listed) or _with_no_command(contents, context)
+    return replace(agenda, old=0 if contents.is_unfit_for_chat else len(contents.old_commands))
 
 
 def for_banned_sender(tx: Transaction, contents: Contents) -> Agenda:
@@ -47,28 +47,24 @@ def for_banned_sender(tx: Transaction, contents: Contents) -> Agenda:
 
 
 def _with_other_words(
-    tx: Transaction, contents: Contents, context: Context, commands: Agenda
+    tx: Transaction, contents: Contents, context: Context, listed: Agenda
 ) -> Agenda:
     """The commands of a reply, after what its other words ask for."""
-    seat, calls = context.seat, [step.call for step in commands.steps if step.call]
+    seat, commands = context.seat, [step.command for step in listed.steps if step.command]
     if not (context.player and context.home) or (
-        seat and any(c.board_number == seat.board.id for c in calls)
+        seat and any(c.board_number == seat.board.id for c in commands)
     ):
-        return commands
-    end = next((at for at, call in contents.calls if "speech" in call.command.parameters), None)
+        return listed
+    end = next((at for at, command in contents.commands if command.takes_text), None)
     contents = replace(contents, lines=contents.lines[:end])  # The rest is that command's text.
     if not has_prose(contents, context.player):
-        return commands
+        return listed
     reply = (
         boards.agenda_for(tx, contents, context)
         if seat
         else members.to_message(tx, contents, context)
     )
-    return (
-        replace(commands, steps=reply.steps + commands.steps, is_multiple=True)
-        if reply
-        else commands
-    )
+    return replace(listed, steps=reply.steps + listed.steps, is_multiple=True) if reply else listed
 
 
 def _with_prose(tx: Transaction, contents: Contents, context: Context) -> Contents:
@@ -76,30 +72,30 @@ def _with_prose(tx: Transaction, contents: Contents, context: Context) -> Conten
     if not any(line.reading for line in contents.lines):
         return contents
     subject = contents.subject.reading
-    calls = [(-1, subject)] if isinstance(subject, Call) else []
-    if not calls or contents.is_follow_up:
+    commands = [(-1, subject)] if isinstance(subject, Command) else []
+    if not commands or contents.is_follow_up:
         if context.player and context.home:
             contents = with_prose_from(tx, contents, 0, [context.player.userid])
             return with_asides(contents, context.player, at_board=context.seat is not None)
-        calls = contents.calls or calls
-    for at, call in calls:
-        if "speech" in call.command.parameters:
-            return with_prose_from(tx, contents, at + 1, call.userids[:1])
+        commands = contents.commands or commands
+    for at, command in commands:
+        if command.takes_text:
+            return with_prose_from(tx, contents, at + 1, command.userids[:1])
     return contents
 
 
 def _as_reply(
-    tx: Transaction, contents: Contents, context: Context, commands: Agenda | None
+    tx: Transaction, contents: Contents, context: Context, listed: Agenda | None
 ) -> Agenda | None:
     if context.lost_board:
-        return _after_lost_game(context.lost_board, commands)
+        return _after_lost_game(context.lost_board, listed)
     if context.to_confirm and not members.says_no(contents):
         confirm = Step("confirm", partial(members.confirm_address, address=context.to_confirm))
-        return Agenda([confirm, *(commands.steps if commands else ())], is_multiple=bool(commands))
-    if context.invitation and (login := signups.login_of(commands)):
+        return Agenda([confirm, *(listed.steps if listed else ())], is_multiple=bool(listed))
+    if context.invitation and (login := signups.login_of(listed)):
         return signups.to_invitation(tx, contents, context.invitation, login)
-    if commands or contents.unreadable:
-        return commands
+    if listed or contents.unreadable:
+        return listed
     if context.seat and is_installed(context.seat.board.game):
         return boards.agenda_for(tx, contents, context)
     if members.wants_to_stop(tx, contents, context):
@@ -126,7 +122,7 @@ def _after_lost_game(board: int, otherwise: Agenda | None) -> Agenda:
     if otherwise is None:
         return Agenda([refusal], Kind.NOTHING)
     steps = [
-        refusal if step.call and step.call.board_number == board else step
+        refusal if step.command and step.command.board_number == board else step
         for step in otherwise.steps
     ]
     return replace(otherwise, steps=steps)
@@ -149,7 +145,7 @@ def _with_no_command(contents: Contents, context: Context) -> Agenda:
             lost_its_token=contents.is_follow_up
             and contents.has_our_subject
             and not contents.answered,
-            is_old_subject=isinstance(contents.subject.reading, Call),
+            is_old_subject=isinstance(contents.subject.reading, Command),
             wants_no_mail=members.says(contents, Word.STOP),
         )
 

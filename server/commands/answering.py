@@ -14,13 +14,13 @@ from turnpost.server.club.transaction.refusal import Refusal, TryLater
 from turnpost.server.club.transaction.seen import record_if_new
 from turnpost.server.commands import reply_budgets
 from turnpost.server.commands.agenda import draw_up, for_banned_sender
+from turnpost.server.commands.command import Command
+from turnpost.server.commands.command_steps import note_as_sent
 from turnpost.server.commands.contents import Contents, read_contents
-from turnpost.server.commands.grammar import Call
 from turnpost.server.commands.letter import Author, Letter
 from turnpost.server.commands.report import answers_for
-from turnpost.server.commands.running import Result, draw_queries, run_steps
+from turnpost.server.commands.running import StepResult, draw_queries, run_steps
 from turnpost.server.commands.steps import Agenda, Kind, Step
-from turnpost.server.commands.whole_commands import note_as_sent
 from turnpost.server.isolation.waiting import NotYet
 
 #: It is told whether the letter was meant for the club, and not for whoever owns the mailbox.
@@ -77,7 +77,7 @@ class _Answering:
     letter: Letter
     contents: Contents
     claim: Claim
-    drawn: list[Result] | None = None
+    drawn: list[StepResult] | None = None
     wrong_passwords: list[tuple[str, bool]] = field(default_factory=list)
 
     def attempt(self, tx: Transaction) -> tuple[Transaction, str]:
@@ -93,11 +93,13 @@ class _Answering:
         if letter.author is Author.MACHINE:
             return False
         readings = [line.reading for line in (contents.subject, *contents.lines) if line.reading]
-        if letter.author is Author.PERSON and any(isinstance(r, Call) for r in readings):
+        if letter.author is Author.PERSON and any(isinstance(r, Command) for r in readings):
             return True
         # Then a password may stand beside the userid.
         words = [
-            w for r in readings[:10] for w in (r.userids if isinstance(r, Call) else r.unplaced[:4])
+            w
+            for r in readings[:10]
+            for w in (r.userids if isinstance(r, Command) else r.unplaced[:4])
         ]
         userids = filter(players.USERID.fullmatch, map(str.lower, words))
         return any(players.find_player(tx, userid) for userid in userids)
@@ -149,9 +151,9 @@ class _Answering:
 
 def _has_right_password(tx: Transaction, agenda: Agenda) -> bool:
     for step in agenda.steps:
-        if step.call and step.call.passwords and not tx.authenticated:
+        if step.command and step.command.login and not tx.authenticated:
             try:
-                step.call.look_up(tx)
+                step.command.log_in(tx)
             except Refusal:
                 continue
     return tx.authenticated is not None

@@ -9,8 +9,8 @@ from turnpost.server.club.boards.private_lines import without_private_lines
 from turnpost.server.club.members.players import ANYONE, COMPUTERS, USERID, find_player
 from turnpost.server.club.members.speech import Speech, speech_of
 from turnpost.server.club.transaction import Transaction
+from turnpost.server.commands.command import Command
 from turnpost.server.commands.contents import Contents, Line
-from turnpost.server.commands.grammar import Call
 from turnpost.server.commands.lines import NearMiss, Reading
 from turnpost.server.commands.prose.english import GRAMMAR, is_only_courtesies
 from turnpost.server.commands.prose.logins import reads_as_prose
@@ -21,58 +21,73 @@ def with_prose_from(
     tx: Transaction, contents: Contents, start: int, authors: Collection[str]
 ) -> Contents:
     """From this line on the text has a reader, so what only resembles a command is prose."""
-    newcomers = [call.values["userid"] for _, call in contents.calls if call.name == "signup"]
+    newcomers = [
+        command.values["userid"] for _, command in contents.commands if command.name == "signup"
+    ]
 
     def is_player(word: str) -> bool:
         is_named = word in (*authors, *newcomers, ANYONE, *COMPUTERS)
         return is_named or bool(USERID.fullmatch(word) and find_player(tx, word))
 
     lines = [
-        line if at < start or _is_meant(tx, line, authors, is_player) else Line(line.text, None)
+        line if at < start or _is_command_attempt(tx, line, authors, is_player) else Line(line.text, None)
         for at, line in enumerate(contents.lines)
     ]
     return replace(contents, lines=tuple(lines))
 
 
-def _is_meant(
+def _is_command_attempt(
     tx: Transaction, line: Line, authors: Collection[str], is_player: Callable[[str], bool]
 ) -> bool:
-    """Whether it is a command, or an attempt at one that may hold a password. No hash would find
-    a mistyped or a new one."""
-    reading = line.reading
-    if reading is None:
-        return False
-    if isinstance(reading, NearMiss):
-        if "<" in line.text:  # It shows how a command goes.
-            return False
-        words = [fold(word[:40]) for word in reading.unplaced[:4]]
-        if reading.names_a_command or reading.usages[0].startswith("change password"):
-            return not reading.names_a_command or any(map(is_player, words))
-        return any(word in authors and after not in GRAMMAR for word, after in pairwise(words))
-    if reading.name == "signup":
-        return not is_prose_signup(tx, line)
-    if len(reading.passwords) > 1 and not all(
-        w.isalpha() and len(w) < 12 for w in reading.passwords
-    ):
-        return True  # A new password, or a code for one.
+    """Such a line is kept from the reader, since it may hold a mistyped or a new password."""
+    match line.reading:
+        case NearMiss() as miss:
+            shows_usage = "<" in line.text
+            return not shows_usage and _may_hold_password(miss, authors, is_player)
+        case Command(name="signup"):
+            return not is_prose_signup(tx, line)
+        case Command() as command:
+            return _is_for_this_club(command, authors, is_player)
+    return False
+
+
+def _may_hold_password(
+    miss: NearMiss, authors: Collection[str], is_player: Callable[[str], bool]
+) -> bool:
+    words = [fold(word[:40]) for word in miss.unplaced[:4]]
+    if miss.names_a_command:
+        return any(map(is_player, words))
+    if miss.usages[0].startswith("change password"):
+        return True
+    # What follows the author's own userid is a password, unless it goes on with a sentence.
+    return any(word in authors and after not in GRAMMAR for word, after in pairwise(words))
+
+
+def _is_for_this_club(
+    command: Command, authors: Collection[str], is_player: Callable[[str], bool]
+) -> bool:
+    """A sentence may fit a command by chance, but it then names no board and no players."""
+    are_plain_words = all(word.isalpha() and len(word) < 12 for word in command.passwords)
+    sets_password = len(command.passwords) > 1 and not are_plain_words
     return (
-        reading.board_number is not None
-        or any(userid in authors for userid in reading.userids)
-        or all(map(is_player, reading.userids))
+        sets_password
+        or command.board_number is not None
+        or any(userid in authors for userid in command.userids)
+        or all(map(is_player, command.userids))
     )
 
 
 def with_asides(contents: Contents, author: Player, *, at_board: bool) -> Contents:
     """Among prose, a bare `help` or `list` is said in passing. A board has its own `help`."""
-    is_among_prose = bool(contents.calls) and has_prose(contents, author)
+    is_among_prose = bool(contents.commands) and has_prose(contents, author)
 
-    def is_aside(call: Reading) -> bool:
+    def is_aside(command: Reading) -> bool:
         if (
-            isinstance(call, Call)
-            and call.command.is_everyday_word
-            and not any(call.values.values())
+            isinstance(command, Command)
+            and command.action.is_everyday_word
+            and not any(command.values.values())
         ):
-            return is_among_prose or (at_board and call.name == "help")
+            return is_among_prose or (at_board and command.name == "help")
         return False
 
     lines = (Line(line.text, None) if is_aside(line.reading) else line for line in contents.lines)
@@ -86,18 +101,18 @@ def has_prose(contents: Contents, author: Player) -> bool:
 
 
 def is_prose_signup(tx: Transaction, line: Line) -> bool:
-    call = line.reading
-    if not (isinstance(call, Call) and call.name == "signup") or call.values["emails"]:
+    command = line.reading
+    if not (isinstance(command, Command) and command.name == "signup") or command.values["emails"]:
         return False
     return reads_as_prose(
-        line.text, call.values["userid"], call.values["password"], tx.sender.email
+        line.text, command.values["userid"], command.values["password"], tx.sender.email
     )
 
 
 def is_withheld(line: Line, *, is_talk: bool = False) -> bool:
     """Whether a line that stands among chat, and does not run, is kept from the chat's reader."""
-    if isinstance(line.reading, Call):
-        is_harmless = is_talk or line.reading.command.is_everyday_word
+    if isinstance(line.reading, Command):
+        is_harmless = is_talk or line.reading.action.is_everyday_word
         return bool(line.reading.passwords) or not is_harmless
     return line.reading is not None
 
@@ -112,10 +127,10 @@ def speech_in(
 ) -> Speech:
     """The prose among these lines."""
     text = "\n".join(line.text for line in lines if not is_withheld(line, is_talk=is_talk))
-    commands = [line for line in (contents.subject, *contents.lines) if line.reading]
-    calls = [line.reading for line in commands if isinstance(line.reading, Call)]
-    passwords = [word for call in calls for word in call.passwords]
-    near = "\n".join(line.text for line in commands[:10] if isinstance(line.reading, NearMiss))
+    command_lines = [line for line in (contents.subject, *contents.lines) if line.reading]
+    commands = [line.reading for line in command_lines if isinstance(line.reading, Command)]
+    passwords = [word for command in commands for word in command.passwords]
+    near = "\n".join(line.text for line in command_lines[:10] if isinstance(line.reading, NearMiss))
     speech = speech_of(tx, author, text, passwords=passwords, near=near)
     # Other text may hold a move, which must be read first.
     return without_private_lines(tx, author, speech) if is_talk else speech

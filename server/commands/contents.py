@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from turnpost.server.commands.grammar import Call
+from turnpost.server.commands.command import Command
 from turnpost.server.commands.letter import Letter
 from turnpost.server.commands.lines import NearMiss, Reading, read_line
 from turnpost.server.identity.tokens import Token, find_tokens
@@ -62,16 +62,16 @@ class Contents:
         return self.lines[: self.certainly_new]
 
     @cached_property
-    def calls(self) -> list[tuple[int, Call]]:
+    def commands(self) -> list[tuple[int, Command]]:
         """Each command of the body, with its line's index. `multiple` says nothing there."""
         readings = enumerate(line.reading for line in self.new_lines)
-        return [(at, c) for at, c in readings if isinstance(c, Call) and c.name != "multiple"]
+        return [(at, c) for at, c in readings if isinstance(c, Command) and c.name != "multiple"]
 
     @cached_property
-    def old_calls(self) -> list[Call]:
+    def old_commands(self) -> list[Command]:
         """Those that do not run, since they may belong to an old mail."""
         lines = self.lines[self.certainly_new :]
-        return [line.reading for line in lines if isinstance(line.reading, Call)]
+        return [line.reading for line in lines if isinstance(line.reading, Command)]
 
     @cached_property
     def near_misses(self) -> list[NearMiss]:
@@ -99,7 +99,7 @@ class Contents:
         """What makes two mails with one Message-ID the same. It may hold passwords."""
         return [
             self.subject.text,
-            *(call.fingerprint for _, call in self.calls),
+            *(command.fingerprint for _, command in self.commands),
             *(self.lines[at].text for at in self.openings if self.addressed or self.answered),
         ]
 
@@ -163,7 +163,7 @@ def _unwrapped(texts: Sequence[str]) -> tuple[Line, int]:
     while isinstance(line.reading, NearMiss) and length < len(texts) and texts[length]:
         following = texts[length]
         is_wrapped = len(texts[length - 1]) + len(following.split()[0]) >= _WRAP_COLUMN
-        if not is_wrapped or isinstance(read_line(following), Call):
+        if not is_wrapped or isinstance(read_line(following), Command):
             break
         text = f"{line.text}\n{following}"
         line, length = Line(text, read_line(text) or line.reading), length + 1

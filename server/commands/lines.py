@@ -9,7 +9,11 @@ from functools import cache
 from turnpost import games
 from turnpost.games import Game, fold
 from turnpost.games.registry import for_examples, how_to_get
-from turnpost.server.commands.grammar import COMMANDS, GAME, Call, Command, UsageError
+from turnpost.server.actions.declaring import GAME, Action
+from turnpost.server.actions.player import ACTIONS
+from turnpost.server.actions.reading import UsageError
+from turnpost.server.actions.results import Result
+from turnpost.server.commands.command import Command, read_command
 
 _LONGEST_NAME = 3
 _MOST_WORDS = 100
@@ -36,7 +40,7 @@ class NearMiss:
     names_a_command: bool = False
 
 
-Reading = Call | NearMiss | None
+Reading = Command | NearMiss | None
 
 
 def read_line(line: str, *, is_subject: bool = False) -> Reading:
@@ -67,13 +71,13 @@ def _read(words: Sequence[str], is_subject: bool = False) -> Reading:
     if game:
         head[0] = GAME
     for length in range(len(head), 0, -1):
-        if commands := _names(is_subject).get(" ".join(head[:length])):
-            return _fit(commands, game, words[length:])
+        if actions := _names(is_subject).get(" ".join(head[:length])):
+            return _fit(actions, game, words[length:])
     return _unknown_verb(game, head, words) if game else _unknown_start(head, words)
 
 
-def _fit(commands: Sequence[Command], game: Game | None, rest: Sequence[str]) -> Reading:
-    usages = tuple(command.usage_for(game.name if game else None) for command in commands)
+def _fit(actions: Sequence[Action[Result]], game: Game | None, rest: Sequence[str]) -> Reading:
+    usages = tuple(action.usage_for(game.name if game else None) for action in actions)
     if blank := next((b for b in _placeholders() if any(b in word.lower() for word in rest)), None):
         return NearMiss(
             f"The line still has {blank} in it. That marks a blank: put your own word in its"
@@ -81,15 +85,15 @@ def _fit(commands: Sequence[Command], game: Game | None, rest: Sequence[str]) ->
             usages,
             tuple(rest),
         )
-    misfits = []
-    for command in commands:
+    reasons = []
+    for action in actions:
         try:
-            return command.read(game, rest)
-        except UsageError as misfit:
-            misfits.append(str(misfit))
-    if commands[0].is_everyday_word and len(rest) > 1:
+            return read_command(action, game, rest)
+        except UsageError as error:
+            reasons.append(str(error))
+    if actions[0].is_everyday_word and len(rest) > 1:
         return None
-    reason = misfits[0] if len(commands) == 1 else "The line fits neither form of this command."
+    reason = reasons[0] if len(actions) == 1 else "The line fits neither form of this command."
     return NearMiss(reason, usages, tuple(rest), names_a_command=game is not None)
 
 
@@ -162,7 +166,7 @@ def _behind_other_words(words: Sequence[str]) -> NearMiss | None:
         if not (is_verb or folded[start] == "signup" or (is_labelled and start < 3)):
             continue
         reading = _read([folded[start], *words[start + 1 :]])
-        if isinstance(reading, Call) and (reading.passwords or start == 1):
+        if isinstance(reading, Command) and (reading.passwords or start == 1):
             usages: tuple[str, ...] = (reading.usage,)
         elif isinstance(reading, NearMiss) and len(reading.unplaced) > 1:
             usages = reading.usages
@@ -204,16 +208,16 @@ def _nearest(verb: str) -> str | None:
 
 
 def _usages(name: str, game: str | None) -> tuple[str, ...]:
-    commands = _names(True).get(name, ())
-    return tuple(command.usage_for(game) for command in commands) or ("help commands",)
+    actions = _names(True).get(name, ())
+    return tuple(action.usage_for(game) for action in actions) or ("help commands",)
 
 
 @cache
-def _names(in_subject: bool) -> dict[str, list[Command]]:
-    names: dict[str, list[Command]] = {}
-    for command in COMMANDS:
-        for name in (command.name, *command.aliases, *command.subject_aliases * in_subject):
-            names.setdefault(name, []).append(command)
+def _names(in_subject: bool) -> dict[str, list[Action[Result]]]:
+    names: dict[str, list[Action[Result]]] = {}
+    for action in ACTIONS:
+        for name in (action.name, *action.aliases, *action.subject_aliases * in_subject):
+            names.setdefault(name, []).append(action)
     return names
 
 
@@ -236,5 +240,5 @@ def _long_titles() -> dict[tuple[str, ...], str]:
 
 @cache
 def _placeholders() -> list[str]:
-    found = re.findall(r"<[a-z0-9-]+>", " ".join(command.usage for command in COMMANDS))
+    found = re.findall(r"<[a-z0-9-]+>", " ".join(action.usage for action in ACTIONS))
     return list(dict.fromkeys(["<password>", "<passwd>", *found]))

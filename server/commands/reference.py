@@ -1,6 +1,6 @@
 """Prints docs/commands.md, from the same declarations as the mailed help."""
 
-from turnpost.server.commands.families.helping import by_family
+from turnpost.server.actions.player import FAMILIES
 
 _INTRODUCTION = """\
 # Commands
@@ -15,7 +15,7 @@ brackets; what is in square brackets may be left out. Only a password's letter c
 
 def reference_page() -> str:
     parts = [_INTRODUCTION]
-    for family, commands in by_family().items():
+    for family, commands in FAMILIES.items():
         parts.append(f"## {family}\n")
         for command in commands:
             parts += [f"### `{command.usage}`\n", *(f"{text}\n" for text in command.paragraphs)]

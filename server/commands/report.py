@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from turnpost.server.club.telling.post import Answer
-from turnpost.server.commands.running import Result
+from turnpost.server.commands.running import StepResult
 from turnpost.server.commands.steps import MOST_STEPS, Agenda
 from turnpost.server.outgoing.notices import Notice, joined, render
 
 
-def answers_for(agenda: Agenda, results: Sequence[Result]) -> list[Answer]:
+def answers_for(agenda: Agenda, results: Sequence[StepResult]) -> list[Answer]:
     answers = [answer for result in results for answer in result.batch.answers]
     if agenda.is_multiple:
         answers = [Answer(_report(results)), *(a for a in answers if a.notice.stands_alone)]
@@ -23,13 +23,13 @@ def answers_for(agenda: Agenda, results: Sequence[Result]) -> list[Answer]:
     return [replace(first, notice=notice), *others]
 
 
-def _report(results: Sequence[Result]) -> Notice:
+def _report(results: Sequence[StepResult]) -> Notice:
     head = render("report", steps=len(results), refused=sum(r.was_refused for r in results))
     sections = (_section(number, result) for number, result in enumerate(results, start=1))
     return head.followed_by(joined("", sections))
 
 
-def _section(number: int, result: Result) -> Notice:
+def _section(number: int, result: StepResult) -> Notice:
     answers, title = result.batch.answers, f"{number}. {result.step.name}"
     apart = [answer.notice.subject for answer in answers if answer.notice.stands_alone]
     section = render("report_section", title=title, refused=result.was_refused, apart=apart)

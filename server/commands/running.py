@@ -21,7 +21,7 @@ MOST_MAILS, MOST_NOTICES = 1000, 150
 
 
 @dataclass(frozen=True)
-class Result:
+class StepResult:
     step: Step
     batch: MailBatch
     was_refused: bool
@@ -30,9 +30,9 @@ class Result:
     was_cut: bool = False
 
 
-def draw_queries(tx: Transaction, agenda: Agenda) -> list[Result]:
+def draw_queries(tx: Transaction, agenda: Agenda) -> list[StepResult]:
     """The results of the queries that come before any change. `tx` need only read."""
-    results: list[Result] = []
+    results: list[StepResult] = []
     for step in agenda.steps:
         if not step.is_query:
             break
@@ -43,7 +43,7 @@ def draw_queries(tx: Transaction, agenda: Agenda) -> list[Result]:
     return results
 
 
-def run_steps(tx: Transaction, agenda: Agenda, drawn: Sequence[Result]) -> list[Result]:
+def run_steps(tx: Transaction, agenda: Agenda, drawn: Sequence[StepResult]) -> list[StepResult]:
     results = list(drawn)
     for step in agenda.steps[len(drawn) :]:
         try:
@@ -51,13 +51,17 @@ def run_steps(tx: Transaction, agenda: Agenda, drawn: Sequence[Result]) -> list[
         except GameFault as fault:
             refusal = setting_aside.refusal_for(tx, fault, sets_aside=not step.is_query)
             own = MailBatch([_refusing(tx, step, refusal, with_board=False)])
-            results.append(Result(step, MailBatch.together([own, end_step(tx)]), was_refused=True))
+            results.append(
+                StepResult(step, MailBatch.together([own, end_step(tx)]), was_refused=True)
+            )
             results += _not_run(agenda.steps[len(results) :], "after_fault")
             break
     return results
 
 
-def _result(tx: Transaction, agenda: Agenda, step: Step, earlier: Sequence[Result]) -> Result:
+def _result(
+    tx: Transaction, agenda: Agenda, step: Step, earlier: Sequence[StepResult]
+) -> StepResult:
     if step.is_query and any(result.was_cut for result in earlier):
         return _not_run([step], "too_long")[0]
     if _is_too_much([result.batch for result in earlier]):
@@ -66,7 +70,7 @@ def _result(tx: Transaction, agenda: Agenda, step: Step, earlier: Sequence[Resul
         own, was_refused = step.run(tx), False
     except Refusal as refusal:
         own, was_refused = _refusing(tx, step, refusal, with_board=not agenda.is_multiple), True
-    result = Result(
+    result = StepResult(
         step, MailBatch.together([MailBatch([own] if own else []), end_step(tx)]), was_refused
     )
     if not (agenda.is_multiple or step.is_query):
@@ -81,23 +85,24 @@ def _is_too_much(batch: Sequence[MailBatch]) -> bool:
     return len(notices) >= MOST_MAILS or len(distinct) >= MOST_NOTICES
 
 
-def _not_run(steps: Sequence[Step], cause: str) -> list[Result]:
+def _not_run(steps: Sequence[Step], cause: str) -> list[StepResult]:
     batch = MailBatch([answer("not_run", cause=cause)])
-    return [Result(step, batch, was_refused=True) for step in steps]
+    return [StepResult(step, batch, was_refused=True) for step in steps]
 
 
 def _refusing(tx: Transaction, step: Step, refusal: Refusal, *, with_board: bool) -> Answer:
     board, reason, usages = refusal.board, str(refusal), refusal.send
     if not (refusal.player and tx.sender.is_from_own_address(refusal.player)):
         reason = refusal.in_public
+    reason = f"{reason} {refusal.tip}".rstrip()
     if board and with_board and is_installed(board.game):
         view = view_for_sender(tx, board, prefer=refusal.player)
         return view.brief().answer("board/refused", reason=reason, usages=usages)
-    notice = render("refused", reason=reason, usages=usages, call=step.call)
+    notice = render("refused", reason=reason, usages=usages, command=step.command)
     return Answer(replace(notice, token=step.token))
 
 
-def _fitted(tx: Transaction, result: Result, room: int) -> Result:
+def _fitted(tx: Transaction, result: StepResult, room: int) -> StepResult:
     """The result with its answers cut where the reply is full."""
     answers, size, was_cut = [], 0, False
     for each in result.batch.answers:

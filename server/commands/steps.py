@@ -7,7 +7,7 @@ from enum import Enum, auto
 from turnpost.server.club.telling.post import Answer
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.commands.grammar import Call
+from turnpost.server.commands.command import Command
 from turnpost.server.identity.tokens import Token
 
 MOST_STEPS = 50
@@ -20,7 +20,7 @@ class Step:
     #: What a report calls it.
     name: str
     run: Callable[[Transaction], Answer | None]
-    call: Call | None = None
+    command: Command | None = None
     #: It needs no password or token, so the budget for such commands applies.
     is_free: bool = False
     #: What a reply to its refusal may do.
@@ -28,7 +28,7 @@ class Step:
 
     @property
     def is_query(self) -> bool:
-        return self.call is not None and self.call.command.is_query
+        return self.command is not None and self.command.action.is_query
 
 
 class Kind(Enum):

@@ -3,6 +3,7 @@
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
+from turnpost.server.actions.player import computer
 from turnpost.server.club.boards import challenges, log, moves, offers, records
 from turnpost.server.club.boards.overview import waiting_after
 from turnpost.server.club.boards.seat_tokens import play_token
@@ -11,15 +12,15 @@ from turnpost.server.club.boards.stamps import stamps_of
 from turnpost.server.club.computer import analysis
 from turnpost.server.club.telling.views import BoardView, view_of
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.club.transaction.budgets import spend_on_asking
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee import Position
 from turnpost.server.store import Board, Offer, Player, Seat
 from turnpost.server.web import pictures
-from turnpost.server.web.layout import page, redirect, root_of
+from turnpost.server.web.forms import submit
+from turnpost.server.web.layout import page, root_of
 from turnpost.server.web.long_poll import Waiting
 from turnpost.server.web.parameters import board_in, is_play_link, number_in, was_done
-from turnpost.server.web.sessions import member, visitor_of
+from turnpost.server.web.sessions import visitor_of
 from turnpost.server.web.story import story_of
 
 _CHAT_LINES = 50
@@ -85,12 +86,7 @@ def show(tx: Transaction, request: Request) -> Response:
 
 
 def analyse(tx: Transaction, request: Request) -> Response:
-    player, board = member(tx, request), board_in(tx, request)
-    stamp = stamps_of(tx, [board.id])[board.id]
-    if not (stamp.is_analysed or stamp.is_being_analysed):
-        spend_on_asking(tx, player.userid, 1)
-        analysis.ask_analysis(tx, board)
-    return redirect(tx, f"/boards/{board.id}")
+    return submit(tx, request, computer.analyse, board=board_in(tx, request).id)
 
 
 def as_text(tx: Transaction, request: Request) -> Response:

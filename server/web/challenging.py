@@ -11,21 +11,19 @@ from turnpost.games import Game
 from turnpost.games.interface import is_plain, players_option, table_sizes
 from turnpost.games.options import Option
 from turnpost.games.registry import for_examples
-from turnpost.server.club.boards import challenges
+from turnpost.server.actions.player import challenges
 from turnpost.server.club.boards.options import TERMS
 from turnpost.server.club.members import players
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.club.transaction.budgets import spend_on_asking
-from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.outgoing.phrases import ordinal
-from turnpost.server.store import Player, Status
-from turnpost.server.web.layout import page, redirect
+from turnpost.server.store import Status
+from turnpost.server.web.forms import submit
+from turnpost.server.web.layout import page
 from turnpost.server.web.listed import board_list
 from turnpost.server.web.parameters import (
     board_in,
     form_in,
     game_named,
-    is_repeat,
     paging_in,
     userid_in,
 )
@@ -50,35 +48,24 @@ def form(tx: Transaction, request: Request) -> Response:
 
 def challenge(tx: Transaction, request: Request) -> Response:
     player, form, game = member(tx, request), form_in(request), _game_in(request)
-    if is_repeat(tx, request):
-        raise Refusal("That challenge has been sent already, and is among your boards.")
     first = form.get("opponent") or form.get("userid", "")
-    table = [player, _seated(tx, first, "opponent")]
+    table = [player.userid, _opponent(tx, first, "opponent")]
     for text in re.findall(r"[^\s,;]+", form.get("others", ""))[: table_sizes(game)[-1]]:
-        table.append(_seated(tx, text, f"{ordinal(min(len(table), 6))} opponent"))
+        table.append(_opponent(tx, text, f"{ordinal(min(len(table), 6))} opponent"))
     if form.get("first") == "random":
         random.shuffle(table)
     elif form.get("first") == "opponent":
-        table = [*table[1:], player]
-    spend_on_asking(tx, player.userid, 1)
-    board = challenges.challenge(tx, game, _option_words(game, form), table, asker=player)
-    return redirect(tx, f"/boards/{board.id}")
+        table = [*table[1:], player.userid]
+    options = list(_option_words(game, form))
+    return submit(tx, request, challenges.challenge, game=game, options=options, table=table)
 
 
 def join(tx: Transaction, request: Request) -> Response:
-    player, board = member(tx, request), board_in(tx, request)
-    is_own = board.status is Status.OPEN and player is board.poster.player
-    if is_own or player not in board.players:  # Else a second click.
-        challenges.join(tx, board, player)
-    return redirect(tx, f"/boards/{board.id}")
+    return submit(tx, request, challenges.join, board=board_in(tx, request).id)
 
 
 def rematch(tx: Transaction, request: Request) -> Response:
-    seat = own_seat_in(tx, request)
-    if (board := challenges.running_rematch(tx, seat)) is None:
-        spend_on_asking(tx, seat.player.userid, 1)
-        board = challenges.rematch(tx, seat)
-    return redirect(tx, f"/boards/{board.id}")
+    return submit(tx, request, challenges.rematch, seat=own_seat_in(tx, request).board.id)
 
 
 def _game_in(request: Request) -> Game:
@@ -86,9 +73,10 @@ def _game_in(request: Request) -> Game:
     return game_named(name) if name else for_examples()
 
 
-def _seated(tx: Transaction, text: str, who: str) -> Player | None:
+def _opponent(tx: Transaction, text: str, who: str) -> str:
+    """Checked here, where a refusal can still name the input. The lot may reorder them."""
     userid = userid_in(text, f"{who}'s userid")
-    return None if userid == players.ANYONE else players.able_player(tx, userid, who)
+    return userid if userid == players.ANYONE else players.able_player(tx, userid, who).userid
 
 
 def _options_of(game: Game) -> list[Option]:

@@ -3,16 +3,19 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
+from turnpost.server.actions.player.tournaments import join, leave, start
 from turnpost.server.club.boards.listings import Page
-from turnpost.server.club.competition import tournaments, withdrawals
+from turnpost.server.club.competition import tournaments
 from turnpost.server.club.competition.cross_table import facts_of
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.store import Status, Tournament
-from turnpost.server.web.layout import page, redirect
+from turnpost.server.store import Tournament
+from turnpost.server.web.forms import submit
+from turnpost.server.web.layout import page
 from turnpost.server.web.listed import listed
 from turnpost.server.web.parameters import LONG_PAGE, form_in, game_named, paging_in
-from turnpost.server.web.sessions import member
+
+_BUTTONS = {"join": join, "leave": leave, "start": start}
 
 
 def index(tx: Transaction, request: Request) -> Response:
@@ -31,22 +34,9 @@ def show(tx: Transaction, request: Request) -> Response:
 
 
 def act(tx: Transaction, request: Request) -> Response:
-    player, tournament = member(tx, request), _tournament_in(tx, request)
-    match form_in(request).get("act"):
-        case "join":
-            tournaments.join(tx, tournament, player)
-        case "start":
-            tournaments.start(tx, tournament, player)
-        case "leave" if tournament.status is Status.ACTIVE:
-            raise Refusal(
-                f"You are still in {tournament.name}: it has started, so leaving would now resign"
-                " your boards. To do that all the same, use the command tournament leave."
-            )
-        case "leave":
-            withdrawals.leave(tx, tournament, player)
-        case _:
-            raise Refusal("The form must ask to join, leave or start.")
-    return redirect(tx, f"/tournaments/{tournament.name}")
+    if action := _BUTTONS.get(form_in(request).get("act", "")):
+        return submit(tx, request, action, tournament=_tournament_in(tx, request).name)
+    raise Refusal("The form must ask to join, leave or start.")
 
 
 def _tournament_in(tx: Transaction, request: Request) -> Tournament:

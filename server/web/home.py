@@ -3,15 +3,16 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
+from turnpost.server.actions.player import account
 from turnpost.server.club.boards import deadlines
 from turnpost.server.club.boards.overview import overview_for
 from turnpost.server.club.competition import tournaments
 from turnpost.server.club.members import accounts
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Status
-from turnpost.server.web.layout import page, redirect
-from turnpost.server.web.parameters import form_in, whole_number
+from turnpost.server.web.forms import submit
+from turnpost.server.web.layout import page
+from turnpost.server.web.parameters import form_in
 from turnpost.server.web.sessions import member
 
 
@@ -46,12 +47,8 @@ def settings(tx: Transaction, request: Request) -> Response:
 
 
 def save_settings(tx: Transaction, request: Request) -> Response:
-    player, form = member(tx, request), form_in(request)
+    form = form_in(request)
     if "days" in form:
-        if (days := whole_number(form["days"])) is None:
-            raise Refusal("The number of days must be a whole number.")
-        deadlines.take_vacation(tx, player, days)
-        return redirect(tx, "/settings?saved=vacation#vacation")
-    choices = {name: form[name] for name in accounts.PREFERENCES if name in form}
-    accounts.set_preferences(tx, player, choices)
-    return redirect(tx, "/settings?saved=mail")
+        return submit(tx, request, account.vacation, then="/settings?saved=vacation#vacation")
+    choices = [(name, form[name]) for name in accounts.PREFERENCES if name in form]
+    return submit(tx, request, account.set_, then="/settings?saved=mail", choices=choices)

@@ -7,6 +7,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from turnpost.games import IllegalMove
+from turnpost.server.actions.actors import Actor, Proof
+from turnpost.server.actions.performing import perform
+from turnpost.server.actions.player import playing, talking
 from turnpost.server.club.boards import moves, talk
 from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.boards.seats import own_seat, require_turn
@@ -79,12 +82,13 @@ def submit(tx: Transaction, request: Request) -> Response:
     is_chat = "chat" in form and "move" not in form
     if board.ended_at and not (is_chat and _reader(tx, request, board, player)):
         raise Stale(f"Board {board.id} is {board.status}, so nothing was played or passed on.")
-    speech = speech_of(tx, player, form.get("chat", ""))
+    actor = Actor(player, Proof.TOKEN if is_play_link(request) else Proof.SESSION, is_private=True)
+    values = {"seat": board.id, "speech": speech_of(tx, player, form.get("chat", ""))}
     if not is_chat:
         _require_fresh(seat, form.get("revision"))
-        moves.play(tx, seat, form.get("move", ""), speech)
-    elif not is_repeat(tx, request):
-        talk.say(tx, seat, speech)
+        perform(tx, playing.move, actor, values | {"move": form.get("move", "")})
+    elif not is_repeat(tx, request):  # The page's script sends it again if the answer was lost.
+        perform(tx, talking.chat, actor, values)
     return redirect(tx, path_of(tx, request, board, _reader(tx, request, board, player)))
 
 

@@ -12,6 +12,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from turnpost.server.actions.performing import Unconfirmed
 from turnpost.server.club.boards.setting_aside import refusal_for
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
@@ -23,6 +24,8 @@ from turnpost.server.web import (
     boards,
     challenging,
     competing,
+    default_forms,
+    forms,
     home,
     lobby,
     playing,
@@ -43,7 +46,7 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 Page = Callable[[Transaction, Request], Response]
 
 #: They can only look, so no GET changes anything.
-_PAGES: dict[str, Page] = {
+PAGES: dict[str, Page] = {
     "/": lobby.front,
     "/games/{name}": lobby.game,
     "/games/{name}/ratings": lobby.league,
@@ -65,10 +68,12 @@ _PAGES: dict[str, Page] = {
     "/me": home.boards,
     "/settings": home.settings,
     "/challenge": challenging.form,
+    "/do": default_forms.index,
+    "/do/{action}": default_forms.show,
 }
 
 
-class _Form(NamedTuple):
+class Form(NamedTuple):
     act: Callable[[Transaction, Request], Response | Refusal]
     #: The page that shows a refusal, if it is not the one with the form's own path.
     page: str = ""
@@ -76,20 +81,21 @@ class _Form(NamedTuple):
     has_secret: bool = True
 
 
-_FORMS = {
-    "/play/{token}": _Form(playing.submit),
-    "/boards/{number}": _Form(playing.submit),
-    "/boards/{number}/read": _Form(playing.note_read, "/boards/{number}"),
-    "/boards/{number}/join": _Form(challenging.join, "/boards/{number}"),
-    "/boards/{number}/rematch": _Form(challenging.rematch, "/boards/{number}"),
-    "/boards/{number}/analyse": _Form(boards.analyse, "/boards/{number}"),
-    "/challenge": _Form(challenging.challenge),
-    "/tournaments/{name}": _Form(competing.act),
-    "/settings": _Form(home.save_settings),
-    "/login": _Form(signing_in.log_in, has_secret=False),
-    "/login/{token}": _Form(signing_in.follow_link, has_secret=False),
-    "/signup": _Form(signing_in.sign_up, has_secret=False),
-    "/logout": _Form(signing_in.log_out, "/me"),
+FORMS = {
+    "/play/{token}": Form(playing.submit),
+    "/boards/{number}": Form(playing.submit),
+    "/boards/{number}/read": Form(playing.note_read, "/boards/{number}"),
+    "/boards/{number}/join": Form(challenging.join, "/boards/{number}"),
+    "/boards/{number}/rematch": Form(challenging.rematch, "/boards/{number}"),
+    "/boards/{number}/analyse": Form(boards.analyse, "/boards/{number}"),
+    "/challenge": Form(challenging.challenge),
+    "/tournaments/{name}": Form(competing.act),
+    "/settings": Form(home.save_settings),
+    "/do/{action}": Form(default_forms.send),
+    "/login": Form(signing_in.log_in, has_secret=False),
+    "/login/{token}": Form(signing_in.follow_link, has_secret=False),
+    "/signup": Form(signing_in.sign_up, has_secret=False),
+    "/logout": Form(signing_in.log_out, "/me"),
 }
 
 
@@ -105,7 +111,7 @@ def application(
 
         return endpoint
 
-    def posting(path: str, form: _Form) -> Endpoint:
+    def posting(path: str, form: Form) -> Endpoint:
         async def endpoint(request: Request) -> Response:
             sessions.require_own_site(request, settings, has_secret=form.has_secret)
             request.state.back = "/me"
@@ -126,7 +132,7 @@ def application(
 
     def waiting(who: Callable[[Transaction, Request], Waiting]) -> Endpoint:
         async def endpoint(request: Request) -> Response:
-            page = await pages.look(partial(_as_viewer, who, request))
+            page = await pages.look(partial(_as_visitor, who, request))
             return PlainTextResponse("changed" if await long_poll.sees_change(page) else "same")
 
         return endpoint
@@ -154,14 +160,14 @@ def application(
         return PlainTextResponse("User-agent: *\n" + "".join(f"Disallow: {p}\n" for p in paths))
 
     gets: dict[str, Endpoint] = {"/boards/{number}.png": png}
-    gets |= {path: looking(path) for path in _PAGES} | {
+    gets |= {path: looking(path) for path in PAGES} | {
         "/boards/{number}/wait": waiting(boards.waiting),
         "/play/{token}/wait": waiting(playing.waiting),
         "/static/{name}": partial(_static, settings.templates_dir),
         "/healthz": health,
         "/robots.txt": robots,
     }
-    posts = {path: posting(path, form) for path, form in _FORMS.items()}
+    posts = {path: posting(path, form) for path, form in FORMS.items()}
     posts["/unsubscribe/{token}"] = unsubscribe  # Webmail posts it from its own site.
     routes = [Route(root, gets["/"])] if root else []
     # A proxy may pass the path of `base_url` on, or strip it.
@@ -171,26 +177,29 @@ def application(
     return with_middleware(Router(routes, redirect_slashes=False, default=_nowhere), settings)
 
 
-def _as_viewer(
+def _as_visitor(
     work: Callable[[Transaction, Request], ResultT], request: Request, tx: Transaction
 ) -> ResultT:
     sessions.recognise(tx, request)
     return work(tx, request)
 
 
-def _act(form: _Form, request: Request, tx: Transaction) -> Response | Refusal:
-    result = _as_viewer(form.act, request, tx)
-    if form.has_secret:
+def _act(form: Form, request: Request, tx: Transaction) -> Response | Refusal:
+    result = _as_visitor(form.act, request, tx)
+    if form.has_secret and isinstance(result, Response):
         note_done(tx, request)
     return result
 
 
 def _look(path: str, request: Request, tx: Transaction) -> Response:
     back = request.state.back = _way_back(path, request)
-    if isinstance(getattr(request.state, "refusal", None), SignInNeeded):
+    refusal = getattr(request.state, "refusal", None)
+    if isinstance(refusal, Unconfirmed):
+        return _as_visitor(partial(forms.ask_first, refusal), request, tx)
+    if isinstance(refusal, SignInNeeded):
         path = "/login"
     try:
-        return _as_viewer(_PAGES[path], request, tx)
+        return _as_visitor(PAGES[path], request, tx)
     except SignInNeeded:
         return redirect(tx, f"/login?{urlencode({'next': back}, safe='/')}")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["turnpost.server.commands", "turnpost.games"]):
-    from turnpost.server.commands.grammar import COMMANDS
+    from turnpost.server.actions.player import ACTIONS
 
 from tests.harness import Clock
 from tests.mails import ADDRESS
@@ -21,7 +21,7 @@ from turnpost.server.config.settings import Settings
 from turnpost.server.intake.arrival import Arrival
 from turnpost.server.intake.reception import receive
 
-NAMES = [c.name.replace("GAME", game) for c in COMMANDS for game in ("blobs", "gobblet")]
+NAMES = [c.name.replace("GAME", game) for c in ACTIONS for game in ("blobs", "gobblet")]
 WORDS = ["1 alice secret", "2 alice secret", "alice secret", "bob secret", "alice bob", "\n"]
 WORDS += ["1", "2", "cup", "a1", "L5", "if", "then", "-swap"]
 

@@ -32,7 +32,7 @@ def test_an_open_challenge_is_listed_and_taken(server, pair, players):
 
     assert (server.board()["players"], server.board()["turn"]) == (players, players[0])
     assert "no open challenges" in server.send("blobs open").only.words
-    assert "not an open" in server.refusal("blobs join 1 bob secret", by="bob").words
+    assert "not an open" in server.refusal("blobs join 1 alice secret").words
 
 
 def test_an_open_challenge_needs_the_players_own_address(server):

@@ -46,7 +46,7 @@ def test_an_open_table_starts_when_its_last_seat_is_taken(server):
     assert "waits for 2 more players" in posted.words
     joined = server.send("liarsdice join 1 bob secret", by="bob")
     assert "waits for 1 more player." in joined.to("alice").words
-    assert "seat there already" in server.refusal("liarsdice join 1 bob secret", by="bob").words
+    assert "waits for 1 more" in server.send("liarsdice join 1 bob secret", by="bob").only.words
     assert "all of its seats" in server.refusal("liarsdice move 1 bob secret 1x2", by="bob").words
 
     assert "open again" in server.reply(joined.to("bob"), "resign").to("alice").words

@@ -74,9 +74,9 @@ def test_a_watcher_gets_each_move_but_cannot_play(server, blobs):
 
 def test_the_same_words_are_no_repeat_once_a_move_lies_between(server, blobs):
     def say():
-        return server.send("blobs chat 1 alice secret", "ok")
+        return server.reply(blobs.to("alice"), "Good luck")
 
     say()
     assert "same text" in say().only.words
     server.play("a1")
-    assert "alice: ok" in say().to("bob").text
+    assert "alice: Good luck" in say().to("bob").text

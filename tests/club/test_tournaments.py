@@ -72,7 +72,6 @@ def test_a_tournament_ends_even_if_an_entrant_signs_off(server, cup):
     [
         ("gobblet tournament create cup bob secret", "already a tournament"),
         ("gobblet tournament create plate bob secret -size=5", "from 3 to 4"),
-        ("gobblet tournament join cup bob secret", "already in"),
         ("gobblet tournament join plate bob secret", "no tournament of that name"),
         ("gobblet tournament start cup bob secret", "Only its creator"),
         ("blobs tournament show cup", "gobblet tournament show cup"),

@@ -3,7 +3,7 @@ import re
 
 from tests.harness import FIGURE
 from tests.program import REPOSITORY
-from turnpost.server.commands.grammar import COMMANDS
+from turnpost.server.actions.player import ACTIONS
 from turnpost.server.commands.reference import reference_page
 
 
@@ -84,7 +84,7 @@ def test_export_attaches_the_record(server, blobs):
 
 def test_every_command_has_help_that_shows_its_usage(server):
     overview = server.send("help commands").only.text
-    for command in COMMANDS:
+    for command in ACTIONS:
         assert f"Send: {command.usage}\n" in overview
         topic = command.name.replace("GAME", "blobs") if "help" not in command.name else "help"
         assert f"Send: {command.usage}\n" in server.send(f"help {topic}").only.text

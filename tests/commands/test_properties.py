@@ -4,7 +4,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.mails import ADDRESS, compose
-from turnpost.server.commands.grammar import COMMANDS
+from turnpost.server.actions.player import ACTIONS
 from turnpost.server.intake.arrival import Arrival
 from turnpost.server.intake.reception import receive
 
@@ -16,7 +16,7 @@ seeded = settings(
     suppress_health_check=list(HealthCheck),
 )
 # A challenge makes a new board, so it is left out; with no right password, the rest change none.
-names = [c.name.replace("GAME", "blobs") for c in COMMANDS if c.name != "GAME challenge"]
+names = [c.name.replace("GAME", "blobs") for c in ACTIONS if c.name != "GAME challenge"]
 words = st.one_of(
     st.sampled_from(
         ["1", "#1", "1#0", "alice", "bob", "a1", "all", "-swap", "if", "then", "9" * 30]
@@ -64,7 +64,7 @@ def test_any_text_as_a_command(server, blobs):
 def test_any_words_after_a_right_password(server, blobs):
     starts = [
         f"{command.usage_for('blobs').partition('<password>')[0]} secret"
-        for command in COMMANDS
+        for command in ACTIONS
         if "<password>" in command.usage and command.name not in ("signoff", "change password")
     ]
 

@@ -6,14 +6,14 @@ import re
 import pytest
 
 from tests.commands.effects import chat_in, userids
+from turnpost.server.actions.player import ACTIONS
 from turnpost.server.club.transaction import passwords
-from turnpost.server.commands.grammar import COMMANDS
 from turnpost.server.commands.prose.english import EVERYDAY
 
 PASSWORD = "Zq7wombat"
 # All of our own vocabulary, but for words that alone on a line are meant to act.
 WORDS = sorted(
-    (EVERYDAY | {word for command in COMMANDS for word in command.name.split()[1:]})
+    (EVERYDAY | {word for command in ACTIONS for word in command.name.split()[1:]})
     | {"blobs", "gobblet", "signup", "vacation", "broadcast", "reset", "set", "Monday", "12", "é"}
 )
 MARKS = ["", "", ".", "!", "?", ",", " \U0001f642", "...", ":"]

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from turnpost.server.commands.grammar import COMMANDS
+from turnpost.server.actions.player import ACTIONS
 
 PASSWORD = "Zq7wombat"
 _EXAMPLES = {
@@ -44,7 +44,7 @@ def test_a_password_in_any_wrong_place_is_in_no_mail_log_or_file(start_server, t
     naming = ("signup", "GAME tournament create", "signoff", "change password")
     lines = [
         " ".join(words)
-        for command in COMMANDS
+        for command in ACTIONS
         if command.name not in naming
         for words in misplaced(example_words(command))
     ]

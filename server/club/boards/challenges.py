@@ -104,6 +104,11 @@ def begin(tx: Transaction, board: Board) -> None:
         plies.carry_out(tx, board, plies.plan(board))
 
 
+def has_joined(board: Board, player: Player) -> bool:
+    """Whether they have a seat at a board that goes on, and did not post it themselves."""
+    return board.ended_at is None and player in board.players and player.id != board.asker_id
+
+
 def join(tx: Transaction, board: Board, player: Player) -> None:
     poster = board.poster
     is_hidden = not poster.player.is_active or who_mute(tx, player, board.players)
@@ -113,9 +118,7 @@ def join(tx: Transaction, board: Board, player: Player) -> None:
         raise Refusal(set_aside_reason(board))
     if player in board.players:
         raise Refusal(
-            "That is your own challenge. To withdraw it, resign."
-            if poster.player is player
-            else "You have a seat there already. To give it up, resign.",
+            "That is your own challenge. To withdraw it, resign.",
             send=f"{board.game} resign {board.id} {player.userid} <password>",
         )
     side = min(set(range(board.size)) - {seat.side for seat in board.seats})

@@ -74,8 +74,6 @@ def is_word(seat: Seat, text: str) -> bool:
     is_asked = seat.player in board.answerers and board.offered_by != seat.side
     if word not in WORDS or word == "resign" or is_asked:
         return word in WORDS
-    if word == "decline":  # It came after the plugin interface, so a game may know it.
-        return not reads_as_move(board, text)
     if seat is board.to_move and seat.player not in board.answerers and not board.set_aside_at:
         with suppress(GameFault):
             return not position_of(board).legal_among((text,)).get(text)

@@ -9,17 +9,13 @@ from turnpost.server.club.boards.events import NotSaid, Said, SecretsRemoved
 from turnpost.server.club.boards.private_lines import without_private_lines
 from turnpost.server.club.members.events import MessageWritten
 from turnpost.server.club.members.mutes import who_mute
-from turnpost.server.club.members.players import require_able
 from turnpost.server.club.members.speech import Secret, Speech
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.club.transaction.budgets import HOUR, Budget
+from turnpost.server.club.transaction.budgets import Budget
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.seen import record_if_new
 from turnpost.server.store import AccountState, Board, Broadcast, Player, Seat, Watcher
 
 MOST_WATCHERS = 100
-# Two automatic responders would otherwise pass their two texts to and fro.
-_SAME_TEXT = "That is the same text as your last, so it was not passed on again."
 TAKES_BROADCASTS = and_(
     Player.state == AccountState.ACTIVE, Player.broadcasts == "on", Player.mail != "off"
 )
@@ -28,8 +24,7 @@ TAKES_BROADCASTS = and_(
 def _fit_to_pass_on(tx: Transaction, speech: Speech) -> str:
     text, limit = speech.text.strip(), tx.settings.limits.chat_characters
     if not text:
-        where = " Write it in the body of the mail." if tx.sender.email else ""
-        raise Refusal(f"There is no text to pass on.{where}")
+        raise Refusal("There is no text to pass on.", tip="Write it in the body of the mail.")
     return text if len(text) <= limit else f"{text[:limit]} [cut at {limit} characters]"
 
 
@@ -42,12 +37,15 @@ def _spend(tx: Transaction, player: Player, mails: int = 1) -> None:
 def say(tx: Transaction, seat: Seat, speech: Speech) -> None:
     """Say something to the board's other players, without a move."""
     safe = without_private_lines(tx, seat.player, speech, seat.board)
-    text = _fit_to_say(tx, seat, safe)
-    if tx.sender.email and log.last_words_since_move(tx, seat.board, seat.player) == text:
-        raise Refusal(_SAME_TEXT)
-    _say(tx, seat, text)
+    _say(tx, seat, _fit_to_say(tx, seat, safe))
     if safe is not speech:
         log.record(tx, SecretsRemoved(seat.board, seat.player, (Secret.VIEW,)))
+
+
+def is_repeat(tx: Transaction, seat: Seat, speech: Speech) -> bool:
+    """Whether the player said just this last, with no move since."""
+    safe = without_private_lines(tx, seat.player, speech, seat.board)
+    return log.last_words_since_move(tx, seat.board, seat.player) == _fit_to_say(tx, seat, safe)
 
 
 def note_read(seat: Seat, number: int) -> None:
@@ -86,12 +84,6 @@ def message(tx: Transaction, author: Player, recipients: Sequence[Player], speec
     text = _fit_to_pass_on(tx, speech)
     _spend(tx, author, len(recipients))
     tx.events.append(MessageWritten(author, tuple(recipients), text, to_all=False))
-
-
-def answer_message(tx: Transaction, author: Player, recipient: Player, speech: Speech) -> None:
-    if not record_if_new(tx, "answer", author.id, recipient.id, speech.text, remember=HOUR):
-        raise Refusal(_SAME_TEXT)
-    message(tx, author, [require_able(recipient)], speech)
 
 
 def broadcast(tx: Transaction, author: Player, speech: Speech) -> int:

@@ -50,11 +50,13 @@ def public_tournament(tx: Transaction, name: str) -> Tournament | None:
     return None if is_hidden else found
 
 
-def known_tournament(tx: Transaction, game: Game, name: str) -> Tournament:
+def known_tournament(tx: Transaction, game: Game | None, name: str) -> Tournament:
+    """With a game, it must be one of that game."""
     tournament = public_tournament(tx, name)
     if tournament is None:
-        raise Refusal("There is no tournament of that name.", send=f"{game.name} tournament list")
-    if tournament.game != game.name:
+        listing = f"{game.name} tournament list" if game else ()
+        raise Refusal("There is no tournament of that name.", send=listing)
+    if game and tournament.game != game.name:
         raise Refusal(
             f"The tournament {name} is one of {tournament.game}, not of {game.name}.",
             send=f"{tournament.game} tournament show {name}",
@@ -127,7 +129,7 @@ def create(
 def join(tx: Transaction, tournament: Tournament, player: Player) -> None:
     _require_open(tournament)
     if player in tournament.players:
-        raise Refusal(f"You are already in {tournament.name}.")
+        return  # A second mail or click asks for what is so already.
     if removals.was_removed(tx, tournament, player):
         raise Refusal(f"You were removed from {tournament.name}, and cannot enter it again.")
     if len(tournament.entrants) >= MOST_ENTRANTS:

@@ -76,15 +76,15 @@ def review_of(tx: Transaction, board: Board) -> Review | None:
     return Review(moves, losing_move(moves, 1 - board.winner))
 
 
-def ask_hint(tx: Transaction, seat: Seat) -> None:
+def ask_hint(tx: Transaction, seat: Seat, *, is_private: bool) -> None:
+    """`is_private` says whether only the seat's player will see the answer."""
     require_turn(seat)
     board = seat.board
     if not (faces_computer(seat) or read_terms(board.terms).unrated):
         raise refusal_at(seat, "Hints are only for boards against the computer, or with -unrated.")
-    if keeps_secrets(board) and not tx.sender.is_from_own_address(seat.player):
+    if keeps_secrets(board) and not is_private:
         raise refusal_at(seat, "A hint could give your secrets away, so ask from your own address.")
     _ask_once(tx, board, Task.HINT, seat.player)
-    budgets.spend_on_asking(tx, seat.player.userid, 1)
     if record_if_new(tx, "hint", board.id, board.revision, remember=budgets.DAY):
         log.record(tx, HintAsked(board, seat.player))
 

@@ -76,6 +76,8 @@ def vouch_for(player: Player, email: str) -> None:
 
 def change_addresses(tx: Transaction, player: Player, emails: Sequence[str]) -> None:
     """Replace the addresses. The old ones stay until one of these is confirmed."""
+    if not all(emails):
+        raise Refusal("Name at least one address.")
     for address in list(player.addresses):
         address.leaving = address.email not in emails
         if address.leaving and not address.confirmed:

@@ -154,11 +154,10 @@ def authenticate(tx: Transaction, userid: str, password: str) -> Player:
             send=reset,
         )
     if not try_password(tx, player, password):
-        by_mail = (
-            "It comes right after the userid, and its letter case counts. If you have forgotten"
-            " it, ask for a code."
+        raise Refusal(
+            f"That is the wrong password for {userid}. Its letter case counts.",
+            tip="It comes right after the userid. If you have forgotten it, ask for a code.",
+            send=reset,
         )
-        advice = by_mail if tx.sender.email else "Its letter case counts."
-        raise Refusal(f"That is the wrong password for {userid}. {advice}", send=reset)
     tx.authenticated = player
     return player

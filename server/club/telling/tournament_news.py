@@ -15,30 +15,34 @@ from turnpost.server.store import Status, Tournament
 TournamentEvent = RoundEnded | EntrantWithdrawn | TournamentCancelled | TournamentRenamed
 
 
-def table(
-    tx: Transaction, tournament: Tournament, template: str = "tournament", **more: object
-) -> Notice:
+def table_facts(tx: Transaction, tournament: Tournament) -> dict[str, object]:
     url = tx.settings.web_url
     link = url and f"{url}/tournaments/{tournament.name}"
-    return render(template, **facts_of(tournament) | {"link": link, "after": None} | more)
+    return facts_of(tournament) | {"link": link, "after": None}
+
+
+def _table(
+    tx: Transaction, tournament: Tournament, template: str = "tournament", **more: object
+) -> Notice:
+    return render(template, **table_facts(tx, tournament) | more)
 
 
 def tell(tx: Transaction, event: TournamentEvent) -> MailBatch:
     tournament, readers = event.tournament, event.tournament.staying
     match event:
         case RoundEnded(_, number):
-            notice = table(tx, tournament, after=number)
+            notice = _table(tx, tournament, after=number)
             if tournament.status is Status.FINISHED:
                 readers = tournament.players
             readers = [*readers, tournament.creator]
         case EntrantWithdrawn(_, player, cause):
             if cause is Cause.LEFT:  # They have had an answer.
                 return MailBatch()
-            notice = table(tx, tournament, "withdrawn", player=player, cause=cause)
+            notice = _table(tx, tournament, "withdrawn", player=player, cause=cause)
             readers = [player]
         case TournamentRenamed():
-            notice = table(tx, tournament, "tournament_renamed")
+            notice = _table(tx, tournament, "tournament_renamed")
         case TournamentCancelled():
-            notice = table(tx, tournament)
+            notice = _table(tx, tournament)
             readers = [p for p in (*readers, tournament.creator) if p is not tx.authenticated]
     return to_players(tx, dict.fromkeys(readers), notice, Urgency.PERSONAL)

@@ -1,4 +1,4 @@
-"""The club, and one visit to it: a mail, a click or a tick of the clocks, in one transaction."""
+"""The club, and one transaction on it: for a mail, a click or a tick of the clocks."""
 
 import random
 from collections.abc import Callable, Iterator
@@ -29,7 +29,7 @@ def utc_now() -> datetime:
 
 @dataclass(frozen=True)
 class Sender:
-    """Whom a visit answers. The web, the clocks and the admin have no address."""
+    """Whom a transaction answers by mail. The web, the clocks and the admin have no address."""
 
     email: str = ""
     message_id: str | None = None
@@ -136,7 +136,7 @@ class Club:
 
 
 def _unless_guessed(work: Callable[[Transaction], ResultT], tx: Transaction) -> ResultT:
-    """Neither a result nor a refusal counts if it rests on a guessed hash."""
+    """Neither a result nor a refusal counts while a hash that it needed is not computed."""
     hashing = tx.hashing
     try:
         result = work(tx)

@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, select
 
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.store import Spending
+from turnpost.server.store import Player, Spending
 
 HOUR = timedelta(hours=1)
 DAY = timedelta(days=1)
@@ -92,8 +92,16 @@ def spend_on_new_address(tx: Transaction, email: str) -> None:
         raise Refusal("We have written to too many new addresses this hour. Try again later.")
 
 
-def spend_on_asking(tx: Transaction, userid: str, amount: int) -> None:
-    """For a command that has a right password, but can cause much mail or thought."""
-    budget = Budget(tx, "commands_per_hour", ("asked by", userid))
+def spend_on_asking(tx: Transaction, player: Player | None, amount: int) -> None:
+    """For an action that can cause much mail or thought.
+
+    With no player proved, the address pays, so that a forged From uses up no player's budget.
+    """
+    budget = Budget(
+        tx, "commands_per_hour", ("asked by", player.userid if player else tx.sender.email)
+    )
     if not budget.spend(amount):
-        raise Refusal(f"A player may ask for {budget.limit} boards and hints an hour.")
+        raise Refusal(
+            f"A player may ask for {budget.limit} boards, hints and analyses an hour."
+            " Try again later."
+        )

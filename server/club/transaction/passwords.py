@@ -1,8 +1,8 @@
 """Passwords: how they are read, hashed and checked.
 
-Argon2 takes about 20 ms, which is too long under the write lock. So a transaction guesses at each
-hash that it lacks, and runs to its end to learn of them all. It is then rolled back, and runs again
-once they are worked out.
+Argon2 takes about 20 ms, which is too long under the write lock. So a transaction only notes each
+hash that it lacks, and goes on with a placeholder to learn of them all. It is then rolled back, and
+runs again once they are computed.
 """
 
 import hmac
@@ -50,13 +50,16 @@ class Hashing:
         self._verified = verified
         self._wrong: set[str] = set()
         self._made: dict[tuple[str, str], str] = {}
-        # What has been guessed at: checks by their digest, and new passwords by their stand-in.
+        # Still to compute: checks by their digest, and new passwords by their placeholder.
         self._to_check: dict[str, tuple[str, str]] = {}
         self._to_make: dict[str, tuple[str, str]] = {}
         self._searched: set[str] = set()
 
     def matches(self, stored: str, password: str) -> bool:
-        """Guesses no, so that the budget of wrong passwords also bounds the hashes."""
+        """Until its hash is computed, a password counts as wrong.
+
+        That way the budget of wrong passwords also bounds how many hashes one mail can ask for.
+        """
         password = normalised(password)
         if stored in self._to_make:
             return self._to_make[stored][1] == password
@@ -105,7 +108,7 @@ class Hashing:
         return bool(self._to_check)
 
     def work_out(self) -> None:
-        """Replace each guess. They queue one by one, so that other mail's hashes get between."""
+        """Compute what was lacking, one by one, so that other mail's hashes get between."""
         while self._to_check:
             stored, password = self._to_check.pop(digest := next(iter(self._to_check)))
             if digest in self._searched and stored in self._verified:  # It was an earlier word.

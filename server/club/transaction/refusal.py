@@ -14,12 +14,17 @@ class Refusal(Exception):
         reason: str,
         *,
         send: str | tuple[str, ...] = (),
+        tip: str = "",
         board: Board | None = None,
         player: Player | None = None,
     ) -> None:
-        """`send` is a command to try instead. `board` is shown, as `player` sees it."""
+        """`send` is a command to try instead, and `tip` says how to write it in a mail.
+
+        `board` is shown, as `player` sees it.
+        """
         super().__init__(reason)
         self.send = (send,) if isinstance(send, str) else send
+        self.tip = tip
         self.board = board
         self.player = player
         #: The reason for anyone but that player, if the real one may give away their secrets.

@@ -2,7 +2,12 @@
 
 from dataclasses import replace
 
-from turnpost.server.club.boards import challenges, moves, pending_moves, talk
+from turnpost.server.actions.actors import ANYONE
+from turnpost.server.actions.declaring import Action
+from turnpost.server.actions.performing import perform
+from turnpost.server.actions.player import challenges, computer, help, playing, talking
+from turnpost.server.actions.results import Result
+from turnpost.server.club.boards import log, pending_moves, talk
 from turnpost.server.club.boards.events import BoardAskedFor
 from turnpost.server.club.boards.offers import may_draw
 from turnpost.server.club.boards.positions import game_of
@@ -12,19 +17,18 @@ from turnpost.server.club.boards.seats import (
     require_active,
     set_aside_reason,
 )
-from turnpost.server.club.computer import analysis
 from turnpost.server.club.members import questions
 from turnpost.server.club.members.speech import Speech
 from turnpost.server.club.telling.post import Answer
 from turnpost.server.club.telling.views import BoardView, view_of
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.commands.families.helping import rules_of
+from turnpost.server.commands.command import answer_to
 from turnpost.server.commands.lines import NearMiss
 from turnpost.server.commands.prose.meaning import Meaning, Word
 from turnpost.server.commands.prose.words import word_in
 from turnpost.server.commands.replies.context import Context
-from turnpost.server.commands.replies.members import stop
+from turnpost.server.commands.replies.members import SAME_TEXT, by_reply, stop
 from turnpost.server.commands.replies.reading import Reply
 from turnpost.server.store import Question
 
@@ -43,20 +47,24 @@ def carry_out(reply: Reply, act: str, speech: Speech, tx: Transaction) -> Answer
             case Word.HELP:
                 answer = _boardless(tx, reply).answer("board/help")
             case Word.RULES:
-                rules = replace(rules_of(game_of(board)), token=_boardless(tx, reply).token)
-                answer = Answer(rules, player)
+                rules = perform(tx, help.rules, ANYONE, {"game": game_of(board)}).notice()
+                answer = Answer(replace(rules, token=_boardless(tx, reply).token), player)
             case Word.BOARD:
                 tx.events.append(BoardAskedFor(board, player))
             case Word.HINT:
-                analysis.ask_hint(tx, seat)
+                answer = _at_seat(tx, reply, computer.hint)
             case Word.REMATCH:
-                if running := challenges.running_rematch(tx, seat):
-                    answer = view_of(tx, running, player).answer("board/rematch_runs")
-                else:
-                    challenges.rematch(tx, seat)
+                answer = _at_seat(tx, reply, challenges.rematch)
             case _:
                 _play(tx, reply, act, speech)
     return answer
+
+
+def _at_seat(
+    tx: Transaction, reply: Reply, action: Action[Result], **more: object
+) -> Answer | None:
+    actor = by_reply(reply.seat.player)
+    return answer_to(tx, action, actor, seat=reply.seat.board.id, **more)
 
 
 def _play(tx: Transaction, reply: Reply, move: str, speech: Speech) -> None:
@@ -76,9 +84,11 @@ def _play(tx: Transaction, reply: Reply, move: str, speech: Speech) -> None:
     # `Draw?` beside a move is an offer, which outlives its maker's move.
     offer = word_in(speech.text.split("\n"), reply.names, {Word.PROPOSE})
     if offer.is_sure and not (isinstance(move, Word) or board.offer) and may_draw(board):
-        moves.play(tx, seat, Word.PROPOSE)
+        _at_seat(tx, reply, playing.move, move=Word.PROPOSE)
         speech = replace(speech, text=offer.rest)
-    moves.play(tx, seat, pending_moves.submitted(seat) if move == Word.CONFIRM else move, speech)
+    if move == Word.CONFIRM:
+        move = pending_moves.submitted(seat)
+    _at_seat(tx, reply, playing.move, move=move, speech=speech)
 
 
 def ask(context: Context, meaning: Meaning, speech: Speech, tx: Transaction) -> Answer:
@@ -115,8 +125,9 @@ def chat(
     seat, board, view = reply.seat, reply.seat.board, _boardless(tx, reply)
     if not speech.text.strip() or (faces_computer(seat) and board.to_move is seat):
         return view.answer("board/no_move")
-    with tx.all_or_nothing():
-        talk.say(tx, seat, speech)
+    if talk.is_repeat(tx, seat, speech):
+        raise Refusal(SAME_TEXT)
+    perform(tx, talking.chat, by_reply(seat.player), {"seat": board.id, "speech": speech})
     is_unheard = any(p.mail == "off" or p.is_paused for p in seat.opponents)
     has_news = speech.removed or slip or is_answer or is_unheard
     if board.to_move is seat or has_news or not (board.ended_at or seat.player.copies == "off"):

@@ -3,12 +3,17 @@
 import re
 from functools import partial
 
-from turnpost.server.club.boards import talk
+from turnpost.server.actions.actors import Actor, Proof
+from turnpost.server.actions.player import talking
 from turnpost.server.club.members import accounts, deliverability
 from turnpost.server.club.members.speech import Speech
 from turnpost.server.club.telling.post import Answer, answer
 from turnpost.server.club.transaction import Transaction
+from turnpost.server.club.transaction.budgets import HOUR
+from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.club.transaction.seen import record_if_new
 from turnpost.server.commands.chat import is_withheld, speech_in
+from turnpost.server.commands.command import answer_to
 from turnpost.server.commands.contents import Contents
 from turnpost.server.commands.prose.meaning import Word
 from turnpost.server.commands.prose.words import word_in
@@ -17,7 +22,14 @@ from turnpost.server.commands.steps import Agenda, Kind, Step
 from turnpost.server.outgoing.notices import render
 from turnpost.server.store import AccountState, Address, Player
 
+#: Two automatic responders would otherwise pass their two texts to and fro.
+SAME_TEXT = "That is the same text as your last, so it was not passed on again."
 _NO = re.compile(r"(no|not|wrong|stop|unsubscribe|(this|that|it) (was|is) ?n.?t)\b", re.I)
+
+
+def by_reply(player: Player) -> Actor:
+    """A reply's token counts only from its player's own mailbox."""
+    return Actor(player, Proof.TOKEN, is_private=True)
 
 
 def says(contents: Contents, *words: Word) -> str | None:
@@ -60,7 +72,11 @@ def to_message(tx: Transaction, contents: Contents, context: Context) -> Agenda:
     return Agenda([Step("message", run, token=context.token)], Kind.CHAT, unrun=unrun)
 
 
-def _answer_message(author: Player, recipient: Player, speech: Speech, tx: Transaction) -> Answer:
+def _answer_message(
+    author: Player, recipient: Player, speech: Speech, tx: Transaction
+) -> Answer | None:
     with tx.all_or_nothing():
-        talk.answer_message(tx, author, recipient, speech)
-    return Answer(render("message_sent", count=1, to=[recipient], removed=speech.removed), author)
+        if not record_if_new(tx, "answer", author.id, recipient.id, speech.text, remember=HOUR):
+            raise Refusal(SAME_TEXT)
+        to = [recipient.userid]
+        return answer_to(tx, talking.message, by_reply(author), players=to, speech=speech)

@@ -20,11 +20,11 @@ from turnpost.server.outgoing.notices import render
 from turnpost.server.store import Question
 
 
-def login_of(commands: Agenda | None) -> Login | None:
+def login_of(agenda: Agenda | None) -> Login | None:
     """That of a whole `signup` line."""
-    call = commands.steps[0].call if commands else None
-    if call and call.name == "signup":
-        return Login(call.values["userid"], call.values["password"], is_sure=True)
+    command = agenda.steps[0].command if agenda else None
+    if command and command.name == "signup":
+        return Login(command.values["userid"], command.values["password"], is_sure=True)
     return None
 
 

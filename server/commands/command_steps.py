@@ -10,8 +10,8 @@ from turnpost.server.club.telling.post import Answer
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.seen import has_seen, record_if_new
 from turnpost.server.commands.chat import is_prose_signup, is_withheld, speech_in
+from turnpost.server.commands.command import Command
 from turnpost.server.commands.contents import Contents, Line
-from turnpost.server.commands.grammar import Call
 from turnpost.server.commands.lines import NearMiss
 from turnpost.server.commands.prose.logins import Login, is_made_up
 from turnpost.server.commands.replies import signups
@@ -25,19 +25,19 @@ _STRANGERS_COMMANDS_KEPT = timedelta(days=30)
 
 
 def from_subject(tx: Transaction, contents: Contents, context: Context) -> Agenda | None:
-    call = contents.subject.reading
-    if not isinstance(call, Call) or contents.is_follow_up:
+    command = contents.subject.reading
+    if not isinstance(command, Command) or contents.is_follow_up:
         return None
-    if call.name == "multiple" and (agenda := _each_line(contents)).steps:
+    if command.name == "multiple" and (agenda := _each_line(contents)).steps:
         return agenda
-    if is_prose_signup(tx, contents.subject) and contents.calls:
+    if is_prose_signup(tx, contents.subject) and contents.commands:
         return None
     return _running([_step(tx, contents, context, contents.subject, contents.lines)], contents)
 
 
 def from_lines(tx: Transaction, contents: Contents, context: Context) -> Agenda | None:
     """A step for each command, with the lines down to the next one as its text."""
-    lines, starts = contents.lines, [at for at, _ in contents.calls]
+    lines, starts = contents.lines, [at for at, _ in contents.commands]
     steps = [
         _step(tx, contents, context, lines[at], lines[at + 1 : end])
         for at, end in zip(starts[:MOST_STEPS], [*starts[1:], len(lines)], strict=False)
@@ -46,36 +46,36 @@ def from_lines(tx: Transaction, contents: Contents, context: Context) -> Agenda 
 
 
 def from_follow_up(tx: Transaction, contents: Contents, context: Context) -> Agenda | None:
-    call = contents.subject.reading
+    command = contents.subject.reading
     if (
-        not isinstance(call, Call)
+        not isinstance(command, Command)
         or not contents.is_follow_up
         or is_prose_signup(tx, contents.subject)
     ):
         return None
-    if has_seen(tx, _SENT_BEFORE, tx.sender.email, call.fingerprint):
+    if has_seen(tx, _SENT_BEFORE, tx.sender.email, command.fingerprint):
         return None
     return _running([_step(tx, contents, context, contents.subject, contents.lines)], contents)
 
 
 def note_as_sent(tx: Transaction, steps: Sequence[Step]) -> None:
     """Remember the commands, so that they do not run again behind `Re:`."""
-    calls = [step.call for step in steps if step.call]
-    is_member = bool(calls) and (tx.authenticated or member_at_sender(tx)) is not None
-    for call in calls:
-        kept = None if is_member and not call.command.is_query else _STRANGERS_COMMANDS_KEPT
-        record_if_new(tx, _SENT_BEFORE, tx.sender.email, call.fingerprint, remember=kept)
+    commands = [step.command for step in steps if step.command]
+    is_member = bool(commands) and (tx.authenticated or member_at_sender(tx)) is not None
+    for command in commands:
+        kept = None if is_member and not command.action.is_query else _STRANGERS_COMMANDS_KEPT
+        record_if_new(tx, _SENT_BEFORE, tx.sender.email, command.fingerprint, remember=kept)
 
 
 def _running(steps: list[Step], contents: Contents) -> Agenda:
     """These steps, with a count of the lines that they leave out."""
-    running = {step.call.fingerprint for step in steps if step.call}
-    is_talk = any(step.call and step.call.command.is_talk for step in steps)
+    running = {step.command.fingerprint for step in steps if step.command}
+    is_talk = any(step.command and step.command.action.is_talk for step in steps)
     left_out = sum(
-        call.fingerprint not in running and is_withheld(contents.lines[at], is_talk=is_talk)
-        for at, call in contents.calls[:MOST_STEPS]
+        command.fingerprint not in running and is_withheld(contents.lines[at], is_talk=is_talk)
+        for at, command in contents.commands[:MOST_STEPS]
     )
-    left_out += len(contents.calls[MOST_STEPS:]) + len(contents.near_misses)
+    left_out += len(contents.commands[MOST_STEPS:]) + len(contents.near_misses)
     return Agenda(steps, is_multiple=len(steps) > 1, unrun=left_out)
 
 
@@ -85,8 +85,8 @@ def _each_line(contents: Contents) -> Agenda:
     new = contents.new_lines
     readings = [x.reading or no_command for x in new if x.text and x.text.lower() != "multiple"]
     steps = [
-        _call_step(reading, contents, ())
-        if isinstance(reading, Call)
+        _command_step(reading, contents, ())
+        if isinstance(reading, Command)
         else refusing(reading.reason, reading.usages)
         for reading in readings[:MOST_STEPS]
     ]
@@ -96,12 +96,12 @@ def _each_line(contents: Contents) -> Agenda:
 def _step(
     tx: Transaction, contents: Contents, context: Context, line: Line, under_it: Sequence[Line]
 ) -> Step:
-    call = line.reading
-    assert isinstance(call, Call)
-    step = _call_step(call, contents, under_it)
-    if call.name != "signup" or call.values["emails"]:
+    command = line.reading
+    assert isinstance(command, Command)
+    step = _command_step(command, contents, under_it)
+    if command.name != "signup" or command.values["emails"]:
         return step
-    login = Login(call.values["userid"], call.values["password"], is_sure=False)
+    login = Login(command.values["userid"], command.values["password"], is_sure=False)
     # One who is talking to another player has an account, and seldom wants a second.
     is_in_talk = context.player and not is_made_up(login.userid, login.password, tx.sender.email)
     if not (is_in_talk or is_prose_signup(tx, line)):
@@ -111,13 +111,13 @@ def _step(
     )
 
 
-def _call_step(call: Call, contents: Contents, under_it: Sequence[Line]) -> Step:
+def _command_step(command: Command, contents: Contents, under_it: Sequence[Line]) -> Step:
     def run(tx: Transaction) -> Answer | None:
         def speech_of(author: Player) -> Speech:
             if contents.is_unfit_for_chat:
                 return SILENCE
-            return speech_in(tx, contents, under_it, author, is_talk=call.command.is_talk)
+            return speech_in(tx, contents, under_it, author, is_talk=command.action.is_talk)
 
-        return call.run(tx, speech_of)
+        return command.run(tx, speech_of)
 
-    return Step(call.name, run, call, is_free=not call.passwords)
+    return Step(command.name, run, command, is_free=not command.passwords)

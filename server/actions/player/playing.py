@@ -1,20 +1,43 @@
-"""Playing."""
+"""Playing at a board."""
 
 import re
 
+from turnpost.server.actions.declaring import Field, action
+from turnpost.server.actions.fields import BOARD, SEAT, SPEECH, many
+from turnpost.server.actions.reading import UsageError, WordReader
+from turnpost.server.actions.results import Result
 from turnpost.server.club.boards import moves, pending_moves
 from turnpost.server.club.boards.positions import keeps_secrets
 from turnpost.server.club.members.speech import Speech
-from turnpost.server.club.telling.post import Answer
 from turnpost.server.club.telling.views import view_for_sender
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.commands.grammar import Slot, UsageError, Words, command
-from turnpost.server.commands.slots import BOARD, MOVE, SEAT, many
 from turnpost.server.store import Board, Player, Seat
 
 
-@command("GAME move", SEAT, MOVE)
-def move(tx: Transaction, seat: Seat, move: str, speech: Speech) -> None:
+def _read_move(words: WordReader) -> str:
+    """All of the words that are left."""
+    parts = [words.take_move()]
+    while words.more():
+        parts.append(words.take_move())
+    return " ".join(parts)
+
+
+def _read_plan(words: WordReader) -> tuple[str | None, str]:
+    text = _read_move(words)
+    if text.lower().partition(" ")[0] != "if":
+        return None, text
+    if not (plan := re.fullmatch(r"(?i)if (.+?),? then (.+)", text)):
+        raise UsageError("After if come your opponent's move, the word then, and your move.")
+    return plan[1], plan[2]
+
+
+MOVE = Field("move", "<move>", "Your move", _read_move)
+MOVES = Field("texts", "<move>...", "The moves", many(WordReader.take_move, "moves", least=1))
+PLAN = Field("plan", "[if <move> then] <move>", "A move, or: if a move then a move", _read_plan)
+
+
+@action("GAME move", SEAT, MOVE, SPEECH)
+def move(tx: Transaction, seat: Seat, move: str, speech: Speech) -> Result:
     """Play a move. Or just reply to the board's mail with the move.
 
     d3#7 plays d3 only if it would be the board's seventh move. Text under the move goes to your
@@ -26,30 +49,28 @@ def move(tx: Transaction, seat: Seat, move: str, speech: Speech) -> None:
     when the other player moves.
     """
     moves.play(tx, seat, move, speech)
+    return Result(shown_at=seat.board)
 
 
-@command("GAME resign", SEAT)
-def resign(tx: Transaction, seat: Seat) -> None:
+@action("GAME resign", SEAT)
+def resign(tx: Transaction, seat: Seat) -> Result:
     """Give up a board. Before both players have moved, this cancels it, except in a tournament.
 
     On a board of more than two you drop out, and the others play on.
     """
     moves.play(tx, seat, "resign")
+    return Result(shown_at=seat.board)
 
 
-@command("GAME decline", SEAT)
-def decline(tx: Transaction, seat: Seat) -> None:
+@action("GAME decline", SEAT)
+def decline(tx: Transaction, seat: Seat) -> Result:
     """Turn down a challenge on which you have not moved. Or just reply decline."""
     moves.decline(tx, seat)
+    return Result(shown_at=seat.board)
 
 
-@command(
-    "GAME preview",
-    BOARD,
-    Slot("texts", "<move>...", many(Words.take_move, "moves", least=1)),
-    is_query=True,
-)
-def preview(tx: Transaction, board: Board, texts: list[str]) -> Answer:
+@action("GAME preview", BOARD, MOVES, is_query=True)
+def preview(tx: Transaction, board: Board, texts: list[str]) -> Result:
     """See the board after these moves. Nothing is played.
 
     It stops where dice are rolled, and a running game with secrets has no preview.
@@ -59,38 +80,31 @@ def preview(tx: Transaction, board: Board, texts: list[str]) -> Answer:
 
 def _previewing(
     tx: Transaction, board: Board, played: tuple[str, ...], by: Player | None
-) -> Answer:
+) -> Result:
     view = view_for_sender(tx, board, prefer=by).previewing(played)
-    return view.answer("preview", submitted_by=by)
+    return Result("preview", {"submitted_by": by}, view=view)
 
 
-@command("GAME submit", SEAT, MOVE)
-def submit(tx: Transaction, seat: Seat, move: str) -> Answer:
+@action("GAME submit", SEAT, MOVE)
+def submit(tx: Transaction, seat: Seat, move: str) -> Result:
     """See the result of a move, and keep it ready to confirm."""
     board, move = seat.board, pending_moves.submit(seat, move)
     if keeps_secrets(board):
         view = view_for_sender(tx, board, prefer=seat.player).brief()
-        return view.answer("board/submitted", player=seat.player, move=view.reader and move)
+        facts = {"player": seat.player, "move": move if view.reader else None}
+        return Result("board/submitted", facts, view=view)
     return _previewing(tx, board, (*board.moves, move), seat.player)
 
 
-@command("GAME confirm", SEAT)
-def confirm(tx: Transaction, seat: Seat) -> None:
+@action("GAME confirm", SEAT)
+def confirm(tx: Transaction, seat: Seat) -> Result:
     """Play the move that you submitted, if the board has not changed since."""
     moves.play(tx, seat, pending_moves.submitted(seat))
+    return Result(shown_at=seat.board)
 
 
-def _read_plan(words: Words) -> tuple[str | None, str]:
-    text = MOVE.read(words)
-    if text.lower().partition(" ")[0] != "if":
-        return None, text
-    if not (plan := re.fullmatch(r"(?i)if (.+?),? then (.+)", text)):
-        raise UsageError("After if come your opponent's move, the word then, and your move.")
-    return plan[1], plan[2]
-
-
-@command("GAME queue", SEAT, Slot("plan", "[if <move> then] <move>", _read_plan))
-def queue(tx: Transaction, seat: Seat, plan: tuple[str | None, str]) -> Answer:
+@action("GAME queue", SEAT, PLAN)
+def queue(tx: Transaction, seat: Seat, plan: tuple[str | None, str]) -> Result:
     """Play a move as soon as your turn comes; with if, only after that move.
 
     You may queue an answer to each move that you expect. One that is illegal when its turn comes
@@ -99,12 +113,13 @@ def queue(tx: Transaction, seat: Seat, plan: tuple[str | None, str]) -> Answer:
     """
     after, text = plan
     pending_moves.queue(seat, text, after)
-    view = view_for_sender(tx, seat.board, prefer=seat.player)
-    return view.brief().answer("board/queued", queued=seat.queued)
+    view = view_for_sender(tx, seat.board, prefer=seat.player).brief()
+    return Result("board/queued", {"queued": seat.queued}, view=view, shown_at=seat.board)
 
 
-@command("GAME unqueue", SEAT)
-def unqueue(tx: Transaction, seat: Seat) -> Answer:
+@action("GAME unqueue", SEAT)
+def unqueue(tx: Transaction, seat: Seat) -> Result:
     """Drop the moves that you have queued on a board."""
     pending_moves.unqueue(seat)
-    return view_for_sender(tx, seat.board, prefer=seat.player).brief().answer("board/unqueued")
+    view = view_for_sender(tx, seat.board, prefer=seat.player).brief()
+    return Result("board/unqueued", view=view, shown_at=seat.board)

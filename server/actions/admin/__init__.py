@@ -1,0 +1,22 @@
+"""What the admin can do. An action's name is its command, and a field's usage is its argument."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from turnpost.server.actions.actors import Proof
+from turnpost.server.actions.declaring import Action, Field, action
+from turnpost.server.actions.results import Report
+
+
+def admin_action(
+    name: str, *fields: Field, **traits: Any
+) -> Callable[[Callable[..., Report]], Action[Report]]:
+    return action(name, *fields, needs=Proof.ADMIN, **traits)
+
+
+def done(sentence: str, data: object) -> Report:
+    return Report(data, [sentence])
+
+
+def table(rows: Sequence[Mapping[str, Any]], *, if_none: str) -> Report:
+    return Report(rows, [rows or if_none])

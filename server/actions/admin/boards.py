@@ -1,0 +1,121 @@
+"""Inspect and mend boards."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+from turnpost import games
+from turnpost.games.drawing import EVERYTHING, Viewer
+from turnpost.server.actions import fields
+from turnpost.server.actions.admin import admin_action, done, table
+from turnpost.server.actions.declaring import Field
+from turnpost.server.actions.results import Report
+from turnpost.server.club import admin
+from turnpost.server.club.boards import listings, log, records
+from turnpost.server.club.boards.importing import import_board
+from turnpost.server.club.boards.listings import Which
+from turnpost.server.club.boards.positions import moves_seen
+from turnpost.server.club.telling.views import view_of
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.outgoing.phrases import headline
+from turnpost.server.store import Board
+
+BOARD = replace(fields.BOARD, usage="N", label="The board's number.")
+VIEWER = Field(
+    "viewer",
+    "--reveal",
+    "With the secrets of a running game.",
+    look_up=lambda call, reveal: EVERYTHING if reveal else None,
+)
+
+
+@admin_action(
+    "games list",
+    Field("everything", "--all", "Also open and ended boards."),
+    Field("of_game", "--game GAME", "Only this game's."),
+    Field("userid", "--player USERID", "Only this player's."),
+    is_query=True,
+)
+def list_(tx: Transaction, everything: bool, of_game: str | None, userid: str | None) -> Report:
+    """The active boards, or all."""
+    game = games.find(of_game) if of_game else None
+    players = [admin.anyone(tx, userid)] if userid else []
+    which = Which.ALL if everything else Which.ACTIVE
+    boards = listings.boards(tx, game, players, which, limit=None, with_hidden=True).items[::-1]
+    rows = [_row(board) for board in boards]
+    summaries = [records.summary(board) for board in boards]
+    return Report(summaries, [rows or "There are no such boards."])
+
+
+def _row(board: Board) -> dict[str, Any]:
+    return {
+        "board": board.id,
+        "game": board.game,
+        "players": board.userids,
+        "moves": len(board.moves),
+        "state": headline(board),
+    }
+
+
+@admin_action(
+    "games show",
+    BOARD,
+    Field("move", "--move K", "As it was after this move.", fields.read_count),
+    Field("chat", "--chat", "With all of its chat."),
+    VIEWER,
+    is_query=True,
+)
+def show(tx: Transaction, board: Board, move: int | None, chat: bool, viewer: Viewer) -> Report:
+    """A board as anyone may see it."""
+    view = replace(view_of(tx, board).after(move), reveals=viewer == EVERYTHING)
+    summary = records.summary(board, move, viewer)
+    if not chat:
+        return Report(summary, [view])
+    rows = [
+        {"time": at, "player": said.player.userid, "text": said.text}
+        for at, said in log.whole_chat(tx, board)
+    ]
+    return Report(summary | {"chat": rows}, [view, "", rows or "No one has said anything."])
+
+
+@admin_action("games moves", BOARD, VIEWER, is_query=True)
+def moves(tx: Transaction, board: Board, viewer: Viewer) -> Report:
+    """A board's moves, with their times in UTC."""
+    plies = zip(log.movers(tx, board), moves_seen(board, viewer), board.move_times, strict=True)
+    rows = [
+        {
+            "number": count,
+            "player": mover and mover.userid,
+            "move": move,
+            "time": datetime.fromtimestamp(seconds, UTC),
+        }
+        for count, (mover, move, seconds) in enumerate(plies, start=1)
+    ]
+    return table(rows, if_none="No move has been played.")
+
+
+@admin_action("games cancel", BOARD)
+def cancel(tx: Transaction, board: Board) -> Report:
+    """End a board with no result. The players are told."""
+    admin.cancel(tx, board)
+    return done(f"Board {board.id} is cancelled.", records.summary(board))
+
+
+@admin_action("games undo", BOARD)
+def undo(tx: Transaction, board: Board) -> Report:
+    """Take back an active board's last move. The players are told."""
+    admin.undo(tx, board)
+    return done(f"Board {board.id} has its last move taken back.", records.summary(board))
+
+
+@admin_action("games export", BOARD, VIEWER, is_query=True)
+def export(tx: Transaction, board: Board, viewer: Viewer) -> Report:
+    """Print a board's record, which is JSON with or without --json."""
+    return Report(records.record_of(board, viewer))
+
+
+@admin_action("games import", Field("record", "FILE"))
+def import_(tx: Transaction, record: bytes) -> Report:
+    """Make a new, unrated board from a record. Its players must exist, and are told."""
+    board = import_board(tx, record)
+    return done(f"Imported as board {board.id}.", records.summary(board))

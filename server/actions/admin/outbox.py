@@ -1,0 +1,85 @@
+"""Mail that waits or has failed."""
+
+from dataclasses import replace
+
+from turnpost.server.actions.admin import admin_action, done, table
+from turnpost.server.actions.declaring import Call, Field
+from turnpost.server.actions.fields import read_count
+from turnpost.server.actions.results import Report
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.club.transaction.faults import latest_faults
+from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.outgoing import outbox, quota, troubles
+from turnpost.server.store import Outgoing
+from turnpost.server.store.columns import LARGEST_ID
+
+
+def _look_up_mail(call: Call, number: int | None) -> Outgoing | None:
+    if number is None:
+        return None
+    if number <= LARGEST_ID and (mail := call.tx.session.get(Outgoing, number)):
+        return mail
+    raise Refusal(f"There is no mail {number} in the outbox. It may have been sent.")
+
+
+MAIL = Field("mail", "ID", read=read_count, look_up=_look_up_mail)
+
+
+@admin_action("outbox list", is_query=True)
+def list_(tx: Transaction) -> Report:
+    """What waits and what has failed, and why."""
+    held = quota.allowance(tx.session, tx.settings.delivery.daily_limit, tx.now).held
+    rows = [
+        {
+            "id": mail.id,
+            "to": mail.recipient,
+            "subject": mail.subject,
+            "status": mail.progress.value,
+            "queued": mail.queued_at,
+            "tries": mail.tries,
+            "error": mail.error
+            or ("It waits for room under the daily limit" if mail.need in held else None),
+        }
+        for mail in outbox.unsent(tx.session)
+    ]
+    return table(rows, if_none="The outbox is empty.")
+
+
+@admin_action(
+    "outbox retry",
+    replace(MAIL, usage="[ID]"),
+    Field("everything", "--all", "Every mail in the outbox."),
+)
+def retry(tx: Transaction, mail: Outgoing | None, everything: bool) -> Report:
+    """Try a mail again now, even one that was given up on."""
+    if everything == (mail is not None):
+        raise Refusal("Name one mail by its id, or give --all.")
+    mails = [mail] if mail else outbox.unsent(tx.session)
+    for each in mails:
+        outbox.retry(each, tx.now)
+    for source in troubles.Source if everything else [troubles.Source.RELAY]:
+        troubles.clear(tx.session, source)  # A server that holds mail then tries at once.
+    return done(f"Mails to be tried again: {len(mails)}.", {"retried": [m.id for m in mails]})
+
+
+@admin_action("outbox drop", MAIL)
+def drop(tx: Transaction, mail: Outgoing) -> Report:
+    """Erase a mail without sending it."""
+    outbox.drop(tx.session, mail)
+    return done(f"Mail {mail.id} is dropped.", {"dropped": [mail.id]})
+
+
+@admin_action("faults", is_query=True)
+def faults(tx: Transaction) -> Report:
+    """Incoming mail that hit a bug, and boards on which a game's code failed."""
+    rows = [
+        {
+            "from": fault.sender,
+            "board": fault.board,
+            "tries": fault.count,
+            "last": fault.last_at,
+            "trace": fault.trace,
+        }
+        for fault in latest_faults(tx)
+    ]
+    return table(rows, if_none="No mail has hit a bug, and no game has failed.")

@@ -1,0 +1,56 @@
+"""Inspect and mend tournaments."""
+
+from typing import Any
+
+from turnpost.server.actions.admin import admin_action, done, table
+from turnpost.server.actions.admin.players import ANYONE
+from turnpost.server.actions.declaring import Field
+from turnpost.server.actions.results import Report
+from turnpost.server.club import admin
+from turnpost.server.club.competition import tournaments, withdrawals
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.store import Player, Tournament
+
+TOURNAMENT = Field("tournament", "NAME", look_up=lambda call, name: admin.tournament(call.tx, name))
+
+
+def _summary(tournament: Tournament) -> dict[str, Any]:
+    return {
+        "name": tournament.name,
+        "game": tournament.game,
+        "creator": tournament.creator.userid,
+        "status": tournament.status.value,
+        "round": tournament.rounds_started,
+        "players": [player.userid for player in tournament.staying],
+        "withdrawn": [e.player.userid for e in tournament.entrants if e.withdrawal],
+    }
+
+
+@admin_action("tournaments list", is_query=True)
+def list_(tx: Transaction) -> Report:
+    """Every tournament."""
+    rows = [_summary(tournament) for tournament in tournaments.all_tournaments(tx)]
+    return table(rows, if_none="There are no tournaments.")
+
+
+@admin_action(
+    "tournaments cancel",
+    TOURNAMENT,
+    question="Cancel {tournament.name} and its running boards, for good?".format,
+)
+def cancel(tx: Transaction, tournament: Tournament) -> Report:
+    """Call a tournament off, with its running boards. The entrants are told."""
+    withdrawals.cancel(tx, tournament)
+    return done(f"The tournament {tournament.name} is cancelled.", _summary(tournament))
+
+
+@admin_action(
+    "tournaments remove",
+    TOURNAMENT,
+    ANYONE,
+    question="Remove {player.userid} from {tournament.name}, for good?".format,
+)
+def remove(tx: Transaction, tournament: Tournament, player: Player) -> Report:
+    """Take an entrant out. Their remaining games go to their opponents."""
+    withdrawals.remove(tx, tournament, player)
+    return done(f"The player {player.userid} is out of {tournament.name}.", _summary(tournament))

@@ -1,0 +1,107 @@
+"""Finding a game."""
+
+from turnpost.games import Game
+from turnpost.games.interface import table_sizes
+from turnpost.server.actions.actors import Actor
+from turnpost.server.actions.declaring import Call, Field, action
+from turnpost.server.actions.fields import (
+    BOARD,
+    OPTIONS,
+    PLAYER,
+    SEAT,
+    SPEECH,
+    nth_userid,
+    read_email,
+    read_userid,
+)
+from turnpost.server.actions.reading import UsageError, WordReader
+from turnpost.server.actions.results import Result
+from turnpost.server.club.boards import challenges, listings
+from turnpost.server.club.boards.options import split_options, who_plays
+from turnpost.server.club.members import invitations, players
+from turnpost.server.club.members.speech import Speech
+from turnpost.server.club.telling.views import view_for_sender
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.store import Board, Player, Seat, Status
+
+
+def _read_table(words: WordReader) -> list[str]:
+    assert words.game
+    sizes, userids = table_sizes(words.game), list[str]()
+    while len(userids) < 2 or (words.more() and len(userids) < sizes[-1]):
+        userids.append(read_userid(words, nth_userid(len(userids), of=sizes[-1])))
+    words.require_end(f"{who_plays(words.game)} This line has more words than that.")
+    if len(userids) not in sizes:
+        raise UsageError(f"{who_plays(words.game)} This line has fewer words than that.")
+    return userids
+
+
+def _look_up_table(call: Call, userids: list[str]) -> list[Player | None]:
+    return [
+        None
+        if userid == players.ANYONE
+        else players.able_player(call.tx, userid, nth_userid(side, len(userids)))
+        for side, userid in enumerate(userids)
+    ]
+
+
+TABLE = Field("table", "<userid1> <userid2>", "The players' userids", _read_table, _look_up_table)
+EMAIL = Field("email", "<address>", "Your friend's address", read_email)
+
+
+@action("GAME challenge", OPTIONS, TABLE, cost=1)
+def challenge(
+    tx: Transaction, actor: Actor, game: Game, options: list[str], table: list[Player | None]
+) -> Result:
+    """Start a board. The first player moves first. A game for more takes more userids.
+
+    In place of a userid, anyone posts an open challenge for 30 days; send that from your own
+    address. computer, computer-medium and computer-easy are always ready to play.
+
+    A game's help lists its own options. Any game also takes -nagtime=7 (days until a reminder),
+    -forfeittime=21 (days for one move), -totaltime=0 (days for all of a player's moves), where 0
+    is no limit; -swap (the second player may take over the first move); and -unrated.
+    """
+    return Result(shown_at=challenges.challenge(tx, game, options, table, actor.player))
+
+
+@action("GAME open", is_query=True)
+def open_(tx: Transaction, game: Game) -> Result:
+    """The open challenges."""
+    return Result("open", {"game": game, "page": listings.boards(tx, game, which=Status.OPEN)})
+
+
+@action("GAME join", BOARD, PLAYER)
+def join(tx: Transaction, board: Board, player: Player) -> Result:
+    """Take an open challenge."""
+    if challenges.has_joined(board, player):
+        return Result("board", view=view_for_sender(tx, board, prefer=player), shown_at=board)
+    challenges.join(tx, board, player)
+    return Result(shown_at=board)
+
+
+@action("GAME rematch", SEAT, cost=1)
+def rematch(tx: Transaction, seat: Seat) -> Result:
+    """After a game, start the same one with the sides changed. Or just reply rematch.
+
+    If both players ask for it, they get one board.
+    """
+    if running := challenges.running_rematch(tx, seat):
+        view = view_for_sender(tx, running, prefer=seat.player)
+        return Result("board/rematch_runs", view=view, shown_at=running)
+    return Result(shown_at=challenges.rematch(tx, seat))
+
+
+@action("GAME invite", PLAYER, EMAIL, OPTIONS, SPEECH)
+def invite(
+    tx: Transaction, game: Game, player: Player, email: str, options: list[str], speech: Speech
+) -> Result:
+    """Invite a friend who is no player yet.
+
+    They get one mail from us. If they reply within 14 days with a userid and a password, they are
+    signed up and the board starts, with their move. The body of your mail goes with it as a note,
+    of up to 300 characters and without links.
+    """
+    own, club = split_options(game, options)
+    note = invitations.invite(tx, game, player, email, own + club, speech)
+    return Result("invited", {"game": game, "note": note, "days": invitations.GOOD_FOR.days})

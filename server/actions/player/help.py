@@ -1,0 +1,103 @@
+"""Help, which is written from the declarations of the other actions."""
+
+from turnpost import games
+from turnpost.games import Game, UnknownGame, drawing
+from turnpost.games.registry import how_to_get
+from turnpost.server import referee
+from turnpost.server.actions import player
+from turnpost.server.actions.declaring import GAME, Action, Call, Field, action
+from turnpost.server.actions.fields import many
+from turnpost.server.actions.reading import UsageError, WordReader
+from turnpost.server.actions.results import Result
+from turnpost.server.club.boards import listings
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.club.transaction.refusal import Refusal
+
+_PAGES = ("commands", "tutorial")
+
+
+def _named(topic: str) -> list[Action[Result]]:
+    """The actions whose name, less the game, is or starts with the topic."""
+    return [
+        declared
+        for declared in player.ACTIONS
+        for name in (declared.name, *declared.aliases, *declared.subject_aliases)
+        if f"{name.removeprefix(f'{GAME} ')} ".startswith(f"{topic} ")
+    ]
+
+
+def _read_topic(words: WordReader) -> str:
+    topic = words.take("topic")
+    game = next((g for g in games.installed() if topic in (g.name, *g.aliases)), None)
+    if game and not _named(words.peek()):
+        return game.name
+    if game:  # As in `help blobs move`.
+        topic = words.take("topic")
+    if _named(f"{topic} {words.peek()}"):
+        topic += f" {words.take('topic')}"
+    if topic not in _PAGES and not _named(topic):
+        raise UsageError(
+            how_to_get(topic)
+            or "That is no topic. A topic is a command, a game, commands or tutorial."
+        )
+    return topic
+
+
+def _page(tx: Transaction, topic: str) -> Result:
+    facts = {"games": games.installed(), "address": tx.settings.address}
+    if topic in ("", *_PAGES):
+        return Result(f"help/{topic or 'start'}", facts | {"families": player.FAMILIES})
+    if commands := _named(topic):
+        return Result("help/command", facts | {"topic": topic, "commands": commands})
+    return _rules_of(games.find(topic))
+
+
+def _rules_of(game: Game) -> Result:
+    return Result("help/game", {"game": game, "rules": referee.ask(game, drawing.help_text)})
+
+
+def _read_game(words: WordReader) -> str:
+    try:
+        return games.find(words.take("game")).name
+    except UnknownGame as error:
+        raise UsageError(str(error)) from None
+
+
+def _look_up_games(call: Call, names: list[str]) -> list[Game]:
+    return [games.find(name) for name in dict.fromkeys(names)]
+
+
+TOPICS = Field("topics", "[<topic>...]", read=many(_read_topic, "topics"))
+GAMES = Field("named", "[GAME...]", read=many(_read_game, "games"), look_up=_look_up_games)
+
+
+@action("help", TOPICS, is_everyday_word=True, is_query=True)
+def help_(tx: Transaction, topics: list[str]) -> Result:
+    """How to start, or help on a topic: a command, a game, commands or tutorial."""
+    pages = [_page(tx, topic) for topic in dict.fromkeys(topics or [""])]
+    return pages[0] if len(pages) == 1 else Result("help/several", sections=pages)
+
+
+@action("GAME help", is_query=True)
+def rules(tx: Transaction, game: Game) -> Result:
+    """A game's rules, options and notation."""
+    return _rules_of(game)
+
+
+@action("list", GAMES, is_everyday_word=True, is_query=True)
+def list_(tx: Transaction, named: list[Game]) -> Result:
+    """The games offered here; with a game, the players whom you can challenge at it."""
+    if named:
+        return Result("players", {"games": named, "page": listings.active_players(tx)})
+    return Result("games", {"games": games.installed()})
+
+
+@action("multiple", is_everyday_word=True)
+def multiple(tx: Transaction) -> Result:
+    """As the Subject: run each line of the body in order, and get one report.
+
+    At most 50 lines run. A refused line does not stop the rest. A board on which it is your move
+    comes in a mail of its own, so that you can reply to it.
+    """
+    # If the body has lines, those run in its place.
+    raise Refusal("There are no commands to run. Put one on each line of the body.")

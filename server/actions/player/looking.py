@@ -1,0 +1,175 @@
+"""Looking at boards, tables and records."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from turnpost.games import Game
+from turnpost.server import referee
+from turnpost.server.actions.actors import Actor
+from turnpost.server.actions.declaring import Call, Field, action
+from turnpost.server.actions.fields import (
+    BOARD,
+    MOST_IN_A_LIST,
+    PLAYER,
+    SOMEONE,
+    look_up_board,
+    many,
+    read_board,
+    read_board_at,
+    read_userid,
+    some_players,
+)
+from turnpost.server.actions.reading import WordReader
+from turnpost.server.actions.results import Result
+from turnpost.server.club.boards import listings, records, seats
+from turnpost.server.club.boards.events import BoardAskedFor
+from turnpost.server.club.boards.listings import Page, Which
+from turnpost.server.club.boards.positions import installed_only
+from turnpost.server.club.competition import ratings
+from turnpost.server.club.telling.views import BoardView, view_for_sender
+from turnpost.server.club.transaction import Transaction, budgets
+from turnpost.server.store import Board, Player, Status
+
+
+def _filter(*choices: Which) -> Field:
+    def read(words: WordReader) -> Which:
+        return Which(words.take("filter")) if words.peek() in choices else Which.ACTIVE
+
+    return Field("which", f"[{'|'.join(choices)}]", read=read)
+
+
+def _look_up_views(call: Call, wanted: list[tuple[int, int | None]]) -> list[BoardView]:
+    return [
+        view_for_sender(call.tx, look_up_board(call, number)).after(count)
+        for number, count in dict.fromkeys(wanted)
+    ]
+
+
+def _read_boards_or_filter(words: WordReader) -> list[int] | Which:
+    if not words.more() or words.peek() in tuple(Which):
+        return Which(FILTER.read(words))
+    return many(read_board, "boards")(words)
+
+
+def _look_up_own_boards(call: Call, wanted: list[int] | Which) -> Sequence[Board]:
+    player = call.actor.player
+    assert player
+    if isinstance(wanted, Which):
+        return listings.boards(call.tx, call.game, [player], wanted, limit=MOST_IN_A_LIST).items
+    boards = [look_up_board(call, number) for number in dict.fromkeys(wanted)]
+    return [seats.own_seat(board, player).board for board in boards]
+
+
+def _read_one_at_most(words: WordReader) -> list[str]:
+    return [read_userid(words)] if words.more() else []
+
+
+FILTER = _filter(*Which)
+VIEWS = Field(
+    "views", "<board>[#<n>]...", read=many(read_board_at, "boards", least=1), look_up=_look_up_views
+)
+OWN_BOARDS = Field(
+    "wanted", "[<board>...|<filter>]", read=_read_boards_or_filter, look_up=_look_up_own_boards
+)
+ONE_AT_MOST = replace(some_players("[<userid>]", least=0), read=_read_one_at_most)
+
+
+def _showing(title: str, views: Sequence[BoardView], total: int) -> Result:
+    if len(views) == 1:
+        return Result("board", view=views[0])
+    facts = {"title": title, "views": views, "total": total, "stories": {}, "only": None}
+    return Result("boards", facts)
+
+
+def _showing_page(tx: Transaction, title: str, page: Page[Board], player: Player) -> Result:
+    views = [view_for_sender(tx, board, prefer=player) for board in installed_only(page.items)]
+    return _showing(title, views, page.total - (len(page.items) - len(views)))
+
+
+def _table(tx: Transaction, game: Game | None, players: list[Player], which: Which) -> Result:
+    page = listings.boards(tx, game, players, which)
+    return Result("board_table", {"game": game, "players": players, "which": which, "page": page})
+
+
+@action("GAME show", VIEWS, is_query=True)
+def show(tx: Transaction, game: Game, views: list[BoardView]) -> Result:
+    """A board as it is now, or after move n."""
+    return _showing(f"{game.title} boards", views, len(views))
+
+
+@action("GAME show", some_players("<userid>...", least=1), FILTER, is_query=True)
+def show_players(tx: Transaction, game: Game, players: list[Player], which: Which) -> Result:
+    """Those players' boards, in one mail. next means those that wait for them."""
+    page = listings.boards(tx, game, players, which, limit=MOST_IN_A_LIST)
+    return _showing_page(tx, f"{game.title} boards", page, players[0])
+
+
+@action("all show", SOMEONE, _filter(Which.NEXT, Which.ACTIVE), is_query=True)
+def all_show(tx: Transaction, player: Player, which: Which) -> Result:
+    """A player's boards in every game, in one mail."""
+    page = listings.boards(tx, None, [player], which, limit=MOST_IN_A_LIST)
+    return _showing_page(tx, f"the boards of {player.userid}", page, player)
+
+
+@action("GAME showas", PLAYER, OWN_BOARDS)
+def showas(tx: Transaction, actor: Actor, player: Player, wanted: Sequence[Board]) -> Result:
+    """Your boards with their latest chat, one mail each, ready to answer.
+
+    The filter is active, inactive, all or next. The mails go to your own addresses.
+    """
+    budgets.spend_on_asking(tx, player, len(wanted))  # Its cost depends on what was found.
+    tx.events += [BoardAskedFor(board, player) for board in wanted]
+    if wanted and actor.is_private:
+        return Result()
+    return Result("shown_as", {"player": player, "count": len(wanted)})
+
+
+@action("GAME games", some_players("[<userid>...]", least=0), FILTER, is_query=True)
+def games_(tx: Transaction, game: Game, players: list[Player], which: Which) -> Result:
+    """A table of boards: everyone's, or those players'. next means those that wait for them."""
+    return _table(tx, game, players, which)
+
+
+@action("all games", SOMEONE, FILTER, is_query=True)
+def all_games(tx: Transaction, player: Player, which: Which) -> Result:
+    """A table of a player's boards in every game."""
+    return _table(tx, None, [player], which)
+
+
+@action("GAME standings", is_query=True)
+def standings(tx: Transaction, game: Game) -> Result:
+    """Wins, losses and draws between people."""
+    return Result("standings", {"game": game, "leagues": ratings.leagues(tx, game, by="wins")})
+
+
+@action("GAME ratings", is_query=True)
+def ratings_(tx: Transaction, game: Game) -> Result:
+    """The Glicko-2 ratings.
+
+    A board is not rated if it is cancelled, was started with -unrated, or is against the computer,
+    yourself, or a player at your own address.
+    """
+    return Result("ratings", {"game": game, "leagues": ratings.leagues(tx, game, by="rating")})
+
+
+@action("GAME history", ONE_AT_MOST, is_query=True)
+def history(tx: Transaction, game: Game, players: list[Player]) -> Result:
+    """Finished boards, with their rating changes."""
+    page = listings.boards(tx, game, players, Status.FINISHED)
+    return Result("history", {"game": game, "players": players, "page": page})
+
+
+@action("GAME export", BOARD, is_query=True)
+def export(tx: Transaction, board: Board) -> Result:
+    """A board's record as an attachment, which the admin of any Turnpost server can import.
+
+    A game may add its own format, as chess adds PGN. While a game with secrets runs, the record
+    holds only what you may see. Once a game with dice has ended, it holds their seed.
+    """
+    view, name = view_for_sender(tx, board), f"{board.game}-{board.id}"
+    record = records.export(board, view.viewer)
+    suffix, text = referee.record_file(view.game, record) or (None, "")
+    files = [f"{name}.json", record]
+    if suffix is not None:
+        files += [f"{name}.{suffix}", text]
+    return Result("export", {"view": view, "suffix": suffix}, files=tuple(files))

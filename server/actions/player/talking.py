@@ -1,0 +1,77 @@
+"""Talking to other players, and watching them."""
+
+from dataclasses import replace
+
+from turnpost.server.actions.actors import Proof
+from turnpost.server.actions.declaring import action
+from turnpost.server.actions.fields import BOARD, OTHER, PLAYER, SEAT, SPEECH, some_players
+from turnpost.server.actions.results import Result
+from turnpost.server.club.boards import challenges, talk
+from turnpost.server.club.members import mutes
+from turnpost.server.club.members.players import require_able
+from turnpost.server.club.members.speech import Speech
+from turnpost.server.club.telling.views import view_for_sender, view_of
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.store import Board, Player, Seat
+
+#: A reply to a message answers it with no password.
+AUTHOR = replace(PLAYER, needs=Proof.TOKEN)
+RECIPIENTS = some_players("<to>...", least=1, what="recipient")
+
+
+@action("GAME chat", SEAT, SPEECH, is_talk=True)
+def chat(tx: Transaction, seat: Seat, speech: Speech) -> Result:
+    """Send the body of the mail to your opponent. Only the board's players can read it."""
+    talk.say(tx, seat, speech)
+    view = view_for_sender(tx, seat.board, prefer=seat.player)
+    facts = {"removed": speech.removed, "slip": None}
+    return Result("board/passed_on", facts, view=view, shown_at=seat.board)
+
+
+@action("message", AUTHOR, RECIPIENTS, SPEECH, is_talk=True)
+def message(tx: Transaction, player: Player, players: list[Player], speech: Speech) -> Result:
+    """Send the body of the mail to those players. They can reply, and no one sees an address."""
+    to = [require_able(recipient) for recipient in dict.fromkeys(players)]
+    talk.message(tx, player, to, speech)
+    return Result("message_sent", {"count": len(to), "to": to, "removed": speech.removed})
+
+
+@action("broadcast", PLAYER, SPEECH, is_talk=True)
+def broadcast(tx: Transaction, player: Player, speech: Speech) -> Result:
+    """Send the body of the mail to all who take broadcasts, if the admin has allowed you to."""
+    count = talk.broadcast(tx, player, speech)
+    return Result("message_sent", {"count": count, "to": (), "removed": speech.removed})
+
+
+@action("mute", PLAYER, OTHER)
+def mute(tx: Transaction, player: Player, other: Player) -> Result:
+    """Get no more messages, chat or challenges from that player, who is not told."""
+    mutes.mute(tx, player, other)
+    challenges.follow_mute(tx, player, other, is_muted=True)
+    return _who_is_muted(tx, player, other)
+
+
+@action("unmute", PLAYER, OTHER)
+def unmute(tx: Transaction, player: Player, other: Player) -> Result:
+    """Hear from that player again."""
+    mutes.unmute(tx, player, other)
+    challenges.follow_mute(tx, player, other, is_muted=False)
+    return _who_is_muted(tx, player, other)
+
+
+def _who_is_muted(tx: Transaction, player: Player, other: Player) -> Result:
+    return Result("muted", {"player": player, "other": other, "muted": mutes.muted_by(tx, player)})
+
+
+@action("GAME watch", BOARD, PLAYER, aliases=("GAME subscribe",))
+def watch(tx: Transaction, board: Board, player: Player) -> Result:
+    """Get a mail for each move of someone else's board."""
+    talk.watch(board, player)
+    return Result("board/watching", {"player": player}, view=view_of(tx, board))
+
+
+@action("GAME unwatch", BOARD, PLAYER, aliases=("GAME unsubscribe",))
+def unwatch(tx: Transaction, board: Board, player: Player) -> Result:
+    """Stop watching a board."""
+    talk.unwatch(board, player)
+    return Result("board/not_watching", {"player": player}, view=view_of(tx, board))

@@ -1,0 +1,46 @@
+"""What an action returns. The way in decides how to show it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from turnpost.server.club.telling.views import BoardView
+from turnpost.server.outgoing.notices import Notice, joined, render
+from turnpost.server.store import Board, Player, Tournament
+
+
+@dataclass(frozen=True)
+class Result:
+    """Of a player's action. Mail answers with its words, and the web leads to its page."""
+
+    #: The template in templates/mail/ that words it. None if the action's events say it all.
+    template: str | None = None
+    facts: Mapping[str, object] = field(default_factory=dict)
+    #: What it has changed or made, if that has a page which shows the change.
+    shown_at: Board | Tournament | None = None
+    #: For a template that is about one board.
+    view: BoardView | None = None
+    #: Whom it is written for, if that is not the actor.
+    reader: Player | None = None
+    #: Other results, each to follow under a heading.
+    sections: Sequence["Result"] = ()
+    #: For each file in turn, its name and its text.
+    files: tuple[str, ...] | None = None
+
+    def notice(self) -> Notice:
+        assert self.template
+        if self.view:
+            return self.view.notice(self.template, events=(), **self.facts)
+        notice = render(self.template, **self.facts)
+        sections = joined("", (section.notice() for section in self.sections))
+        return replace(notice.followed_by(sections), attachment=self.files)
+
+
+@dataclass(frozen=True)
+class Report:
+    """Of an admin's action."""
+
+    #: What `--json` prints.
+    data: Any
+    #: What is printed otherwise: sentences, a board, rows or named facts. If empty, the JSON.
+    shown: Sequence[str | BoardView | Sequence[Mapping[str, Any]] | Mapping[str, Any]] = ()

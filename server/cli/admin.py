@@ -1,0 +1,134 @@
+"""The admin's actions as commands: turnpost games, players, tournaments, outbox and faults."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from inspect import Parameter, Signature
+from pathlib import Path
+from types import ModuleType
+from typing import Annotated, Any
+
+import typer
+
+from turnpost.server.actions.actors import ADMIN
+from turnpost.server.actions.admin import boards, outbox, players, tournaments
+from turnpost.server.actions.declaring import Action, Field, declared_in
+from turnpost.server.actions.performing import Unconfirmed, perform
+from turnpost.server.actions.reading import WordReader
+from turnpost.server.actions.results import Report
+from turnpost.server.cli.options import (
+    Config,
+    Json,
+    Yes,
+    bytes_of,
+    print_json,
+    print_table,
+    text_of,
+)
+from turnpost.server.club import scrubbing
+from turnpost.server.club.opening import open_club
+from turnpost.server.club.telling.views import BoardView
+from turnpost.server.club.transaction import Club
+from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.config.loading import load_settings
+from turnpost.server.outgoing.markup import as_text
+
+
+def _group(name: str, module: ModuleType) -> typer.Typer:
+    group = typer.Typer(no_args_is_help=True, help=module.__doc__)
+    for action in declared_in(module):
+        if action.name.startswith(f"{name} "):
+            group.command(action.name.removeprefix(f"{name} "))(_command(action))
+    return group
+
+
+def _command(action: Action[Report]) -> Callable[..., None]:
+    """A function whose signature tells Typer the action's arguments."""
+
+    def command(as_json: bool, config: Path | None, yes: bool = False, **typed: Any) -> None:
+        values = {field.name: _value(field, typed[field.name]) for field in action.fields}
+        # A club's first player may be added before its server has ever run.
+        club = open_club(load_settings(config), create=action is players.add)
+        if action.is_query:
+            with club.looking() as tx:
+                _print(perform(tx, action, ADMIN, values), as_json)
+        else:
+            report = _change(club, action, values, is_confirmed=yes)
+            _print(_scrub(club, report) if action is players.erase else report, as_json)
+
+    parameters = [_parameter(field) for field in action.fields]
+    if action.question:
+        parameters.append(_keyword("yes", Yes, False))
+    parameters += [_keyword("as_json", Json, False), _keyword("config", Config, None)]
+    vars(command)["__signature__"] = Signature(parameters)
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    command.__doc__ = action.function.__doc__
+    return command
+
+
+def _parameter(field: Field) -> Parameter:
+    """A field's usage is `--flag`, `--option VALUE`, `VALUE`, `[VALUE]` or `VALUE...`."""
+    if not field.usage.startswith("--"):
+        argument = typer.Argument(metavar=field.usage, help=field.label or None)
+        kind = list[str] if field.usage.endswith("...") else str
+        default = None if field.is_optional else Parameter.empty
+        return _keyword(field.name, Annotated[kind, argument], default)
+    flag, _, value = field.usage.partition(" ")
+    if not value:
+        return _keyword(field.name, Annotated[bool, typer.Option(flag, help=field.label)], False)
+    secret = field.is_secret
+    option = typer.Option(flag, metavar=value, help=field.label, prompt=secret, hide_input=secret)
+    return _keyword(field.name, Annotated[str, option], Parameter.empty if secret else None)
+
+
+def _keyword(name: str, annotation: object, default: object) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+
+
+def _value(field: Field, typed: Any) -> Any:
+    if field.usage == "FILE":  # A transaction may run twice, and a pipe can be read only once.
+        return bytes_of(Path(typed))
+    return field.read(WordReader([typed])) if isinstance(typed, str) else typed
+
+
+def _change(
+    club: Club, action: Action[Report], values: Mapping[str, Any], *, is_confirmed: bool
+) -> Report:
+    try:
+        return club.run(lambda tx: perform(tx, action, ADMIN, values, is_confirmed=is_confirmed))
+    except Unconfirmed as question:
+        with suppress(typer.Abort):
+            if typer.confirm(str(question), err=True):
+                return _change(club, action, values, is_confirmed=True)
+    raise Refusal("Nothing was changed. To go ahead without the question, give --yes.")
+
+
+def _scrub(club: Club, erased: Report) -> Report:
+    """The database's files can be rewritten only after the commit."""
+    is_scrubbed = scrubbing.scrub(club)
+    later = [] if is_scrubbed else ["The server clears its files of them once they are not in use."]
+    return Report(erased.data | {"scrubbed": is_scrubbed}, [*erased.shown, *later])
+
+
+def _print(report: Report, as_json: bool) -> None:
+    if as_json or not report.shown:
+        print_json(report.data)
+        return
+    for part in report.shown:
+        match part:
+            case str():
+                print(part)
+            case BoardView():
+                notice = part.notice()
+                print(f"{notice.subject}\n\n{as_text(notice.blocks)}", end="")
+            case Mapping():
+                for name, value in part.items():
+                    print(f"{name.replace('_', ' ')}: {text_of(value)}")
+            case _:
+                print_table(part)
+
+
+games_group = _group("games", boards)
+players_group = _group("players", players)
+tournaments_group = _group("tournaments", tournaments)
+outbox_group = _group("outbox", outbox)
+faults = _command(outbox.faults)

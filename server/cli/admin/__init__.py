@@ -1,1 +1,0 @@
-"""The commands that inspect and change a club."""

@@ -1,0 +1,96 @@
+"""A plain form for each player's action that has no page of its own, drawn from its fields."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from turnpost.server.actions.actors import Proof
+from turnpost.server.actions.declaring import Action
+from turnpost.server.actions.fields import SPEECH
+from turnpost.server.actions.player import FAMILIES
+from turnpost.server.actions.results import Result
+from turnpost.server.club.members import players
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.web.forms import submit
+from turnpost.server.web.layout import page
+from turnpost.server.web.parameters import form_in
+from turnpost.server.web.sessions import member
+
+#: By route, the actions that a page offers in a way of its own, or whose answer it shows.
+OWN_PAGES = {
+    "/": ("help", "list", "GAME open", "GAME games"),
+    "/games/{name}": ("GAME help",),
+    "/games/{name}/ratings": ("GAME ratings", "GAME standings"),
+    "/players/{userid}": ("GAME history", "all games"),
+    "/signup": ("signup",),
+    "/me": ("all show", "GAME showas"),
+    "/settings": ("set", "vacation"),
+    "/challenge": ("GAME challenge",),
+    "/boards/{number}": (
+        *("GAME show", "GAME move", "GAME resign", "GAME decline", "GAME chat"),
+        *("GAME join", "GAME rematch", "GAME analyse"),
+    ),
+    "/boards/{number}/preview": ("GAME preview", "GAME submit", "GAME confirm"),
+    "/tournaments": ("GAME tournament list",),
+    "/tournaments/{name}": (
+        *("GAME tournament show", "GAME tournament start"),
+        *("GAME tournament join", "GAME tournament leave"),
+    ),
+}
+#: The actions that the web lacks, each with the reason.
+BY_MAIL_ONLY = {
+    "multiple": "It only says how to read the lines of a mail.",
+    "reset": "Its code comes by mail, and a mailed link signs in without a password.",
+    "GAME hint": "The computer answers later, and no page has a place for that answer.",
+    "GAME export": "Its answer is files, which a mail attaches.",
+}
+
+
+def slug_of(action: Action[Result]) -> str:
+    return action.verb.replace(" ", "-")
+
+
+def _with_default_form(actions: list[Action[Result]]) -> dict[str, Action[Result]]:
+    others = {*BY_MAIL_ONLY, *(name for names in OWN_PAGES.values() for name in names)}
+    return {slug_of(action): action for action in actions if action.name not in others}
+
+
+_FAMILIES = {title: _with_default_form(actions) for title, actions in FAMILIES.items()}
+FORMS = {slug: action for family in _FAMILIES.values() for slug, action in family.items()}
+
+
+def index(tx: Transaction, request: Request) -> Response:
+    member(tx, request)
+    return page(tx, request, "actions", families=_FAMILIES)
+
+
+def show(tx: Transaction, request: Request) -> Response:
+    action = _action_in(request)
+    member(tx, request)
+    return page(
+        tx,
+        request,
+        "action",
+        action=action,
+        path=f"/do/{slug_of(action)}",
+        long_text=SPEECH,
+        needs_password=action.needs is Proof.PASSWORD,
+    )
+
+
+def send(tx: Transaction, request: Request) -> Response | Refusal:
+    """A wrong password's refusal is returned and not raised, so that its count is committed."""
+    action, player = _action_in(request), member(tx, request)
+    if action.needs is not Proof.PASSWORD:
+        return submit(tx, request, action)
+    try:
+        players.authenticate(tx, player.userid, form_in(request).get("own_password", "").strip())
+    except Refusal as refusal:
+        return refusal
+    return submit(tx, request, action, proof=Proof.PASSWORD)
+
+
+def _action_in(request: Request) -> Action[Result]:
+    if action := FORMS.get(request.path_params["action"]):
+        return action
+    raise Refusal("There is no such form.")

@@ -1,0 +1,83 @@
+"""The web's way into the actions: a form is read, performed once, and leads to its result."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from turnpost.games import Game
+from turnpost.server.actions.actors import Actor, Proof
+from turnpost.server.actions.declaring import Action, Field
+from turnpost.server.actions.fields import OPTIONS, SPEECH
+from turnpost.server.actions.performing import Unconfirmed, perform
+from turnpost.server.actions.reading import WordReader
+from turnpost.server.actions.results import Result
+from turnpost.server.club.members.speech import speech_of
+from turnpost.server.club.transaction import Transaction
+from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.store import Board, Player, Tournament
+from turnpost.server.web.layout import page, redirect, root_of
+from turnpost.server.web.parameters import form_in, game_named, is_repeat
+from turnpost.server.web.sessions import member
+
+
+def submit(
+    tx: Transaction,
+    request: Request,
+    action: Action[Result],
+    /,
+    *,
+    proof: Proof = Proof.SESSION,
+    then: str = "",
+    **given: Any,
+) -> Response:
+    """Perform the action for the signed-in player, with the form's values and those `given`.
+
+    `then` is the path to go on to, if the page has a better place than the result's own.
+    """
+    player, form = member(tx, request), form_in(request)
+    if is_repeat(tx, request):
+        raise Refusal("That form has been sent already, so nothing was done a second time.")
+    values = dict(given)
+    if "game" in action.parameters and "game" not in values:
+        values["game"] = game_named(form.get("game", ""))
+    for field in action.fields:
+        if field.name not in given:
+            values[field.name] = _read(tx, player, field, form, values.get("game"))
+    actor = Actor(player, proof, is_private=True)
+    result = perform(tx, action, actor, values, is_confirmed="confirmed" in form)
+    if path := then or _path_of(result):
+        return redirect(tx, path)
+    return page(tx, request, "done", notice=result.notice(), back="/me")
+
+
+def ask_first(question: Unconfirmed, tx: Transaction, request: Request) -> Response:
+    request.state.refusal = None
+    facts = {
+        "question": question,
+        "sent": form_in(request),
+        "path": root_of(tx.settings) + request.state.back,
+    }
+    return page(tx, request, "question", 200, **facts)
+
+
+def _read(
+    tx: Transaction, player: Player, field: Field, form: Mapping[str, str], game: Game | None
+) -> Any:
+    text = form.get(field.name, "")
+    if field is SPEECH:
+        return speech_of(tx, player, text)
+    words = WordReader(text.split(), game, takes_options=field is OPTIONS)
+    value = field.read(words)
+    words.require_end(f"{field.label}: that is more words than it takes.")
+    return value
+
+
+def _path_of(result: Result) -> str:
+    match result.shown_at:
+        case Board(id=number):
+            return f"/boards/{number}"
+        case Tournament(name=name):
+            return f"/tournaments/{name}"
+    return ""
