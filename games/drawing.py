@@ -1,5 +1,6 @@
 """Renders a game's own templates."""
 
+import base64
 from functools import cache
 from typing import Final, Literal
 
@@ -10,7 +11,9 @@ from turnpost.templates.loading import BUILT_IN, Templates
 
 #: The built-in games' template folders, and the macros that any game may import.
 BUILT_IN_TEMPLATES = BUILT_IN / "games"
-_UNCHANGED = (1, 0, 0, 0, 1, 0)  # The identity, as an affine transform.
+#: The font of `write()` in lettering.svg. A page that holds a picture must load it as Inter.
+FONT = BUILT_IN / "fonts" / "inter-medium.otf"
+_IDENTITY_TRANSFORM = (1, 0, 0, 0, 1, 0)
 
 #: Whom a drawing is for: a side, None for the public, or one who may see the secrets too.
 Viewer = int | Literal["everything"] | None
@@ -18,7 +21,7 @@ EVERYTHING: Final = "everything"
 
 
 def seen(game: Game, position: Position, viewer: Viewer) -> object:
-    """The view for a template."""
+    """What this viewer may see of the position, as a template's `view`."""
     if not isinstance(viewer, str):
         return game.view_for(position, viewer)
     # Without a `view` of its own, the game's templates know only what `view_for` gives.
@@ -78,14 +81,24 @@ def picture_svg(
     return _render(game, "picture.svg", view=view, picking=picking, bare=bare, before=earlier)
 
 
+def with_font(svg: str) -> str:
+    """The picture with the font inside it, for a file that is opened on its own."""
+    source = f"url(data:font/otf;base64,{base64.b64encode(FONT.read_bytes()).decode()})"
+    style = f"<style>@font-face {{ font-family: Inter; font-weight: 500; src: {source} }}</style>"
+    picture, end, rest = svg.rpartition("</svg>")
+    return picture + style + end + rest
+
+
 def picture_png(game: Game, position: Position, viewer: Viewer = None) -> bytes:
     """Raises ValueError if it cannot be painted. It holds the interpreter lock meanwhile."""
     import resvg  # Only a process that paints pays for it.
 
     svg = picture_svg(game, position, viewer=viewer)
+    options = resvg.usvg.Options.default()  # These hold none of the system's fonts.
+    options.load_font_file(str(FONT))
     try:
-        tree = resvg.usvg.Tree.from_str(svg, resvg.usvg.Options.default())  # It loads no fonts.
-        return resvg.render(tree, _UNCHANGED)
+        tree = resvg.usvg.Tree.from_str(svg, options)
+        return resvg.render(tree, _IDENTITY_TRANSFORM)
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # Bad SVG is a Rust panic, which is no Exception.

@@ -1,6 +1,7 @@
 """Checks a game's templates."""
 
 import random
+import re
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -11,10 +12,11 @@ from turnpost.games.errors import UnreadableMove
 from turnpost.games.interface import Game, Position
 
 _MOST_TAPS = 50
+_IN_THE_FONT = re.compile(r"[\s -~\xa0-\xff]*")
 
 
 def check_pages(game: Game, start: Position) -> None:
-    """Those that belong to no position."""
+    """Check the templates that show no position: the help, the badges and the lessons."""
     require(help_page := drawing.help_text(game), "help.txt must not be empty")
     _check_lines("help.txt", help_page, game, start)
     for side in range(len(game.sides)):
@@ -39,7 +41,7 @@ def check_board(game: Game, position: Position, before: Position | None, viewer:
 
 
 def check_picking(game: Game, position: Position, choices: random.Random) -> None:
-    """With drafts there are too many ways to try, so it follows one at random."""
+    """Check what can be clicked. Drafts branch too much to try them all, so one is followed."""
     draft, legal = "", {str(move) for move in position.moves()}
     for _ in range(_MOST_TAPS):
         svg = picture_svg(game, position, picking=True, viewer=position.turn, draft=draft)
@@ -59,7 +61,7 @@ def check_picking(game: Game, position: Position, choices: random.Random) -> Non
 
 
 def _within_reach(svg: Element) -> tuple[set[str], set[str]]:
-    """The moves and the drafts, but for those in a group that no pick brings out."""
+    """The moves and the drafts, except those in a group that no pick shows."""
     picks = {spot.get("data-pick") for spot in svg.iterfind(".//*[@data-pick]")}
     groups = [g for g in svg.iterfind(".//*[@data-after]") if g.get("data-after") not in picks]
     out_of_reach = {spot for group in groups for spot in group.iter()}
@@ -81,12 +83,24 @@ def _read_svg(template: str, text: str) -> Element:
     svg = ElementTree.fromstring(text)
     for element in svg.iter():
         tag = element.tag.rpartition("}")[2]
-        require(tag != "text", f"{template} must draw its letters as paths: mail has no fonts")
+        if tag == "text":
+            _check_text(template, element)
         require(
             tag not in ("style", "script") and element.get("style") is None,
             f"{template} must hold no style or script: the web board's policy blocks them",
         )
     return svg
+
+
+def _check_text(template: str, text: Element) -> None:
+    require(
+        text.get("font-family", "").startswith("Inter"),
+        f"{template} must draw its letters with write(): the PNG has no other fonts",
+    )
+    require(
+        _IN_THE_FONT.fullmatch("".join(text.itertext())),
+        f"{template} must write only Latin-1: the font has no other characters",
+    )
 
 
 def _check_lines(template: str, text: str, game: Game, position: Position) -> None:

@@ -30,7 +30,9 @@ def with_prose_from(
         return is_named or bool(USERID.fullmatch(word) and find_player(tx, word))
 
     lines = [
-        line if at < start or _is_command_attempt(tx, line, authors, is_player) else Line(line.text, None)
+        line
+        if at < start or _is_command_attempt(tx, line, authors, is_player)
+        else Line(line.text, None)
         for at, line in enumerate(contents.lines)
     ]
     return replace(contents, lines=tuple(lines))

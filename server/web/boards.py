@@ -3,6 +3,7 @@
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
+from turnpost.games.drawing import with_font
 from turnpost.server.actions.player import computer
 from turnpost.server.club.boards import challenges, log, moves, offers, records
 from turnpost.server.club.boards.overview import waiting_after
@@ -96,7 +97,10 @@ def as_text(tx: Transaction, request: Request) -> Response:
 def as_svg(tx: Transaction, request: Request) -> Response:
     position = position_in(tx, request)
     if svg := pictures.inline(position.game, position.options, position.moves, position.viewer):
-        return Response(svg, media_type="image/svg+xml")
+        # On its own, the picture must carry its font, which takes a style element.
+        policy = "default-src 'none'; style-src 'unsafe-inline'; font-src data:"
+        headers = {"Content-Security-Policy": f"{policy}; frame-ancestors 'none'"}
+        return Response(with_font(str(svg)), media_type="image/svg+xml", headers=headers)
     raise _no_picture(position)
 
 

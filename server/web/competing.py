@@ -4,7 +4,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from turnpost.server.actions.player.tournaments import join, leave, start
-from turnpost.server.club.boards.listings import Page
 from turnpost.server.club.competition import tournaments
 from turnpost.server.club.competition.cross_table import facts_of
 from turnpost.server.club.transaction import Transaction
@@ -12,7 +11,7 @@ from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Tournament
 from turnpost.server.web.forms import submit
 from turnpost.server.web.layout import page
-from turnpost.server.web.listed import listed
+from turnpost.server.web.listed import Listed, read_page
 from turnpost.server.web.parameters import LONG_PAGE, form_in, game_named, paging_in
 
 _BUTTONS = {"join": join, "leave": leave, "start": start}
@@ -21,16 +20,15 @@ _BUTTONS = {"join": join, "leave": leave, "start": start}
 def index(tx: Transaction, request: Request) -> Response:
     name, paging = request.query_params.get("game"), paging_in(request, "page", LONG_PAGE)
     game = game_named(name) if name else None
-    size, skip = paging.size, paging.skip
-    found = tournaments.latest(tx, game, unfinished_first=True, limit=size, skip=skip)
-    return page(tx, request, "tournaments", game=game, listed=listed(found, paging))
+    found = read_page(tx, tournaments.listing(game, unfinished_first=True), paging)
+    return page(tx, request, "tournaments", game=game, listed=found)
 
 
 def show(tx: Transaction, request: Request) -> Response:
     tournament, paging = _tournament_in(tx, request), paging_in(request, "page")
-    boards = Page(tournament.boards[::-1][paging.skip :][: paging.size], len(tournament.boards))
-    facts = facts_of(tournament)
-    return page(tx, request, "tournament", 200, listed=listed(boards, paging), **facts)
+    rest = tournament.boards[::-1][paging.skip :]
+    boards = Listed(rest[: paging.size], len(rest) > paging.size, paging)
+    return page(tx, request, "tournament", 200, listed=boards, **facts_of(tournament))
 
 
 def act(tx: Transaction, request: Request) -> Response:

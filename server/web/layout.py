@@ -11,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from turnpost import games
+from turnpost.games import drawing
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.config.settings import Branding, Settings
@@ -29,6 +30,7 @@ STATIC = {
     "redrawing.js": "text/javascript",
     "me.js": "text/javascript",
     "icon.svg": "image/svg+xml",
+    drawing.FONT.name: "font/otf",
 }
 
 
@@ -79,6 +81,8 @@ def _render(
 
 @cache
 def static_file(name: str, club_folder: Path | None) -> bytes:
+    if name == drawing.FONT.name:
+        return drawing.FONT.read_bytes()
     with suppress(OSError):
         return ((club_folder or BUILT_IN) / "web" / name).read_bytes()
     return (BUILT_IN / "web" / name).read_bytes()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Generic
 
 from turnpost.server.club.boards import listings
-from turnpost.server.club.boards.listings import ItemT, Listing, Order, Page, Which
+from turnpost.server.club.boards.listings import ItemT, Listing, Order, Which
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Board, Player, Status
@@ -27,10 +27,6 @@ def read_page(tx: Transaction, listing: Listing[ItemT], paging: Paging) -> Liste
     """One more row shows whether a page follows, so a long list costs no more than a short one."""
     rows = listing.read(tx, paging.size + 1, paging.skip)
     return Listed(rows[: paging.size], len(rows) > paging.size, paging)
-
-
-def listed(found: Page[ItemT], paging: Paging) -> Listed[ItemT]:
-    return Listed(found.items, paging.skip + paging.size < found.total, paging)
 
 
 def board_list(

@@ -1,7 +1,10 @@
 import asyncio
+import base64
 import random
 import re
 import shutil
+import tempfile
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -96,6 +99,26 @@ def test_the_painter_outlives_a_bad_picture_and_the_death_of_its_process():
     assert paint("b1").startswith(b"\x89PNG")
 
 
+def test_letters_are_painted_from_the_shipped_font_and_stay_text(tmp_path):
+    def writing(words):
+        class Writer(type(GOBBLET)):
+            templates = Path(tempfile.mkdtemp(dir=tmp_path))
+
+        (Writer.templates / "picture.svg").write_text(
+            '{% from "lettering.svg" import write %}'
+            '<svg xmlns="http://www.w3.org/2000/svg" width="99" height="30">'
+            f"{{{{ write({words!r}, 9, 15, 14, anchor=0) }}}}</svg>",
+            "utf-8",
+        )
+        return Writer(), after("gobblet")
+
+    assert len({drawing.picture_png(*writing(words)) for words in ("", "e", "é", "ö")}) == 4
+    alone = ElementTree.fromstring(drawing.with_font(drawing.picture_svg(*writing("<b> & c"))))
+    text, style = alone
+    assert text.text == "<b> & c"
+    assert base64.b64encode(drawing.FONT.read_bytes()).decode() in style.text
+
+
 def test_bad_svg_is_a_value_error(monkeypatch):
     monkeypatch.setattr(drawing, "picture_svg", lambda *_, **__: "<svg")
 
@@ -109,7 +132,8 @@ def test_bad_svg_is_a_value_error(monkeypatch):
         ('data-move="{{ move }}"', 'data-move="{{ move }}0"', "all the legal moves"),
         ('data-after="{{ origin }}"', 'data-after="none"', "all the legal moves"),
         ('aria-label="To square', 'data-name="To square', "aria-label"),
-        ("</svg>", "<text>1</text></svg>", "no fonts"),
+        ("</svg>", "<text>1</text></svg>", "no other fonts"),
+        ("</svg>", '{{ write("\u2654", 9, 9, 9) }}</svg>', "only Latin-1"),
         ('fill="#ded8c9"', 'style="fill:red"', "no style"),
     ],
 )

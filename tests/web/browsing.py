@@ -15,7 +15,7 @@ def link(page, name):
 
 
 def says(page, headline):
-    expect(page.locator(".headline")).to_have_text(headline)
+    expect(page.locator(".headline span")).to_have_text(headline)
 
 
 def pick(page, move, how="click"):

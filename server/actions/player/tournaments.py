@@ -5,6 +5,7 @@ from turnpost.server.actions.declaring import Call, Field, action
 from turnpost.server.actions.fields import OPTIONS, OTHER, PLAYER
 from turnpost.server.actions.reading import UsageError, WordReader
 from turnpost.server.actions.results import Result
+from turnpost.server.club.boards.listings import PAGE
 from turnpost.server.club.competition import tournaments, withdrawals
 from turnpost.server.club.telling.tournament_news import table_facts
 from turnpost.server.club.transaction import Transaction
@@ -121,5 +122,5 @@ def show(tx: Transaction, tournament: Tournament) -> Result:
 @action("GAME tournament list", is_query=True)
 def list_(tx: Transaction, game: Game) -> Result:
     """The latest tournaments."""
-    latest = tournaments.latest(tx, game).items
+    latest = tournaments.listing(game, unfinished_first=False).read(tx, PAGE, 0)
     return Result("tournaments", {"game": game, "tournaments": latest})

@@ -42,7 +42,7 @@ def _originals() -> dict[str, Path]:
 
 def _is_no_template(name: str) -> bool:
     """A whole copy of the built-in folder has these too."""
-    return name.endswith((".py", ".pyc")) or name == "config.txt"
+    return name.endswith((".py", ".pyc")) or name.startswith("fonts/") or name == "config.txt"
 
 
 def _fault(
@@ -56,16 +56,16 @@ def _fault(
     templates = templates_for(settings) if name.startswith("web/") else mail_templates
     try:
         own, original = (file.read_text("utf-8-sig") for file in (folder / name, originals[name]))
-        misfit = _misfit(templates.environment(None), own, original)
+        mismatch = _mismatch(templates.environment(None), own, original)
     except (OSError, UnicodeDecodeError):
-        misfit = "cannot be read as UTF-8"
+        mismatch = "cannot be read as UTF-8"
     except TemplateSyntaxError as error:
-        misfit = f"has a mistake in line {error.lineno}: {error.message}"
+        mismatch = f"has a mistake in line {error.lineno}: {error.message}"
     mend = f"Compare it with {originals[name]}, which is used whenever yours fails."
-    return _CHECK.failed(f"{name} {misfit.rstrip('.')}.", mend) if misfit else None
+    return _CHECK.failed(f"{name} {mismatch.rstrip('.')}.", mend) if mismatch else None
 
 
-def _misfit(environment: Environment, own: str, original: str) -> str | None:
+def _mismatch(environment: Environment, own: str, original: str) -> str | None:
     environment.compile(own)
     trees = [environment.parse(source) for source in (own, original)]
     used, given = map(meta.find_undeclared_variables, trees)

@@ -11,7 +11,7 @@ from turnpost.games import Game, Switch
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.challenges import begin, new_board
 from turnpost.server.club.boards.events import Paired
-from turnpost.server.club.boards.listings import PAGE, Listing, Page
+from turnpost.server.club.boards.listings import Listing
 from turnpost.server.club.boards.options import read_more_options, read_terms, split_options
 from turnpost.server.club.competition import removals
 from turnpost.server.club.competition.schedule import schedule_of
@@ -62,17 +62,6 @@ def known_tournament(tx: Transaction, game: Game | None, name: str) -> Tournamen
             send=f"{tournament.game} tournament show {name}",
         )
     return tournament
-
-
-def latest(
-    tx: Transaction,
-    game: Game | None,
-    *,
-    unfinished_first: bool = False,
-    limit: int = PAGE,
-    skip: int = 0,
-) -> Page[Tournament]:
-    return listing(game, unfinished_first=unfinished_first).page(tx, limit, skip)
 
 
 def listing(game: Game | None, *, unfinished_first: bool) -> Listing[Tournament]:

@@ -7,7 +7,7 @@ from turnpost.server.actions.declaring import Action
 from turnpost.server.actions.performing import perform
 from turnpost.server.actions.player import challenges, computer, help, playing, talking
 from turnpost.server.actions.results import Result
-from turnpost.server.club.boards import log, pending_moves, talk
+from turnpost.server.club.boards import pending_moves, talk
 from turnpost.server.club.boards.events import BoardAskedFor
 from turnpost.server.club.boards.offers import may_draw
 from turnpost.server.club.boards.positions import game_of
