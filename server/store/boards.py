@@ -34,7 +34,7 @@ class WarningFate(StrEnum):
 
 
 class Board(Model):
-    """One game. Its position is never stored: it is replayed from `options` and `moves`."""
+    """One game. Its position is not in the database: it is replayed from `options` and `moves`."""
 
     __tablename__ = "boards"
     __table_args__ = (

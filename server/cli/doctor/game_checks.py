@@ -9,6 +9,7 @@ from turnpost.server.cli.doctor.findings import Check, Finding
 from turnpost.server.club import inspection
 from turnpost.server.club.transaction import Club
 from turnpost.server.config.settings import Settings
+from turnpost.server.referee import workers
 from turnpost.server.store import Board
 
 # The search stops after this many, since each failing board may run to its time limit.
@@ -16,6 +17,7 @@ _MOST_NAMED = 10
 
 
 def check_games(settings: Settings) -> Iterator[Finding]:
+    workers.leave_out_stuck_plugins()
     for name, reason in registry().refused.items():
         yield Check("games").failed(f"{name} does not load: {reason}.", "Mend or uninstall it.")
     for name, command in settings.computer.engines.items():

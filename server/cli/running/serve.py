@@ -19,6 +19,7 @@ from turnpost.server.hosts import oauth
 from turnpost.server.identity.tokens import without_tokens
 from turnpost.server.service.logs import start_logging
 from turnpost.server.service.wiring import Running, serving
+from turnpost.server.referee import Position
 from turnpost.server.store import Outgoing
 
 
@@ -84,7 +85,7 @@ def _first_steps(club: Club, port: int) -> list[str]:
     game, defaults = for_examples(), Settings.model_construct()
     with club.looking() as tx:
         board = seats.last_board_number(tx) + 1
-    move = game.replay((), ()).moves()[0]
+    move = Position(game, (), ()).example_move
     program = shlex.quote(str(Path(sys.argv[0]).absolute()))
     flags = f" --port {port}" if port != defaults.smtp.port else ""
     if club.settings.address != defaults.address:

@@ -25,7 +25,7 @@ def preview(board: Board, texts: Sequence[str]) -> tuple[str, ...]:
         raise Refusal(set_aside_reason(board))
     if keeps_secrets(board):
         raise Refusal("This game has secrets, which a preview could give away.", board=board)
-    position = position_of(board)
+    position = position_of(board).for_preview()
     words, count = list(texts), 0
     while words:
         count += 1
