@@ -10,7 +10,7 @@ from sqlalchemy import create_engine, make_url
 
 from tests.distinct_sql import DistinctSql
 from tests.games.example import example_game_path  # noqa: F401
-from tests.games.table import gobblers_table, shared_cache  # noqa: F401
+from tests.games.table import gobblers_table, no_table_when_quick, shared_cache  # noqa: F401
 from tests.harness import direct_server, running_server
 from tests.loopback import in_a_thread
 from tests.mails import Relay

@@ -115,6 +115,7 @@ def test_a_move_with_a_question_mark_is_asked_about(server, text):
     assert (asked.subject.endswith("play Nf3?"), server.board()["moves"]) == (True, [])
 
 
+@pytest.mark.slow
 def test_a_game_that_lacks_its_extra_is_not_listed_and_says_what_to_install(
     install_game, server, caplog
 ):

@@ -92,6 +92,7 @@ def test_while_the_table_is_built_the_player_is_told_and_other_games_go_on(
     assert server.new_mail()[-1].subject == "Gobblet board 1: your move"
 
 
+@pytest.mark.slow
 def test_thinking_resumes_after_a_kill(tmp_path):
     env = {"TURNPOST_ADDRESS": ADDRESS}
     with turnpost_serve(tmp_path, env | {"TURNPOST_COMPUTER__SECONDS": "60"}) as serve:

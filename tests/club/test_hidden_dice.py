@@ -68,6 +68,7 @@ def by_mail(server):
     ]
 
 
+@pytest.mark.slow
 def test_no_mail_to_a_player_a_watcher_or_a_stranger_differs(in_each_world):
     def open_server(folder):
         return direct_server(folder, delivery={"pictures": True})
@@ -121,6 +122,7 @@ def test_no_page_for_a_player_or_the_public_differs(in_each_world, relay):
     assert any("roll:13356" in text for _, text in one)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["computer", "computer-medium", "computer-easy"])
 def test_the_computers_choice_does_not_differ(in_each_world, level):
     def story(server):

@@ -9,6 +9,7 @@ def table(install_game, server):
     return lambda name: install_game(f"tests.pot:{name}", "pot") and server
 
 
+@pytest.mark.slow
 def test_each_sees_only_their_own_roll_until_the_end(table):
     server = table("Pot")
     mails = server.send("pot challenge alice bob carol")
@@ -25,6 +26,7 @@ def test_each_sees_only_their_own_roll_until_the_end(table):
     assert (server.board()["places"], server.board()["winner"]) == ([3, 2, 1], "carol")
 
 
+@pytest.mark.slow
 def test_the_server_moves_for_one_who_has_left_and_places_them_last(table):
     server = table("OpenPot")
     server.send("pot challenge alice bob carol")
@@ -39,6 +41,7 @@ def test_the_server_moves_for_one_who_has_left_and_places_them_last(table):
     assert "* North: alice, third" in last.to("alice").words
 
 
+@pytest.mark.slow
 def test_a_legal_move_wins_over_a_word_unless_an_offer_stands(table):
     server = table("OpenPot")
     server.reply(server.send("pot challenge alice bob").to("alice"), "accept")
@@ -50,6 +53,7 @@ def test_a_legal_move_wins_over_a_word_unless_an_offer_stands(table):
     assert (server.board()["moves"][2:], server.board()["status"]) == (["accept"], "finished")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Pot", "OpenPot"])
 def test_the_computer_plays_and_analyses_with_no_help_from_the_game(table, name):
     server = table(name)

@@ -1,5 +1,6 @@
 """Whatever comes in gives a reply, a refusal or silence: never an exception or a changed board."""
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -34,6 +35,7 @@ lines = st.one_of(
 )
 
 
+@pytest.mark.slow
 def test_any_bytes_as_a_mail(server, blobs):
     before = server.boards()
 
@@ -47,6 +49,7 @@ def test_any_bytes_as_a_mail(server, blobs):
     assert server.boards() == before
 
 
+@pytest.mark.slow
 def test_any_text_as_a_command(server, blobs):
     before = server.boards()
 
@@ -61,6 +64,7 @@ def test_any_text_as_a_command(server, blobs):
     assert server.boards() == before
 
 
+@pytest.mark.slow
 def test_any_words_after_a_right_password(server, blobs):
     starts = [
         f"{command.usage_for('blobs').partition('<password>')[0]} secret"

@@ -81,6 +81,7 @@ def test_a_long_text_costs_a_bounded_number_of_hashes(lavish, monkeypatch):
     assert len(hashed) == passwords.MOST_SEARCHED + 1
 
 
+@pytest.mark.usefixtures("gobblers_table")
 def test_our_own_mail_runs_nothing_in_any_form(lavish):
     server, chance = lavish, random.Random(3)
     server.send("gobblet challenge -swap -unrated bob alice")

@@ -127,6 +127,7 @@ def test_a_refusal_and_a_shown_board_can_be_answered_but_not_the_past(server, bl
     assert server.board()["moves"] == ["a1", "d3"]
 
 
+@pytest.mark.slow
 def test_none_of_our_own_mails_runs_anything_when_it_comes_back(start_server):
     lavish = dict.fromkeys(("no_command_replies_per_hour", "commands_per_hour"), 10_000)
     server = start_server(budgets=lavish)

@@ -269,6 +269,7 @@ def test_a_stuck_painter_costs_the_picture_and_not_the_mail(club, monkeypatch):
     assert any(b"image/png" in server.play(move)[0].raw for move in ("d3", "b1"))
 
 
+@pytest.mark.slow
 def test_the_server_stops_on_sigterm_while_a_call_hangs(fault, tmp_path):
     env = {"TURNPOST_ADDRESS": ADDRESS, "PYTHONPATH": f"{tmp_path / 'plugin'}:{REPOSITORY}"}
     lines = ["signup alice secret", "laps challenge alice alice"]

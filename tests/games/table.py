@@ -19,6 +19,15 @@ def shared_cache(pytestconfig):
         yield
 
 
+@pytest.fixture(autouse=True)
+def no_table_when_quick(request, monkeypatch):
+    def refuse(*_):
+        pytest.fail("A quick test must not build the table. Use the fixture `gobblers_table`.")
+
+    if not {"slow", "programs"} & {mark.name for mark in request.node.iter_markers()}:
+        monkeypatch.setattr("turnpost.games.gobblet.cache.build", refuse)
+
+
 @pytest.fixture(scope="session")
 def gobblers_table(shared_cache):
     """The path of the built table. All workers share it, so a test may harm only a copy."""

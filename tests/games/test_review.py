@@ -58,6 +58,7 @@ def forced(side: int, verdict: Verdict) -> Step:
     return Step(side, verdict, verdict)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("counted_time")
 def test_the_blame_falls_where_the_game_was_lost_and_not_where_it_ended() -> None:
     blobs = games.find("blobs")
