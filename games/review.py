@@ -27,7 +27,7 @@ _OPPOSITE: dict[str | None, Literal["win", "draw", "loss"] | None] = {
 
 
 @dataclass(frozen=True)
-class Step:
+class ValuedMove:
     """A move that was played, and the best that is known in its place."""
 
     side: int
@@ -44,10 +44,10 @@ class Step:
         return self.best if self.cost >= _MISTAKE and self.best.estimate >= _HOPELESS else None
 
 
-StepT = TypeVar("StepT", bound=Step)
+StepT = TypeVar("StepT", bound=ValuedMove)
 
 
-def review(game: Game, start: Position, moves: Sequence[str], seconds: float) -> list[Step]:
+def review(game: Game, start: Position, moves: Sequence[str], seconds: float) -> list[ValuedMove]:
     """Judge each move. Half of `seconds` goes to the positions, the rest to checking advice."""
     deadline, each = perf_counter() + seconds, seconds / 2 / (len(moves) + 1)
     positions = [start]
@@ -89,7 +89,7 @@ def review(game: Game, start: Position, moves: Sequence[str], seconds: float) ->
 
 def review_each_choice(
     game: Game, start: Position, moves: Sequence[str], seconds: float
-) -> dict[int, Step]:
+) -> dict[int, ValuedMove]:
     """Judge each choice on its own, and return the steps by move number.
 
     With dice or secrets, what came after a move says little about it.
@@ -100,12 +100,12 @@ def review_each_choice(
         if is_players and len(position.moves()) > 1:
             choices[number] = position
         position = advance(game, position, move)
-    deadline, steps = perf_counter() + seconds, dict[int, Step]()
+    deadline, steps = perf_counter() + seconds, dict[int, ValuedMove]()
     for number, position in choices.items():
         share = max(deadline - perf_counter(), 0) / (len(choices) - len(steps))
         verdicts = game.analyse(position, min(share, seconds / len(choices)))
         played = next(verdict for verdict in verdicts if verdict.move == moves[number - 1])
-        steps[number] = Step(position.turn, played, verdicts[0])
+        steps[number] = ValuedMove(position.turn, played, verdicts[0])
     return steps
 
 
@@ -137,10 +137,10 @@ class _Choice:
     def played(self) -> Verdict:
         return self.verdicts[self.move]
 
-    def step(self) -> Step:
+    def step(self) -> ValuedMove:
         # The played move comes first, so that it counts as the best among equals.
         best = max(self.played, *self.verdicts.values(), key=lambda verdict: verdict.rank)
-        return Step(self.side, self.played, best)
+        return ValuedMove(self.side, self.played, best)
 
     def learn(self, new: Verdict) -> None:
         """Take a deeper verdict. A proof gives way only to a proof, and not to a longer one."""
@@ -160,7 +160,7 @@ class _Choice:
             self.learn(Verdict(verdict.move, None, 0, min(verdict.estimate, highest)))
 
 
-def _reconcile(choices: Sequence[_Choice]) -> list[Step]:
+def _reconcile(choices: Sequence[_Choice]) -> list[ValuedMove]:
     pairs = list(pairwise(choices))
     for choice, following in reversed(pairs):
         worth = _worth(list(following.verdicts.values()))
@@ -176,7 +176,7 @@ def _reconcile(choices: Sequence[_Choice]) -> list[Step]:
     return [choice.step() for choice in choices]
 
 
-def _is_in_doubt(step: Step) -> bool:
+def _is_in_doubt(step: ValuedMove) -> bool:
     """True if the best move is a guess on which advice rests, or which holds up a proof."""
     return not step.best.result and (step.better is not None or step.played.result == "loss")
 

@@ -55,7 +55,7 @@ class Crowd:
         wait_until(lambda: self.moves >= goal or any(p.done() for p in self._players), 120)
 
     def check_boards(self):
-        with self._club.looking() as tx:
+        with self._club.reading() as tx:
             stored = tx.session.execute(select(Board.id, Board.moves)).all()
         assert {number: list(moves) for number, moves in stored} == self.boards
 
@@ -75,7 +75,7 @@ class Crowd:
 
     def _last_board(self, userid):
         theirs = select(func.max(Seat.board_id)).join(Player).where(Player.userid == userid)
-        with self._club.looking() as tx:
+        with self._club.reading() as tx:
             return tx.session.scalar(theirs)
 
     def _send(self, userid, line, *, told):

@@ -1,7 +1,7 @@
 """A club with a real database, and players who write to it.
 
-`running_server` has every door and a relay on loopback. `direct_server` hands mail and requests for
-pages to the same code with no socket, for the tests whose subject is not SMTP or HTTP.
+`running_server` has every listener and a relay on loopback. `direct_server` hands mail and requests
+for pages to the same code with no socket, for the tests whose subject is not SMTP or HTTP.
 """
 
 import asyncio
@@ -18,8 +18,7 @@ from sqlalchemy import event, exists, select
 from tests.loopback import in_a_thread, wait_until
 from tests.mails import ADDRESS, Mail, Mails, address_of, compose, submit
 from tests.web.pages import DirectSite, Site, call_asgi
-from turnpost.server.cli.running.serve import serving
-from turnpost.server.club import broadcasts, clocks
+from turnpost.server.club.background import broadcasts, clocks
 from turnpost.server.club.boards import records
 from turnpost.server.club.computer.lanes import Computer
 from turnpost.server.club.opening import open_club
@@ -29,6 +28,7 @@ from turnpost.server.intake.reception import receive
 from turnpost.server.outgoing.delivery import Delivery
 from turnpost.server.outgoing.progress import next_mails
 from turnpost.server.outgoing.quota import allowance
+from turnpost.server.service.wiring import serving
 from turnpost.server.store import Board, Broadcast, Job, Outgoing
 from turnpost.server.web.executor import Executor
 from turnpost.server.web.long_poll import LongPoll
@@ -113,13 +113,13 @@ class Server(ABC):
         return mails
 
     def board(self, number=1):
-        with self.club.looking() as tx:
+        with self.club.reading() as tx:
             board = tx.session.get(Board, number)
             return board and records.summary(board)
 
     def boards(self):
         """All that a refusal must leave alone."""
-        with self.club.looking() as tx:
+        with self.club.reading() as tx:
             boards = tx.session.scalars(select(Board).order_by(Board.id)).unique()
             return [(records.summary(board), board.revision, board.offer) for board in boards]
 
@@ -158,7 +158,7 @@ class ListeningServer(Server):
 
     def settle(self):
         def is_idle():
-            with self.club.looking() as tx:
+            with self.club.reading() as tx:
                 owed = [select(Job.id).where(Job.not_before <= tx.now), select(Broadcast.id)]
                 owed.append(select(Board.id).where(Board.was_restored))
                 if any(tx.session.scalar(query.limit(1)) for query in owed):

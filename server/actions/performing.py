@@ -40,7 +40,7 @@ def perform(
     with tx.all_or_nothing():
         result = action.function(tx, **arguments)
         if action.cost:
-            budgets.spend_on_asking(tx, actor.player, action.cost)
+            budgets.spend_on_costly_action(tx, actor.player, action.cost)
         # We ask only once we know that it would work. To type one's password is to confirm.
         if question and not is_confirmed and actor.proof is not Proof.PASSWORD:
             raise Unconfirmed(question)

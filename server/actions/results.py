@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from turnpost.server.club.telling.views import BoardView
+from turnpost.server.club.notifications.views import BoardView
 from turnpost.server.outgoing.notices import Notice, joined, render
 from turnpost.server.store import Board, Player, Tournament
 

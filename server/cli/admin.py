@@ -24,9 +24,9 @@ from turnpost.server.cli.options import (
     print_table,
     text_of,
 )
-from turnpost.server.club import scrubbing
+from turnpost.server.club.notifications.views import BoardView
 from turnpost.server.club.opening import open_club
-from turnpost.server.club.telling.views import BoardView
+from turnpost.server.club.privacy import scrubbing
 from turnpost.server.club.transaction import Club
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.config.loading import load_settings
@@ -49,7 +49,7 @@ def _command(action: Action[Report]) -> Callable[..., None]:
         # A club's first player may be added before its server has ever run.
         club = open_club(load_settings(config), create=action is players.add)
         if action.is_query:
-            with club.looking() as tx:
+            with club.reading() as tx:
                 _print(perform(tx, action, ADMIN, values), as_json)
         else:
             report = _change(club, action, values, is_confirmed=yes)

@@ -38,7 +38,7 @@ def undo(tx: Transaction, board: Board) -> None:
 def add_player(tx: Transaction, userid: str, password: str, address: str) -> Player:
     email = email_in(address)
     player = players.new_player(tx, userid, password)
-    accounts.vouch_for(player, email)
+    accounts.add_confirmed_address(player, email)
     tx.session.flush()
     tx.events.append(Admitted(player))
     return player
@@ -87,7 +87,7 @@ def set_addresses(tx: Transaction, player: Player, texts: Sequence[str]) -> None
     player.addresses[:] = [kept.get(email) or Address(email=email, bounces=0) for email in emails]
     for address in player.addresses:
         address.confirmed, address.leaving = True, False
-    accounts.end_keys(player)
+    accounts.revoke_tokens(player)
     tx.session.flush()
     set_blocked(tx, player, player.state is AccountState.BLOCKED)
     tx.events.append(AddressesSetByAdmin(player))

@@ -9,7 +9,7 @@ from datetime import timedelta
 
 from turnpost.server.club.boards import deadlines, seat_tokens
 from turnpost.server.club.members.deliverability import address_sent_to
-from turnpost.server.club.members.players import addresses_like
+from turnpost.server.club.members.players import confirmed_addresses_at
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.seen import has_seen, record_if_new
 from turnpost.server.identity.tokens import Purpose, Token, find_tokens, without_tokens
@@ -34,7 +34,7 @@ def note_bounce(tx: Transaction, message_ids: Iterable[str], reason: str) -> Non
         if not (address and record_if_new(tx, "bounce", tokens[-1], remember=_REMEMBER)):
             continue
         if whose is Blame.RECIPIENT:
-            for same in addresses_like(tx, address.email):
+            for same in confirmed_addresses_at(tx, address.email):
                 same.count_bounce(tx.now)
         elif whose.is_the_clubs:
             advice = _CHECK_THE_DOMAIN if whose is Blame.ACCOUNT else None

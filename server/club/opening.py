@@ -1,6 +1,6 @@
 """Opens a club, with its rooms wired together."""
 
-from turnpost.server.club import steps
+from turnpost.server.club import consequences
 from turnpost.server.club.transaction import Clock, Club, utc_now
 from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing import notices
@@ -21,4 +21,4 @@ def open_club(settings: Settings, *, create: bool, clock: Clock = utc_now) -> Cl
     snapshots.signing_key = signer.digest("snapshots").encode()
     use_club_folder(settings.templates_dir)
     notices.templates.set_globals(club=settings.branding)
-    return Club(settings, database, signer, steps.conclude, clock)
+    return Club(settings, database, signer, consequences.conclude, clock)

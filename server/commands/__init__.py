@@ -1,1 +1,1 @@
-"""The command language: what a letter asks for, and the mail that answers it."""
+"""The command language: what a mail asks for, and the mail that answers it."""

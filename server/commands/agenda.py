@@ -1,4 +1,4 @@
-"""Decides what a letter asks for. The first of these that applies, and no more:
+"""Decides what a mail asks for. The first of these that applies, and no more:
 
 1. The Subject, if it is a command.
 2. In a reply to a board's mail, a first line that is a move.
@@ -12,7 +12,7 @@ from functools import partial
 
 from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.boards.seats import set_aside_reason
-from turnpost.server.club.telling.post import Answer, answer
+from turnpost.server.club.notifications.post import Answer, answer
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.commands.chat import has_prose, with_asides, with_prose_from
 from turnpost.server.commands.command import Command
@@ -21,10 +21,10 @@ from turnpost.server.commands.contents import Contents
 from turnpost.server.commands.prose.meaning import Word
 from turnpost.server.commands.replies import boards, members, signups
 from turnpost.server.commands.replies.context import Context, context_of
-from turnpost.server.commands.steps import Agenda, Kind, Step, refusing
+from turnpost.server.commands.steps import Agenda, MailKind, Step, refusing
 
 
-def draw_up(tx: Transaction, contents: Contents) -> Agenda:
+def agenda_of(tx: Transaction, contents: Contents) -> Agenda:
     """A reply from another spelling of its mailbox counts, from here on, as from the known one."""
     context = context_of(tx, contents.addressed + contents.answered)
     contents = _with_prose(tx, contents, context)
@@ -32,8 +32,8 @@ def draw_up(tx: Transaction, contents: Contents) -> Agenda:
     if not (listed or (context.seat and boards.opens_with_act(context.seat, contents))):
         listed = from_lines(tx, contents, context) or from_follow_up(tx, contents, context)
         listed = listed and _with_other_words(tx, contents, context, listed)
-    if context.home and not listed:
-        tx.sender = replace(tx.sender, email=context.home)
+    if context.own_address and not listed:
+        tx.sender = replace(tx.sender, email=context.own_address)
     agenda = _as_reply(tx, contents, context, listed) or _with_no_command(contents, context)
     return replace(agenda, old=0 if contents.is_unfit_for_chat else len(contents.old_commands))
 
@@ -41,9 +41,9 @@ def draw_up(tx: Transaction, contents: Contents) -> Agenda:
 def for_banned_sender(tx: Transaction, contents: Contents) -> Agenda:
     """They may still stop our mail."""
     if members.wants_to_stop(tx, contents, Context()):
-        return Agenda([Step("stop", members.stop)], Kind.NOTHING)
+        return Agenda([Step("stop", members.stop)], MailKind.NOTHING)
     refusal = refusing("This address is blocked by the admin, so its mail does nothing here.")
-    return Agenda([refusal], Kind.NOTHING)
+    return Agenda([refusal], MailKind.NOTHING)
 
 
 def _with_other_words(
@@ -51,7 +51,7 @@ def _with_other_words(
 ) -> Agenda:
     """The commands of a reply, after what its other words ask for."""
     seat, commands = context.seat, [step.command for step in listed.steps if step.command]
-    if not (context.player and context.home) or (
+    if not (context.player and context.own_address) or (
         seat and any(c.board_number == seat.board.id for c in commands)
     ):
         return listed
@@ -74,7 +74,7 @@ def _with_prose(tx: Transaction, contents: Contents, context: Context) -> Conten
     subject = contents.subject.reading
     commands = [(-1, subject)] if isinstance(subject, Command) else []
     if not commands or contents.is_follow_up:
-        if context.player and context.home:
+        if context.player and context.own_address:
             contents = with_prose_from(tx, contents, 0, [context.player.userid])
             return with_asides(contents, context.player, at_board=context.seat is not None)
         commands = contents.commands or commands
@@ -99,9 +99,11 @@ def _as_reply(
     if context.seat and is_installed(context.seat.board.game):
         return boards.agenda_for(tx, contents, context)
     if members.wants_to_stop(tx, contents, context):
-        return Agenda([Step("stop", partial(members.stop, player=context.player), is_free=True)])
+        return Agenda(
+            [Step("stop", partial(members.stop, player=context.player), is_anonymous=True)]
+        )
     if context.seat:
-        return Agenda([refusing(set_aside_reason(context.seat.board))], Kind.NOTHING)
+        return Agenda([refusing(set_aside_reason(context.seat.board))], MailKind.NOTHING)
     if context.message_from:
         return members.to_message(tx, contents, context)
     if agenda := signups.to_question(contents, context):
@@ -120,7 +122,7 @@ def _after_lost_game(board: int, otherwise: Agenda | None) -> Agenda:
         ("all show <userid>",),
     )
     if otherwise is None:
-        return Agenda([refusal], Kind.NOTHING)
+        return Agenda([refusal], MailKind.NOTHING)
     steps = [
         refusal if step.command and step.command.board_number == board else step
         for step in otherwise.steps
@@ -136,12 +138,12 @@ def _with_no_command(contents: Contents, context: Context) -> Agenda:
         return Agenda([step], unrun=len(misses) - 1)
 
     def explain(tx: Transaction) -> Answer:
-        if context.player and not context.home:
+        if context.player and not context.own_address:
             return answer("other_address", player=context.player, email=tx.sender.email)
         return answer(
             "no_command",
             unreadable=contents.unreadable,
-            had_token=context.token is not None and not context.home,
+            had_token=context.token is not None and not context.own_address,
             lost_its_token=contents.is_follow_up
             and contents.has_our_subject
             and not contents.answered,
@@ -149,4 +151,4 @@ def _with_no_command(contents: Contents, context: Context) -> Agenda:
             wants_no_mail=members.says(contents, Word.STOP),
         )
 
-    return Agenda([Step("no command", explain)], Kind.NOTHING)
+    return Agenda([Step("no command", explain)], MailKind.NOTHING)

@@ -1,4 +1,4 @@
-"""Answers one letter, in one transaction: noted as seen, acted on, and its mail queued."""
+"""Answers one mail, in one transaction: noted as seen, acted on, and its mail queued."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,30 +7,30 @@ from functools import partial
 
 from turnpost.server.club import bounces
 from turnpost.server.club.members import bans, deliverability, players
-from turnpost.server.club.telling import post
-from turnpost.server.club.telling.post import MailBatch
+from turnpost.server.club.notifications import post
+from turnpost.server.club.notifications.post import MailBatch
 from turnpost.server.club.transaction import Club, Sender, Transaction
 from turnpost.server.club.transaction.refusal import Refusal, TryLater
 from turnpost.server.club.transaction.seen import record_if_new
 from turnpost.server.commands import reply_budgets
-from turnpost.server.commands.agenda import draw_up, for_banned_sender
+from turnpost.server.commands.agenda import agenda_of, for_banned_sender
 from turnpost.server.commands.command import Command
 from turnpost.server.commands.command_steps import note_as_sent
 from turnpost.server.commands.contents import Contents, read_contents
-from turnpost.server.commands.letter import Author, Letter
+from turnpost.server.commands.incoming_mail import Author, IncomingMail
 from turnpost.server.commands.report import answers_for
-from turnpost.server.commands.running import StepResult, draw_queries, run_steps
-from turnpost.server.commands.steps import Agenda, Kind, Step
+from turnpost.server.commands.running import StepResult, run_queries, run_steps
+from turnpost.server.commands.steps import Agenda, MailKind, Step
 from turnpost.server.isolation.waiting import NotYet
 
-#: It is told whether the letter was meant for the club, and not for whoever owns the mailbox.
+#: It is told whether the mail was meant for the club, and not for whoever owns the mailbox.
 Claim = Callable[[Transaction, bool], bool]
 REPEATS_WITHIN = timedelta(days=30)
 
 
 @dataclass(frozen=True)
 class Receipt:
-    """What became of a letter."""
+    """What became of a mail."""
 
     id: str
     #: For the log: our own words only.
@@ -39,34 +39,34 @@ class Receipt:
     mails: int
 
 
-def answer(club: Club, letter: Letter, claim: Claim) -> Receipt:
+def answer(club: Club, mail: IncomingMail, claim: Claim) -> Receipt:
     """Raises TryLater past a budget, and Unavailable without a database; nothing is kept then.
 
-    A door may `claim` the letter in the same transaction, and say False if it has had it before.
+    A way in may `claim` the mail in the same transaction, and say False if it has had it before.
     """
-    answering = _Answering(club, letter, read_contents(letter, club.settings.name), claim)
+    answering = _Answering(club, mail, read_contents(mail, club.settings.name), claim)
     try:
-        tx, outcome = club.run(answering.attempt, _sender_of(letter))
+        tx, outcome = club.run(answering.attempt, _sender_of(mail))
     except TryLater:
         if answering.wrong_passwords:  # Or guessing would be free for one who is put off.
             club.run(partial(_count_again, wrong=answering.wrong_passwords))
         raise
-    return Receipt(tx.receipt, outcome, tx.queued + tx.promised)
+    return Receipt(tx.receipt, outcome, tx.mails_queued + tx.mails_to_come)
 
 
-def refuse_for_good(club: Club, letter: Letter, reason: str, claim: Claim) -> None:
-    """Tell the sender by mail, for a door that has no other way."""
+def refuse_for_good(club: Club, mail: IncomingMail, reason: str, claim: Claim) -> None:
+    """Tell the sender by mail, for a way in that has no other way."""
 
     def work(tx: Transaction) -> None:
-        if claim(tx, False) and letter.author is Author.PERSON and not letter.forged:
+        if claim(tx, False) and mail.author is Author.PERSON and not mail.forged:
             batch = MailBatch([post.answer("not_taken", reason=reason)])
             post.send(tx, batch, reply_budgets.for_no_command(tx), is_stray=True)
 
-    club.run(work, _sender_of(letter))
+    club.run(work, _sender_of(mail))
 
 
-def _sender_of(letter: Letter) -> Sender:
-    return Sender(letter.sender, letter.message_id, letter.forged)
+def _sender_of(mail: IncomingMail) -> Sender:
+    return Sender(mail.sender, mail.message_id, mail.forged)
 
 
 @dataclass
@@ -74,7 +74,7 @@ class _Answering:
     """What outlasts an attempt that is rolled back."""
 
     club: Club
-    letter: Letter
+    mail: IncomingMail
     contents: Contents
     claim: Claim
     drawn: list[StepResult] | None = None
@@ -87,13 +87,13 @@ class _Answering:
 
     def _is_for_the_club(self, tx: Transaction) -> bool:
         """A provider's notice may read like a command, as `Reset your password` does."""
-        letter, contents = self.letter, self.contents
-        if letter.bounced or contents.addressed or contents.answered:
+        mail, contents = self.mail, self.contents
+        if mail.bounced or contents.addressed or contents.answered:
             return True
-        if letter.author is Author.MACHINE:
+        if mail.author is Author.MACHINE:
             return False
         readings = [line.reading for line in (contents.subject, *contents.lines) if line.reading]
-        if letter.author is Author.PERSON and any(isinstance(r, Command) for r in readings):
+        if mail.author is Author.PERSON and any(isinstance(r, Command) for r in readings):
             return True
         # Then a password may stand beside the userid.
         words = [
@@ -105,25 +105,25 @@ class _Answering:
         return any(players.find_player(tx, userid) for userid in userids)
 
     def _answer(self, tx: Transaction) -> str:
-        letter, contents = self.letter, self.contents
+        mail, contents = self.mail, self.contents
         # Mail clients send an unsubscribe on their own, so it may look like a machine's.
         unsubscribed = any(deliverability.unsubscribe(tx, t) for t in contents.addressed)
-        if letter.author is Author.MACHINE:
-            bounces.note_bounce(tx, letter.bounced, letter.bounce_reason)
+        if mail.author is Author.MACHINE:
+            bounces.note_bounce(tx, mail.bounced, mail.bounce_reason)
             return "from a machine"
-        same = ("mail", letter.sender, letter.message_id, contents.fingerprint)
-        if letter.message_id and not record_if_new(tx, *same, remember=REPEATS_WITHIN):
+        same = ("mail", mail.sender, mail.message_id, contents.fingerprint)
+        if mail.message_id and not record_if_new(tx, *same, remember=REPEATS_WITHIN):
             return "a repeat"
         if unsubscribed:
             step = Step("unsubscribe", lambda _: post.answer("unsubscribed"))
-            agenda = Agenda([step], Kind.NOTHING)
-        elif bans.is_banned(tx, letter.sender):
+            agenda = Agenda([step], MailKind.NOTHING)
+        elif bans.is_banned(tx, mail.sender):
             agenda = for_banned_sender(tx, contents)
         else:
-            agenda = draw_up(tx, contents)
-        if letter.author is Author.SCRIPT and not _has_right_password(tx, agenda):
+            agenda = agenda_of(tx, contents)
+        if mail.author is Author.SCRIPT and not _has_right_password(tx, agenda):
             return "from a script, with no right password"
-        deliverability.note_alive(tx)
+        deliverability.clear_senders_bounces(tx)
         return self._carry_out(tx, agenda)
 
     def _carry_out(self, tx: Transaction, agenda: Agenda) -> str:
@@ -135,18 +135,20 @@ class _Answering:
         results = run_steps(tx, agenda, self.drawn)
         note_as_sent(tx, agenda.steps)
         refused = [result.step for result in results if result.was_refused]
-        is_unproven = self.letter.forged and not tx.authenticated
+        is_unproven = self.mail.forged and not tx.authenticated
         answers = [] if is_unproven else answers_for(agenda, results)
-        is_answered = answers or (tx.promised and not is_unproven)  # The computer answers later.
+        is_answered = answers or (
+            tx.mails_to_come and not is_unproven
+        )  # The computer answers later.
         budgets = reply_budgets.for_answers(tx, agenda, refused) if is_answered else []
         mails = [mail for result in results for mail in result.batch.mails]
-        post.send(tx, MailBatch(answers, mails), budgets, is_stray=agenda.kind is Kind.NOTHING)
+        post.send(tx, MailBatch(answers, mails), budgets, is_stray=agenda.kind is MailKind.NOTHING)
         names = ", ".join(dict.fromkeys(step.name for step in agenda.steps))
         return f"{names}: {len(refused)} refused" if refused else names
 
     def _draw(self, agenda: Agenda) -> None:
-        with self.club.looking(_sender_of(self.letter)) as tx:
-            self.drawn = draw_queries(tx, agenda)
+        with self.club.reading(_sender_of(self.mail)) as tx:
+            self.drawn = run_queries(tx, agenda)
 
 
 def _has_right_password(tx: Transaction, agenda: Agenda) -> bool:
@@ -160,6 +162,6 @@ def _has_right_password(tx: Transaction, agenda: Agenda) -> bool:
 
 
 def _count_again(tx: Transaction, wrong: list[tuple[str, bool]]) -> None:
-    for userid, at_home in wrong:
+    for userid, from_own_address in wrong:
         if player := players.find_player(tx, userid):
-            players.count_wrong_password(tx, player, at_home=at_home)
+            players.count_wrong_password(tx, player, from_own_address=from_own_address)

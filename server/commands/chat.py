@@ -1,4 +1,4 @@
-"""Which lines of a letter are its author's own words, for another player to read."""
+"""Which lines of a mail are its author's own words, for another player to read."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace

@@ -14,7 +14,7 @@ from turnpost.server.actions.results import Result
 from turnpost.server.club.boards.seats import find_board
 from turnpost.server.club.members import players
 from turnpost.server.club.members.speech import Speech
-from turnpost.server.club.telling.post import Answer
+from turnpost.server.club.notifications.post import Answer
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.passwords import normalised
 from turnpost.server.club.transaction.refusal import Refusal

@@ -1,12 +1,12 @@
-"""The steps for a letter's whole commands: in its Subject, on its lines, or behind `Re:`."""
+"""The steps for a mail's whole commands: in its Subject, on its lines, or behind `Re:`."""
 
 from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
 
-from turnpost.server.club.members.players import member_at_sender
+from turnpost.server.club.members.players import player_at_sender
 from turnpost.server.club.members.speech import SILENCE, Speech
-from turnpost.server.club.telling.post import Answer
+from turnpost.server.club.notifications.post import Answer
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.seen import has_seen, record_if_new
 from turnpost.server.commands.chat import is_prose_signup, is_withheld, speech_in
@@ -61,7 +61,7 @@ def from_follow_up(tx: Transaction, contents: Contents, context: Context) -> Age
 def note_as_sent(tx: Transaction, steps: Sequence[Step]) -> None:
     """Remember the commands, so that they do not run again behind `Re:`."""
     commands = [step.command for step in steps if step.command]
-    is_member = bool(commands) and (tx.authenticated or member_at_sender(tx)) is not None
+    is_member = bool(commands) and (tx.authenticated or player_at_sender(tx)) is not None
     for command in commands:
         kept = None if is_member and not command.action.is_query else _STRANGERS_COMMANDS_KEPT
         record_if_new(tx, _SENT_BEFORE, tx.sender.email, command.fingerprint, remember=kept)
@@ -107,7 +107,7 @@ def _step(
     if not (is_in_talk or is_prose_signup(tx, line)):
         return step
     return Step(
-        "signup?", partial(signups.ask_about_signup, login, context.invitation), is_free=True
+        "signup?", partial(signups.ask_about_signup, login, context.invitation), is_anonymous=True
     )
 
 
@@ -120,4 +120,4 @@ def _command_step(command: Command, contents: Contents, under_it: Sequence[Line]
 
         return command.run(tx, speech_of)
 
-    return Step(command.name, run, command, is_free=not command.passwords)
+    return Step(command.name, run, command, is_anonymous=not command.passwords)

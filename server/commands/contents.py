@@ -1,4 +1,4 @@
-"""What a letter holds: its Subject, its lines, its tokens. Nothing here needs the database."""
+"""What a mail holds: its Subject, its lines, its tokens. Nothing here needs the database."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from turnpost.server.commands.command import Command
-from turnpost.server.commands.letter import Letter
+from turnpost.server.commands.incoming_mail import IncomingMail
 from turnpost.server.commands.lines import NearMiss, Reading, read_line
 from turnpost.server.identity.tokens import Token, find_tokens
 from turnpost.server.outgoing.notices import OUR_MARK
@@ -110,25 +110,34 @@ def openings_of(lines: Sequence[str]) -> list[int]:
     return written if written and _GREETING.fullmatch(lines[written[0]]) else written[:1]
 
 
-def read_contents(letter: Letter, club_name: str) -> Contents:
-    subject, is_follow_up = _bare_subject(letter.subject)
+def read_contents(mail: IncomingMail, club_name: str) -> Contents:
+    subject, is_follow_up = _bare_subject(mail.subject)
     # Mail from before the club had its name comes back too.
     names = (club_name.lower(), "turnpost")
     is_ours = subject.lower().startswith(tuple(f"{name}:" for name in names))
-    texts, doubted_from = [line.strip() for line in letter.lines], letter.doubted_from
-    if doubted_from and any(n in texts[doubted_from].lower() for n in names) and _is_echo(texts):
-        texts, doubted_from = texts[:doubted_from], None  # That line starts our own mail.
-    new = tuple(_read_lines(texts[:doubted_from]))
-    lines = new if doubted_from is None else (*new, *_read_lines(texts[doubted_from:]))
+    texts, unmarked_quote_from = [line.strip() for line in mail.lines], mail.unmarked_quote_from
+    if (
+        unmarked_quote_from
+        and any(n in texts[unmarked_quote_from].lower() for n in names)
+        and _is_echo(texts)
+    ):
+        texts, unmarked_quote_from = (
+            texts[:unmarked_quote_from],
+            None,
+        )  # That line starts our own mail.
+    new = tuple(_read_lines(texts[:unmarked_quote_from]))
+    lines = (
+        new if unmarked_quote_from is None else (*new, *_read_lines(texts[unmarked_quote_from:]))
+    )
     return Contents(
         subject=Line(subject, None if is_ours else read_line(subject, is_subject=True)),
         is_follow_up=is_follow_up,
         has_our_subject=is_ours or " board " in subject,
         lines=lines,
-        addressed=tuple(find_tokens(" ".join([*letter.tags[:5], letter.subject[:500]]))),
-        answered=tuple(find_tokens(letter.answers or "")),
+        addressed=tuple(find_tokens(" ".join([*mail.tags[:5], mail.subject[:500]]))),
+        answered=tuple(find_tokens(mail.answers or "")),
         certainly_new=len(new),
-        unreadable=letter.unreadable,
+        unreadable=mail.unreadable,
         is_unfit_for_chat=_is_echo(texts)
         or sum(bool(x.reading) for x in lines) >= MOST_COMMAND_LINES,
     )

@@ -1,9 +1,9 @@
-"""The answers to one letter: those of its command, or one report on several."""
+"""The answers to one mail: those of its command, or one report on several."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from turnpost.server.club.telling.post import Answer
+from turnpost.server.club.notifications.post import Answer
 from turnpost.server.commands.running import StepResult
 from turnpost.server.commands.steps import MOST_STEPS, Agenda
 from turnpost.server.outgoing.notices import Notice, joined, render

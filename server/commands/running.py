@@ -1,13 +1,13 @@
-"""Runs a letter's steps, within what one letter may cost."""
+"""Runs a mail's steps, within what one mail may cost."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from turnpost.server.club.boards import setting_aside
 from turnpost.server.club.boards.positions import is_installed
-from turnpost.server.club.steps import end_step
-from turnpost.server.club.telling.post import Answer, MailBatch, answer
-from turnpost.server.club.telling.views import view_for_sender
+from turnpost.server.club.consequences import end_step
+from turnpost.server.club.notifications.post import Answer, MailBatch, answer
+from turnpost.server.club.notifications.views import view_for_sender
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.commands.steps import Agenda, Step
@@ -30,7 +30,7 @@ class StepResult:
     was_cut: bool = False
 
 
-def draw_queries(tx: Transaction, agenda: Agenda) -> list[StepResult]:
+def run_queries(tx: Transaction, agenda: Agenda) -> list[StepResult]:
     """The results of the queries that come before any change. `tx` need only read."""
     results: list[StepResult] = []
     for step in agenda.steps:

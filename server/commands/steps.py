@@ -1,10 +1,10 @@
-"""The plain description of what one letter asks for."""
+"""The plain description of what one mail asks for."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from turnpost.server.club.telling.post import Answer
+from turnpost.server.club.notifications.post import Answer
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.commands.command import Command
@@ -22,7 +22,7 @@ class Step:
     run: Callable[[Transaction], Answer | None]
     command: Command | None = None
     #: It needs no password or token, so the budget for such commands applies.
-    is_free: bool = False
+    is_anonymous: bool = False
     #: What a reply to its refusal may do.
     token: Token | None = None
 
@@ -31,8 +31,8 @@ class Step:
         return self.command is not None and self.command.action.is_query
 
 
-class Kind(Enum):
-    """What a letter holds. Each kind has its own budget of answers."""
+class MailKind(Enum):
+    """What a mail holds. Each kind has its own budget of answers."""
 
     COMMAND = auto()
     UNCLEAR = auto()
@@ -43,7 +43,7 @@ class Kind(Enum):
 @dataclass(frozen=True, repr=False)
 class Agenda:
     steps: list[Step]
-    kind: Kind = Kind.COMMAND
+    kind: MailKind = MailKind.COMMAND
     #: Whether the replies go in one report.
     is_multiple: bool = False
     #: How many lines start like a command and are not run.
@@ -56,4 +56,4 @@ def refusing(reason: str, usages: tuple[str, ...] = ()) -> Step:
     def run(tx: Transaction) -> None:
         raise Refusal(reason, send=usages)
 
-    return Step("not a command", run, is_free=True)
+    return Step("not a command", run, is_anonymous=True)

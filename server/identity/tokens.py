@@ -61,7 +61,7 @@ class Signer:
         signature = base64.b32encode(mac[:15]).decode().lower()[:_SIGNATURE_LENGTH]
         return Token(purpose, numbers, signature)
 
-    def signed(self, token: Token, tied_to: object = "") -> bool:
+    def verifies(self, token: Token, tied_to: object = "") -> bool:
         """Whether the token is one of ours, and is still tied to the same thing."""
         expected = self.sign(token.purpose, *token.numbers, tied_to=tied_to)
         return hmac.compare_digest(expected.signature, token.signature)

@@ -1,1 +1,1 @@
-"""Incoming mail: the SMTP, LMTP and IMAP protocols, and reading bytes into a Letter."""
+"""Incoming mail: the SMTP, LMTP and IMAP protocols, and the reading of its bytes."""

@@ -37,7 +37,7 @@ Accept = Callable[[Arrival], Awaitable[SmtpReply]]
 _threads = ThreadPoolExecutor(32, "receiving")
 
 
-def off_the_loop(receive: Receive) -> Accept:
+def in_threads(receive: Receive) -> Accept:
     """Run `receive` in threads, for one mail of each sender at a time, so that none takes all."""
     locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 

@@ -38,10 +38,10 @@ def receive(club: Club, arrival: Arrival) -> SmtpReply:
 
 
 def _receive(club: Club, arrival: Arrival) -> SmtpReply:
-    letter = None
+    mail = None
     try:
-        letter = read_in_worker(arrival.raw, arrival.mail_from, arrival.recipients, club.settings)
-        receipt = answer(club, letter, arrival.claim)
+        mail = read_in_worker(arrival.raw, arrival.mail_from, arrival.recipients, club.settings)
+        receipt = answer(club, mail, arrival.claim)
     except OverLimit as limit:
         log.info("Mail refused: %s", limit)
         return SmtpReply(552, f"5.3.4 {limit}")
@@ -49,15 +49,15 @@ def _receive(club: Club, arrival: Arrival) -> SmtpReply:
         log.error("Mail put off, since it could not be read: %s", failure)
         return _TRY_AGAIN
     except TryLater as budget:
-        log.info("Mail from %s put off: %s", letter and letter.sender, budget)
+        log.info("Mail from %s put off: %s", mail and mail.sender, budget)
         return SmtpReply(451, f"4.7.1 {budget}; try again later")
     except Unavailable:
         raise
     except Exception as error:
-        sender = Sender(letter.sender, letter.message_id) if letter else Sender()
+        sender = Sender(mail.sender, mail.message_id) if mail else Sender()
         return _count_fault(club, arrival, sender, error)
-    outcome = receipt.outcome + (" (treated as forged: it fails DMARC)" if letter.forged else "")
-    log.info("Mail %s from %s: %s", receipt.id, letter.sender or "<>", outcome)
+    outcome = receipt.outcome + (" (treated as forged: it fails DMARC)" if mail.forged else "")
+    log.info("Mail %s from %s: %s", receipt.id, mail.sender or "<>", outcome)
     return SmtpReply(
         250, f"2.0.0 OK receipt={receipt.id} mails={receipt.mails}{_maildir_hint(club.settings)}"
     )
@@ -68,8 +68,8 @@ def tell_of_refusal(club: Club, arrival: Arrival, reply: SmtpReply) -> None:
     # The headers say who wrote, and whether a machine did. The rest is what could not be read.
     head = re.split(rb"\r?\n\r?\n", arrival.raw[: club.settings.limits.header_bytes // 2])[0]
     try:
-        letter = read_in_worker(head + b"\n\n", arrival.mail_from, (), club.settings)
-        refuse_for_good(club, letter, reply.text.partition(" ")[2], arrival.claim)
+        mail = read_in_worker(head + b"\n\n", arrival.mail_from, (), club.settings)
+        refuse_for_good(club, mail, reply.text.partition(" ")[2], arrival.claim)
     except (Unavailable, WorkerFailed):
         raise
     except Exception as error:

@@ -103,17 +103,17 @@ class Delivery:
         for mail in mails:
             if mail.recipient in busy or started[_is_prompt(mail)] >= _AT_ONCE:
                 continue
-            if allowance.has_room(mail.need):
-                allowance.spend(mail.need)
+            if allowance.has_room(mail.priority):
+                allowance.spend(mail.priority)
                 busy.add(mail.recipient)
                 started[_is_prompt(mail)] += 1
                 self._in_flight[asyncio.create_task(self._deliver(mail, hold))] = mail
                 if hold:
                     hold.tried_at = self._clock()
                     hold.tries += 1
-            elif quota.is_dropped(mail.need):
+            elif quota.is_dropped(mail.priority):
                 log.info("Mail %d to %s is dropped, to spare the limit", mail.id, mail.recipient)
-                self._outcomes[mail.id] = Outcome(mail.need, is_dropped=True)
+                self._outcomes[mail.id] = Outcome(mail.priority, is_dropped=True)
         return bool(self._in_flight or self._outcomes)
 
     def _next_mails(
@@ -124,7 +124,7 @@ class Delivery:
             now = self._clock()
             allowance = quota.allowance(session, self._settings.delivery.daily_limit, now)
             for mail in self._in_flight.values():
-                allowance.spend(mail.need)
+                allowance.spend(mail.priority)
             if is_probing:
                 return progress.next_probe(session, now, busy=busy, held=allowance.held), allowance
             most = 2 * _AT_ONCE
@@ -148,7 +148,7 @@ class Delivery:
         except Exception as error:
             log.error("Mail %d hit a bug: %s", mail.id, trace_of(error))
             failure = Undelivered(Blame.ATTEMPT, trace_of(error))
-        self._outcomes[mail.id] = Outcome(mail.need, failure, was_probe=probed is not None)
+        self._outcomes[mail.id] = Outcome(mail.priority, failure, was_probe=probed is not None)
         if failure and failure.blame.is_the_clubs:
             self._hold_for(failure)
         elif probed and self._hold is probed:
@@ -207,7 +207,7 @@ class Delivery:
         with self._database.writing() as session:
             now = self._clock()
             if self._settings.delivery.daily_limit:
-                sent = {number: each.need for number, each in outcomes.items() if each.is_sent}
+                sent = {number: each.priority for number, each in outcomes.items() if each.is_sent}
                 quota.note_sent(session, sent.values(), now)
                 progress.drop_overtaken(session, sent)
             progress.record(session, outcomes, now)

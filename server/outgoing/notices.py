@@ -50,7 +50,7 @@ class Notice:
     is_for_a_move: bool = False
     #: It goes to many, or can wait for answers, turns and warnings.
     is_bulk: bool = False
-    need: MailPriority = MailPriority.MEMBER
+    priority: MailPriority = MailPriority.MEMBER
     #: The board whose deadline it warns of. What becomes of the mail is noted there.
     warning_for: int | None = None
 

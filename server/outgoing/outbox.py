@@ -37,7 +37,7 @@ class Mail:
 
 
 @dataclass(frozen=True)
-class Cause:
+class Origin:
     """What a transaction's mails have in common."""
 
     receipt: str
@@ -47,13 +47,13 @@ class Cause:
 
 
 def queue(
-    session: Session, settings: Settings, signer: Signer, mails: Sequence[Mail], cause: Cause
+    session: Session, settings: Settings, signer: Signer, mails: Sequence[Mail], origin: Origin
 ) -> None:
     rows = []
     # Watchers and a broadcast's readers share a notice, which is then laid out once.
     for (notice, html), alike in groupby(mails, lambda mail: (mail.notice, mail.html)):
         content = _content(settings, notice, html)
-        rows += [content | _envelope(settings, signer, mail, cause) for mail in alike]
+        rows += [content | _envelope(settings, signer, mail, origin) for mail in alike]
     if rows:
         session.connection().execute(insert(Outgoing), rows)
 
@@ -85,23 +85,23 @@ def _content(settings: Settings, notice: Notice, html: bool) -> dict[str, Any]:
         "picture": picture and vars(picture),
         "attachment": notice.attachment,
         "warning_for": notice.warning_for,
-        "need": notice.need,
+        "need": notice.priority,  # That is the name of its column.
         "shows_board": notice.thread if notice.shows_picture else None,
         "rank": Rank.BULK if notice.is_bulk else Rank.PROMPT,
     }
 
 
-def _envelope(settings: Settings, signer: Signer, mail: Mail, cause: Cause) -> dict[str, Any]:
+def _envelope(settings: Settings, signer: Signer, mail: Mail, origin: Origin) -> dict[str, Any]:
     return {
-        "receipt": cause.receipt,
+        "receipt": origin.receipt,
         "recipient": mail.email,
-        "headers": _headers(settings, signer, mail, cause),
-        "queued_at": cause.now,
-        "next_try_at": cause.now,
+        "headers": _headers(settings, signer, mail, origin),
+        "queued_at": origin.now,
+        "next_try_at": origin.now,
     }
 
 
-def _headers(settings: Settings, signer: Signer, mail: Mail, cause: Cause) -> dict[str, str]:
+def _headers(settings: Settings, signer: Signer, mail: Mail, origin: Origin) -> dict[str, str]:
     # The signed Message-ID is how we know later that a bounce is of a mail that we really sent.
     # Its numbers only make it unique, and need not be secret.
     numbers = (mail.address_id, random.getrandbits(31), random.getrandbits(31))
@@ -109,7 +109,7 @@ def _headers(settings: Settings, signer: Signer, mail: Mail, cause: Cause) -> di
     token = mail.token or mail.notice.token
     unique = f"{token}.{sent}" if token else sent
     headers = {
-        "Date": format_datetime(cause.now),
+        "Date": format_datetime(origin.now),
         "Message-ID": f"<{unique}@{settings.domain}>",
         "Auto-Submitted": "auto-replied" if mail.is_reply else "auto-generated",  # RFC 3834
         "X-Auto-Response-Suppress": "All",
@@ -117,8 +117,8 @@ def _headers(settings: Settings, signer: Signer, mail: Mail, cause: Cause) -> di
         "X-MS-Reactions": "disallow",
     }
     parents = [f"<board-{mail.notice.thread}@{settings.domain}>"] if mail.notice.thread else []
-    if mail.is_reply and cause.message_id:
-        parents.append(cause.message_id)
+    if mail.is_reply and origin.message_id:
+        parents.append(origin.message_id)
     if parents:
         headers["In-Reply-To"] = parents[-1]
     # Some relays replace the Message-ID. They leave References, which replies and bounces repeat.

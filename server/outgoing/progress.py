@@ -29,7 +29,7 @@ _Earlier = aliased(Outgoing)
 class Outcome:
     """What became of a mail that was due."""
 
-    need: int
+    priority: int
     failure: Undelivered | None = None
     #: It was tried to see if the club's own trouble is over.
     was_probe: bool = False
@@ -72,9 +72,9 @@ def _is_first_in_line(held: Sequence[int]) -> ColumnElement[bool]:
         _Earlier.progress == Progress.WAITING,
         _Earlier.rank == Outgoing.rank,
         _Earlier.id < Outgoing.id,
-        _Earlier.need.not_in(held),
+        _Earlier.priority.not_in(held),
     )
-    return _IS_WAITING & Outgoing.need.not_in(held) & ~is_behind
+    return _IS_WAITING & Outgoing.priority.not_in(held) & ~is_behind
 
 
 def drop_overtaken(session: Session, sent: Collection[int]) -> None:
@@ -85,7 +85,7 @@ def drop_overtaken(session: Session, sent: Collection[int]) -> None:
                 Outgoing.recipient == mail.recipient,
                 Outgoing.shows_board == mail.shows_board,
                 Outgoing.id < mail.id,
-                Outgoing.need > mail.need,
+                Outgoing.priority > mail.priority,
             )
             session.execute(overtaken)
 

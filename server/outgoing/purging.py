@@ -57,7 +57,7 @@ def purge(session: Session, player: Player) -> set[str]:
     return emails
 
 
-def unname(
+def anonymise(
     session: Session, boards: Collection[int], userid: re.Pattern[str], nameless: str
 ) -> list[tuple[int, str]]:
     """Drop the mail of these boards, and rewrite the lists and tables that hold the userid.

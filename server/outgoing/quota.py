@@ -81,12 +81,12 @@ def allowance(session: Session, limit: int | None, now: datetime) -> Allowance:
     # Counts that a wrong clock has dated far ahead are left out.
     latest = _forget_at(now + timedelta(hours=1))
     spent = (
-        select(Sent.need, func.sum(Sent.count))
+        select(Sent.priority, func.sum(Sent.count))
         .where(Sent.forget_at > now, Sent.forget_at <= latest)
-        .group_by(Sent.need)
+        .group_by(Sent.priority)
     )
     turns_waiting = select(func.count()).where(
-        Outgoing.progress == Progress.WAITING, Outgoing.need == MailPriority.TURN
+        Outgoing.progress == Progress.WAITING, Outgoing.priority == MailPriority.TURN
     )
     counts = Counter(dict(session.execute(spent).all()))
     return Allowance(limit, counts, session.scalar(turns_waiting) or 0)
@@ -97,7 +97,7 @@ def note_sent(session: Session, priorities: Iterable[int], now: datetime) -> Non
         if row := session.get(Sent, (_forget_at(now), priority)):
             row.count += count
         else:
-            session.add(Sent(forget_at=_forget_at(now), need=priority, count=count))
+            session.add(Sent(forget_at=_forget_at(now), priority=priority, count=count))
 
 
 def _forget_at(now: datetime) -> datetime:

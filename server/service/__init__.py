@@ -1,1 +1,1 @@
-"""The running server: its doors and workers wired together, with its log and metrics."""
+"""The running server: its listeners and workers wired together, with its log and metrics."""

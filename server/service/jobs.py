@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
-from turnpost.server.club import broadcasts, clocks
-from turnpost.server.club.after_restore import Reteller
+from turnpost.server.club.background import broadcasts, clocks
+from turnpost.server.club.background.after_restore import RestoreNotifier
+from turnpost.server.club.background.inspection import Inspector
 from turnpost.server.club.computer.lanes import Computer
-from turnpost.server.club.inspection import Inspector
-from turnpost.server.club.scrubbing import Scrubber
+from turnpost.server.club.privacy.scrubbing import Scrubber
 from turnpost.server.club.transaction import Club, Transaction
 from turnpost.server.outgoing.delivery import Delivery
 from turnpost.server.service.workers import Worker
@@ -26,14 +26,14 @@ async def running_jobs(club: Club, delivery: Delivery) -> AsyncIterator[tuple[Wo
         Worker("erasure", partial(asyncio.to_thread, Scrubber(club).scrub_if_due)),
     )
     on_demand = (
-        Worker("broadcast", partial(_queue_bulk_mail, club, Reteller(club))),
+        Worker("broadcast", partial(_queue_bulk_mail, club, RestoreNotifier(club))),
         Worker("computer", computer.answer_moves),
         Worker("analysis", computer.study),
     )
 
     def wake_workers(tx: Transaction) -> None:
         sender.wake()
-        if tx.promised:
+        if tx.mails_to_come:
             for worker in on_demand:
                 worker.wake()
 
@@ -47,7 +47,7 @@ async def running_jobs(club: Club, delivery: Delivery) -> AsyncIterator[tuple[Wo
         yield workers
 
 
-async def _queue_bulk_mail(club: Club, reteller: Reteller) -> None:
-    for queue_some in (reteller.tell_some, partial(broadcasts.queue_some, club)):
+async def _queue_bulk_mail(club: Club, restore_notifier: RestoreNotifier) -> None:
+    for queue_some in (restore_notifier.notify_some, partial(broadcasts.queue_some, club)):
         while await asyncio.to_thread(queue_some):
             pass

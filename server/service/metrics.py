@@ -94,7 +94,7 @@ class _OutboxCollector(Collector):
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         try:
-            with self._club.looking() as tx:
+            with self._club.reading() as tx:
                 outbox = backlog(tx.session, tx.now)
         except Unavailable:
             outbox = None

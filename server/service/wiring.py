@@ -1,4 +1,4 @@
-"""Wires the doors, the workers and the delivery of mail into one running server."""
+"""Wires the listeners, the workers and the delivery of mail into one running server."""
 
 import os
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from turnpost import games
 from turnpost.server.club.transaction import Club
 from turnpost.server.config.settings import Lmtp, Metrics, Settings, SetupError, Smtp, Web
-from turnpost.server.intake.arrival import Receive, off_the_loop
+from turnpost.server.intake.arrival import Receive, in_threads
 from turnpost.server.intake.reception import receive
 from turnpost.server.intake.smtp.listener import listen_smtp
 from turnpost.server.intake.smtp.lmtp import listen_lmtp
@@ -34,7 +34,7 @@ class Running:
     web_port: int | None
     metrics_port: int | None
     #: A socket's path, or a host and port.
-    lmtp_place: str | None
+    lmtp_address: str | None
     delivery: Delivery
 
 
@@ -42,7 +42,7 @@ class Running:
 async def serving(
     club: Club, echo: Callable[[Outgoing], None] | None = None
 ) -> AsyncIterator[Running]:
-    """Run everything. At the end the doors close first, so that the workers can finish their mail.
+    """Run everything. The listeners close first, so that the workers can finish their mail.
 
     `echo` is called with each mail that goes into the Maildir.
     """
@@ -58,15 +58,15 @@ async def serving(
             carrier = meter.carrier(carrier)
         delivery = Delivery(settings, club.database, club.clock, carrier, _dkim_signer(settings))
         workers = await stack.enter_async_context(running_jobs(club, delivery))
-        smtp_port = lmtp_place = mailbox = web_port = metrics_port = None
+        smtp_port = lmtp_address = mailbox = web_port = metrics_port = None
         if settings.smtp.enabled:
             with _binding("smtp", settings.smtp):
-                smtp = listen_smtp(settings, off_the_loop(receiver("smtp")))
+                smtp = listen_smtp(settings, in_threads(receiver("smtp")))
                 smtp_port = await stack.enter_async_context(smtp)
         if settings.lmtp.is_on:
             with _binding("lmtp", settings.lmtp):
-                lmtp = listen_lmtp(settings, off_the_loop(receiver("lmtp")))
-                lmtp_place = await stack.enter_async_context(lmtp)
+                lmtp = listen_lmtp(settings, in_threads(receiver("lmtp")))
+                lmtp_address = await stack.enter_async_context(lmtp)
         if settings.imap.host:
             from turnpost.server.intake.imap.reader import ImapReader
 
@@ -81,7 +81,7 @@ async def serving(
         if meter:
             with _binding("metrics", settings.metrics):
                 metrics_port = stack.enter_context(meter.listening())
-        yield Running(smtp_port, web_port, metrics_port, lmtp_place, delivery)
+        yield Running(smtp_port, web_port, metrics_port, lmtp_address, delivery)
 
 
 def _meter(club: Club) -> "Meter | None":

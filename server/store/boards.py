@@ -127,7 +127,7 @@ class Board(Model):
         return None if self.turn is None else self.seats[self.turn]
 
     @property
-    def aware_players(self) -> list[Player]:
+    def players_shown_to(self) -> list[Player]:
         """The players from whom no mute hides this board, each named once."""
         return list(dict.fromkeys(seat.player for seat in self.seats if not seat.is_hidden_by_mute))
 

@@ -76,7 +76,7 @@ class Outgoing(Model):
     queued_at: Mapped[datetime]
     progress: Mapped[Progress] = mapped_column(default=Progress.WAITING)
     rank: Mapped[int] = mapped_column(default=Rank.PROMPT)
-    need: Mapped[int] = mapped_column(default=MailPriority.TURN)
+    priority: Mapped[int] = mapped_column("need", default=MailPriority.TURN)
     #: Its last try was put off on account of its recipient, so the club is not at fault.
     is_deferred: Mapped[bool] = mapped_column(default=False)
     tries: Mapped[int] = mapped_column(default=0)
@@ -90,7 +90,7 @@ class Sent(Model):
     __tablename__ = "sent"
 
     forget_at: Mapped[datetime] = mapped_column(primary_key=True)
-    need: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    priority: Mapped[int] = mapped_column("need", primary_key=True, autoincrement=False)
     count: Mapped[int]
 
 

@@ -37,7 +37,7 @@ class Executor:
                 time.sleep(2 * self._last_effort)
             began = time.thread_time()
             try:
-                with at_most(PATIENCE * next(tries)), self.club.looking() as tx:
+                with at_most(PATIENCE * next(tries)), self.club.reading() as tx:
                     return work(tx)
             finally:
                 self._last_effort = time.thread_time() - began

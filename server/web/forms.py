@@ -19,7 +19,7 @@ from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Board, Player, Tournament
 from turnpost.server.web.layout import page, redirect, root_of
 from turnpost.server.web.parameters import form_in, game_named, is_repeat
-from turnpost.server.web.sessions import member
+from turnpost.server.web.sessions import signed_in_player
 
 
 def submit(
@@ -36,7 +36,7 @@ def submit(
 
     `then` is the path to go on to, if the page has a better place than the result's own.
     """
-    player, form = member(tx, request), form_in(request)
+    player, form = signed_in_player(tx, request), form_in(request)
     if is_repeat(tx, request):
         raise Refusal("That form has been sent already, so nothing was done a second time.")
     values = dict(given)

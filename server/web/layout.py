@@ -34,7 +34,7 @@ STATIC = {
 }
 
 
-class Stale(Refusal):
+class StaleForm(Refusal):
     """The form was drawn for a board that has changed since."""
 
 
@@ -48,10 +48,10 @@ def page(
 ) -> HTMLResponse:
     """If a form was refused, its page comes again, with the reason and with what was typed."""
     refusal, typed = getattr(request.state, "refusal", None), form_in(request)
-    if isinstance(refusal, Stale):
+    if isinstance(refusal, StaleForm):
         typed.pop("move", None)  # One more click would play it, though it now means another move.
     if refusal and status == 200:
-        status = {Stale: 409, SignInNeeded: 403}.get(type(refusal), 422)
+        status = {StaleForm: 409, SignInNeeded: 403}.get(type(refusal), 422)
     if isinstance(refusal, SignInNeeded) or not refusal:
         typed = {}
     facts = {"refusal": str(refusal or ""), "typed": typed, "now": tx.now} | facts
@@ -62,7 +62,7 @@ def redirect(tx: Transaction, path: str) -> RedirectResponse:
     return RedirectResponse(root_of(tx.settings) + path, 303)
 
 
-def trouble(settings: Settings, request: Request, status: int, reason: str = "") -> HTMLResponse:
+def error_page(settings: Settings, request: Request, status: int, reason: str = "") -> HTMLResponse:
     return _render(settings, request, "trouble", status, {"status": status, "reason": reason})
 
 

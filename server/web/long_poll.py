@@ -21,7 +21,7 @@ _REST = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class Waiting:
+class OpenPage:
     """An open page, and the stamp that it was drawn for."""
 
     board: int
@@ -33,11 +33,11 @@ class Waiting:
 class LongPoll:
     def __init__(self, executor: Executor) -> None:
         self.executor = executor
-        self._pages: set[Waiting] = set()
+        self._pages: set[OpenPage] = set()
         self._woken = asyncio.Event()
         self._has_stopped = False
 
-    async def sees_change(self, page: Waiting) -> bool:
+    async def sees_change(self, page: OpenPage) -> bool:
         """Wait, holding no thread and no connection. False if nothing happened in time."""
         if self._has_stopped:
             return True
@@ -54,7 +54,7 @@ class LongPoll:
     async def watching(self) -> AsyncIterator[None]:
         loop = asyncio.get_running_loop()
 
-        def wake(_visit: Transaction) -> None:
+        def wake(_tx: Transaction) -> None:
             if self._pages:
                 with suppress(RuntimeError):  # The loop has closed.
                     loop.call_soon_threadsafe(self._woken.set)
@@ -83,7 +83,7 @@ class LongPoll:
                 await asyncio.sleep(_EVERY)
             await asyncio.sleep(_REST)
 
-    async def _tell(self, pages: list[Waiting]) -> None:
+    async def _tell(self, pages: list[OpenPage]) -> None:
         stamps = await self.executor.look(lambda tx: stamps_of(tx, {p.board for p in pages}))
         for page in pages:
             stamp = stamps.get(page.board)

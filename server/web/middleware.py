@@ -14,7 +14,7 @@ from turnpost.server.config.settings import KB, Settings
 from turnpost.server.isolation.traces import trace_of
 from turnpost.server.referee import GameFault
 from turnpost.server.store import Unavailable
-from turnpost.server.web.layout import trouble
+from turnpost.server.web.layout import error_page
 from turnpost.server.web.sessions import COOKIE, Forbidden
 
 log = logging.getLogger(__name__)
@@ -56,21 +56,21 @@ def with_middleware(app: ASGIApp, settings: Settings) -> ASGIApp:
         except ClientDisconnect:
             return None
         except HTTPException as error:
-            page = trouble(settings, request, error.status_code)
+            page = error_page(settings, request, error.status_code)
             page.headers.update(error.headers or {})
         except Forbidden as refusal:
-            page = trouble(settings, request, 403, str(refusal))
+            page = error_page(settings, request, 403, str(refusal))
         except Refusal as refusal:
-            page = trouble(settings, request, 404, str(refusal))
+            page = error_page(settings, request, 404, str(refusal))
         except GameFault as fault:
-            page = trouble(settings, request, 503, str(fault))
+            page = error_page(settings, request, 503, str(fault))
         except Unavailable as error:
             log.error("A page is put off: %s", error)
-            page = trouble(settings, request, 503)
+            page = error_page(settings, request, 503)
         except Exception as error:
             # Neither the path nor the error's message is logged: both may hold a token.
             log.error("A page hit a bug: %s", trace_of(error))
-            page = trouble(settings, request, 500)
+            page = error_page(settings, request, 500)
         return await page(scope, receive, send_with_headers)
 
     return middleware

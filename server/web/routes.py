@@ -20,23 +20,22 @@ from turnpost.server.hosts import oauth
 from turnpost.server.outgoing import troubles
 from turnpost.server.referee import GameFault
 from turnpost.server.store import Unavailable
-from turnpost.server.web import (
-    boards,
-    challenging,
-    competing,
-    default_forms,
-    forms,
-    home,
-    lobby,
-    playing,
-    sessions,
-    signing_in,
-    unsubscribing,
-)
+from turnpost.server.web import forms, sessions
 from turnpost.server.web.executor import Executor
 from turnpost.server.web.layout import STATIC, redirect, root_of, static_file
-from turnpost.server.web.long_poll import LongPoll, Waiting
+from turnpost.server.web.long_poll import LongPoll, OpenPage
 from turnpost.server.web.middleware import with_middleware
+from turnpost.server.web.pages import (
+    boards,
+    challenges,
+    default_forms,
+    home,
+    lobby,
+    login,
+    playing,
+    tournaments,
+    unsubscribe,
+)
 from turnpost.server.web.parameters import note_done
 from turnpost.server.web.sessions import Forbidden, SignInNeeded
 
@@ -52,8 +51,8 @@ PAGES: dict[str, Page] = {
     "/games/{name}/ratings": lobby.league,
     "/players": lobby.search,
     "/players/{userid}": lobby.player,
-    "/tournaments": competing.index,
-    "/tournaments/{name}": competing.show,
+    "/tournaments": tournaments.index,
+    "/tournaments/{name}": tournaments.show,
     "/boards/{number}.txt": boards.as_text,
     "/boards/{number}.svg": boards.as_svg,
     "/boards/{number}": boards.show,
@@ -61,13 +60,13 @@ PAGES: dict[str, Page] = {
     "/api/boards/{number}": boards.as_json,
     "/play/{token}": playing.show,
     "/play/{token}/preview": playing.preview,
-    "/unsubscribe/{token}": unsubscribing.ask,
-    "/login": signing_in.login_page,
-    "/login/{token}": signing_in.link_page,
-    "/signup": signing_in.signup_page,
+    "/unsubscribe/{token}": unsubscribe.ask,
+    "/login": login.login_page,
+    "/login/{token}": login.link_page,
+    "/signup": login.signup_page,
     "/me": home.boards,
     "/settings": home.settings,
-    "/challenge": challenging.form,
+    "/challenge": challenges.form,
     "/do": default_forms.index,
     "/do/{action}": default_forms.show,
 }
@@ -85,17 +84,17 @@ FORMS = {
     "/play/{token}": Form(playing.submit),
     "/boards/{number}": Form(playing.submit),
     "/boards/{number}/read": Form(playing.note_read, "/boards/{number}"),
-    "/boards/{number}/join": Form(challenging.join, "/boards/{number}"),
-    "/boards/{number}/rematch": Form(challenging.rematch, "/boards/{number}"),
+    "/boards/{number}/join": Form(challenges.join, "/boards/{number}"),
+    "/boards/{number}/rematch": Form(challenges.rematch, "/boards/{number}"),
     "/boards/{number}/analyse": Form(boards.analyse, "/boards/{number}"),
-    "/challenge": Form(challenging.challenge),
-    "/tournaments/{name}": Form(competing.act),
+    "/challenge": Form(challenges.challenge),
+    "/tournaments/{name}": Form(tournaments.act),
     "/settings": Form(home.save_settings),
     "/do/{action}": Form(default_forms.send),
-    "/login": Form(signing_in.log_in, has_secret=False),
-    "/login/{token}": Form(signing_in.follow_link, has_secret=False),
-    "/signup": Form(signing_in.sign_up, has_secret=False),
-    "/logout": Form(signing_in.log_out, "/me"),
+    "/login": Form(login.log_in, has_secret=False),
+    "/login/{token}": Form(login.follow_link, has_secret=False),
+    "/signup": Form(login.sign_up, has_secret=False),
+    "/logout": Form(login.log_out, "/me"),
 }
 
 
@@ -130,9 +129,9 @@ def application(
 
         return endpoint
 
-    def waiting(who: Callable[[Transaction, Request], Waiting]) -> Endpoint:
+    def waiting(who: Callable[[Transaction, Request], OpenPage]) -> Endpoint:
         async def endpoint(request: Request) -> Response:
-            page = await pages.look(partial(_as_visitor, who, request))
+            page = await pages.look(partial(_as_txor, who, request))
             return PlainTextResponse("changed" if await long_poll.sees_change(page) else "same")
 
         return endpoint
@@ -140,8 +139,8 @@ def application(
     async def png(request: Request) -> Response:
         return await boards.as_png(await pages.look(partial(boards.position_in, request=request)))
 
-    async def unsubscribe(request: Request) -> Response:
-        return await moves.act(lambda tx: unsubscribing.submit(tx, request))
+    async def one_click(request: Request) -> Response:
+        return await moves.act(lambda tx: unsubscribe.submit(tx, request))
 
     def alarms(tx: Transaction) -> list[str | None]:
         sending = troubles.alarm(tx.session, settings.delivery.daily_limit, tx.now)
@@ -168,7 +167,7 @@ def application(
         "/robots.txt": robots,
     }
     posts = {path: posting(path, form) for path, form in FORMS.items()}
-    posts["/unsubscribe/{token}"] = unsubscribe  # Webmail posts it from its own site.
+    posts["/unsubscribe/{token}"] = one_click  # Webmail posts it from its own site.
     routes = [Route(root, gets["/"])] if root else []
     # A proxy may pass the path of `base_url` on, or strip it.
     for prefix in dict.fromkeys((root, "")):
@@ -177,15 +176,15 @@ def application(
     return with_middleware(Router(routes, redirect_slashes=False, default=_nowhere), settings)
 
 
-def _as_visitor(
+def _as_txor(
     work: Callable[[Transaction, Request], ResultT], request: Request, tx: Transaction
 ) -> ResultT:
-    sessions.recognise(tx, request)
+    sessions.identify_txor(tx, request)
     return work(tx, request)
 
 
 def _act(form: Form, request: Request, tx: Transaction) -> Response | Refusal:
-    result = _as_visitor(form.act, request, tx)
+    result = _as_txor(form.act, request, tx)
     if form.has_secret and isinstance(result, Response):
         note_done(tx, request)
     return result
@@ -195,11 +194,11 @@ def _look(path: str, request: Request, tx: Transaction) -> Response:
     back = request.state.back = _way_back(path, request)
     refusal = getattr(request.state, "refusal", None)
     if isinstance(refusal, Unconfirmed):
-        return _as_visitor(partial(forms.ask_first, refusal), request, tx)
+        return _as_txor(partial(forms.ask_first, refusal), request, tx)
     if isinstance(refusal, SignInNeeded):
         path = "/login"
     try:
-        return _as_visitor(PAGES[path], request, tx)
+        return _as_txor(PAGES[path], request, tx)
     except SignInNeeded:
         return redirect(tx, f"/login?{urlencode({'next': back}, safe='/')}")
 

@@ -36,7 +36,7 @@ class Visitor:
     ended: str = ""
 
 
-def recognise(tx: Transaction, request: Request) -> None:
+def identify_txor(tx: Transaction, request: Request) -> None:
     request.state.visitor = Visitor()
     if cookie := request.cookies.get(COOKIE):
         try:
@@ -52,7 +52,7 @@ def visitor_of(request: Request) -> Visitor:
     return getattr(request.state, "visitor", Visitor())
 
 
-def member(tx: Transaction, request: Request) -> Player:
+def signed_in_player(tx: Transaction, request: Request) -> Player:
     """The signed-in player. A POST must also be a form of their session."""
     visitor = visitor_of(request)
     if tx.authenticated is None:

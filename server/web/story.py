@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from turnpost.server.club.boards import events, log
 from turnpost.server.club.boards.events import Moved, Offered, Ply, Undone
-from turnpost.server.club.telling.views import BoardView
+from turnpost.server.club.notifications.views import BoardView
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.web import pictures
 
@@ -28,7 +28,7 @@ _ANSWERS = (events.DrawAccepted, events.Rejected, events.Undone)
 
 
 @dataclass(frozen=True)
-class Chapter:
+class ShownMove:
     """A move, and what then happened in its position."""
 
     number: int
@@ -47,7 +47,7 @@ class Chapter:
         return isinstance(self.ply, Moved)
 
 
-def story_of(tx: Transaction, view: BoardView) -> list[Chapter]:
+def story_of(tx: Transaction, view: BoardView) -> list[ShownMove]:
     """The move shown. Of the latest position, also what led to it from the reader's last move."""
     chapters = [_chapter(tx, view, len(view.moves))]
     while view.is_current and _needs_more(view, chapters):
@@ -57,11 +57,11 @@ def story_of(tx: Transaction, view: BoardView) -> list[Chapter]:
     return [c for c in chapters if c.ply or c.news or c.lapsed][-_MOST_CHAPTERS:] or chapters[-1:]
 
 
-def _sees(view: BoardView, chapter: Chapter) -> bool:
+def _sees(view: BoardView, chapter: ShownMove) -> bool:
     return chapter.ply is not None and view.sees(chapter.ply)
 
 
-def _needs_more(view: BoardView, chapters: list[Chapter]) -> bool:
+def _needs_more(view: BoardView, chapters: list[ShownMove]) -> bool:
     first, ply = chapters[0], chapters[0].ply
     is_new_start = first.is_undone or isinstance(ply, events.DroppedOut)
     if ply is None or is_new_start or len(chapters) == _MOST_READ:
@@ -72,7 +72,7 @@ def _needs_more(view: BoardView, chapters: list[Chapter]) -> bool:
     return is_unseen and sum(chapter.is_played for chapter in chapters) < 2
 
 
-def _chapter(tx: Transaction, view: BoardView, number: int) -> Chapter:
+def _chapter(tx: Transaction, view: BoardView, number: int) -> ShownMove:
     happened = log.at_move(tx, view.board, number)
     ply = next((event for event in happened if isinstance(event, Ply)), None)
     effect = ""
@@ -94,4 +94,4 @@ def _chapter(tx: Transaction, view: BoardView, number: int) -> Chapter:
         elif isinstance(event, _ANSWERS):
             lapsed = None
     text = view.record[number - 1] if ply else ""
-    return Chapter(number, ply, text, effect, news, lapsed, is_undone=bool(undos))
+    return ShownMove(number, ply, text, effect, news, lapsed, is_undone=bool(undos))

@@ -11,12 +11,12 @@ from turnpost.server.actions.fields import SPEECH
 from turnpost.server.actions.performing import perform
 from turnpost.server.actions.player import ACTIONS, account, talking
 from turnpost.server.club.members.players import find_player
-from turnpost.server.club.transaction.budgets import spend_on_asking
+from turnpost.server.club.transaction.budgets import spend_on_costly_action
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.commands.command import Command
 from turnpost.server.commands.lines import read_line
 from turnpost.server.web import routes
-from turnpost.server.web.default_forms import BY_MAIL_ONLY, FORMS, OWN_PAGES
+from turnpost.server.web.pages.default_forms import BY_MAIL_ONLY, FORMS, OWN_PAGES
 
 # ruff: noqa: F811  Fixtures are imported.
 
@@ -161,7 +161,7 @@ def test_a_rematch_is_one_board_by_command_reply_or_form(server, blobs, bob):
 
 def test_boards_and_analyses_share_one_budget_on_either_way(server, blobs, alice):
     server.play(FIGURE)
-    server.club.run(lambda tx: spend_on_asking(tx, find_player(tx, "alice"), 198))
+    server.club.run(lambda tx: spend_on_costly_action(tx, find_player(tx, "alice"), 198))
     assert alice.submit("/challenge", opponent="bob").status == 303
     assert alice.submit("/boards/1", "#analysis form").status == 303
     server.new_mail()

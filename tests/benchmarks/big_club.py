@@ -15,7 +15,7 @@ from sqlalchemy import select, update
 from tests.benchmarks.seeding import seed_club
 from tests.harness import Clock
 from tests.mails import ADDRESS, compose
-from turnpost.server.club import clocks
+from turnpost.server.club.background import clocks
 from turnpost.server.club.opening import open_club
 from turnpost.server.config.settings import Settings
 from turnpost.server.intake.arrival import Arrival
@@ -57,7 +57,7 @@ def measure(players, boards):
         figures = {}
         for line in COMMANDS:
             milliseconds = median_ms(partial(mail, club, line))
-            with club.looking() as tx:
+            with club.reading() as tx:
                 last = tx.session.scalar(select(Outgoing).order_by(Outgoing.id.desc()).limit(1))
                 assert "Refused" not in last.text
                 figures[line] = (milliseconds, len(last.text))

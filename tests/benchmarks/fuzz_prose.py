@@ -45,7 +45,7 @@ def main() -> None:
         server.send("gobblet challenge alice bob")
         server.play("a1")
         server.move("bob", "propose")
-        with server.club.looking() as tx:
+        with server.club.reading() as tx:
             seats = [known_board(tx, number).to_move for number in (1, 2)]
 
             def one_input(data: bytes) -> None:

@@ -30,7 +30,7 @@ def seed_club(club, *, players, boards, alices=None):
     alice sits on one board in fifty, or on so many active ones and no others.
     """
     chance, now = random.Random(1), club.clock()
-    password_hash = club.run(lambda tx: tx.hashing.new("alice", "secret"))
+    password_hash = club.run(lambda tx: tx.hashes.new("alice", "secret"))
     played = [random_game(chance) for _ in range(50)]
     options, club_terms = split_options(BLOBS, ())
     rows = {Player: [], Address: [], Rating: [], Board: [], Seat: []}

@@ -62,7 +62,7 @@ def everything(admin, server, folder):
 
 
 def erasures(server):
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         return tx.session.scalars(select(Erasure)).all()
 
 
@@ -169,7 +169,7 @@ def test_removals_and_unsubscribes_are_exported_and_erased(admin, server):
     admin("players erase dave --yes")
     server.new_mail()
 
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         assert [tx.session.query(model).count() for model in (Removal, Unsubscribe)] == [1, 1]
     assert "removed" in server.refusal("blobs tournament join cup bob secret", by="bob").words
     to_erin = server.send("blobs invite bob secret erin@example.com", by="bob")

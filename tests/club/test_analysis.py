@@ -2,7 +2,7 @@ from dataclasses import asdict
 
 from tests.games.test_review import LOST_AT_12, about, loses, wins
 from tests.harness import FIGURE
-from turnpost.games.review import Step
+from turnpost.games.review import ValuedMove
 from turnpost.server.club.computer.analysis import ask_analysis, review_of
 from turnpost.server.store import Board, Job, Player
 
@@ -15,16 +15,16 @@ def store(server, steps):
 
 
 def even(moves):
-    return [Step(n % 2, about(move, 0.0), about(move, 0.0)) for n, move in enumerate(moves)]
+    return [ValuedMove(n % 2, about(move, 0.0), about(move, 0.0)) for n, move in enumerate(moves)]
 
 
 def test_an_analysis_blames_the_right_move_and_draws_the_board_before_it(server, blobs):
     server.play(LOST_AT_12)
     ending = [
-        Step(1, about("d6", -0.9), about("a5", -0.2)),
-        Step(0, about("f6", 0.9), about("f6", 0.9)),
-        Step(1, loses("b15", 2), about("a4", -0.9)),
-        Step(0, wins("b17", 1), wins("f4", 1)),
+        ValuedMove(1, about("d6", -0.9), about("a5", -0.2)),
+        ValuedMove(0, about("f6", 0.9), about("f6", 0.9)),
+        ValuedMove(1, loses("b15", 2), about("a4", -0.9)),
+        ValuedMove(0, wins("b17", 1), wins("f4", 1)),
     ]
     store(server, even(LOST_AT_12.split()[:11]) + ending)
 
@@ -56,10 +56,10 @@ def test_a_member_with_no_sender_address_gets_an_analysis_and_no_mail(server, bl
 
     server.club.run(ask)
 
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         assert tx.session.get(Player, tx.session.query(Job).one().player_id).userid == "bob"
     assert not server.new_mail()
     server.club.run(ask)
     assert not server.new_mail()
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         assert str(review_of(tx, tx.session.get(Board, 1)).moves[-1].played) == "loses in 1"

@@ -48,7 +48,7 @@ def test_a_forged_or_repeated_bounce_does_not_count(server, blobs):
 @pytest.mark.parametrize("status", ["5.7.26", "5.4.5", "5.1.8"])
 def test_the_clubs_own_fault_pauses_no_one_and_shows_for_a_day(server, status):
     def failures():
-        with server.club.looking() as tx:
+        with server.club.reading() as tx:
             return [each.found for each in check_sending(tx) if each.health == "failed"]
 
     bounce_three(server, f"{status} Sorry, bob@example.com")

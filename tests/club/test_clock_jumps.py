@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from tests.mails import compose
-from turnpost.server.club import clocks
+from turnpost.server.club.background import clocks
 from turnpost.server.club.transaction.uptime import running_time
 from turnpost.server.outgoing.blame import Blame
 from turnpost.server.outgoing.carriers import Undelivered
@@ -29,7 +29,7 @@ def wrong_clock(server, ticks, by=YEAR):
 
 
 def uptime(server):
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         return running_time(tx)
 
 

@@ -15,7 +15,7 @@ from turnpost.server.store import Offer
 
 
 def story(server, number=1):
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         events = log.from_number(tx, seats.known_board(tx, number), 1)
         return [(event.kind, event.player and event.player.userid) for event in events]
 
@@ -59,7 +59,7 @@ def test_the_log_names_who_acted_and_reads_back_with_its_types(server):
         *[("moved", "alice"), ("offered", "alice"), ("undone", "bob"), ("resigned", "bob")],
         ("ended", None),
     ]
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         offered, undone, *_ = log.from_number(tx, seats.known_board(tx, 1), 6)
     assert (offered.offer is Offer.UNDO, undone.moves) == (True, ("d3",))
 
@@ -70,7 +70,7 @@ def test_after_a_swap_the_first_move_is_still_its_makers(relay, server):
     server.play("a1")
     server.move("bob", "swap")
     server.play(FIGURE[3:])
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         record = records.export(seats.known_board(tx, 1))
     server.club.run(lambda tx: importing.import_board(tx, record.encode()))
 
@@ -155,7 +155,7 @@ def test_a_result_is_mailed_before_what_it_causes_in_its_tournament(server, subj
 def test_the_poster_of_an_open_challenge_has_no_opponent(server, pair):
     posted = server.send(f"blobs challenge {pair}").only
 
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         assert [seat.opponents for seat in seats.known_board(tx, 1).seats] == [[]]
     assert "no opponent" in server.reply(posted, "Anyone there?").only.words
     assert "alice withdrew it" in server.reply(posted, "resign\nNever mind").only.words

@@ -31,7 +31,7 @@ def running(server):
 
 
 def table(server):
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         return [
             (line.rank, line.player.userid, line.points, line.tiebreak)
             for line in cross_table(find_tournament(tx, "cup"))
@@ -97,7 +97,7 @@ def test_a_season_of_eight_accounts_for_each_pair_in_any_order_of_entry(tmp_path
         with direct_server(tmp_path / str(seed)) as server:
             play_a_season(server, options, random.Random(seed).sample(EIGHT[1:], 7))
             tables.append(table(server))
-            with server.club.looking() as tx:
+            with server.club.reading() as tx:
                 lines = cross_table(find_tournament(tx, "cup"))
             finals = [mail for mail in server.sent if mail.subject.endswith("the final table")]
 

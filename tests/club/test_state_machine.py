@@ -12,7 +12,7 @@ from sqlalchemy import select
 from tests.loopback import in_a_thread
 from tests.web.pages import Site
 from turnpost import games
-from turnpost.server.club import clocks
+from turnpost.server.club.background import clocks
 from turnpost.server.club.competition.cross_table import cross_table
 from turnpost.server.identity.tokens import Purpose, find_tokens
 from turnpost.server.outgoing.blame import Blame
@@ -48,7 +48,7 @@ class Model:
         self.cups, self.done = [], Counter()
         #: Who was handed a token, and whose. Checked later: delivery outlives a failed assertion.
         self.tokens_seen = set()
-        with server.club.looking() as tx:
+        with server.club.reading() as tx:
             self.ids = set(map(tuple, tx.session.execute(select(Player.userid, Player.id))))
         self._send, server.bag.send = server.bag.send, self.deliver
 
@@ -178,7 +178,7 @@ class Model:
         return None
 
     def check_the_store(self):
-        with self.server.club.looking() as tx:
+        with self.server.club.reading() as tx:
             rated, change = Counter(), Counter()
             for board in tx.session.scalars(select(Board)).unique():
                 position = games.find(board.game).replay(board.options, board.moves)
@@ -247,7 +247,7 @@ def test_the_club_keeps_its_promises(start_server, seed, meets):
     model = run(server, seed)
 
     assert meets <= set(model.done), "the seed tests too little"
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         cups = tx.session.scalars(select(Tournament)).all()
         assert [cup.status for cup in cups] == ["finished"] * 2
         for cup in cups:

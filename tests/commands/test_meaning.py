@@ -10,7 +10,7 @@ CHAT = None
 def misread(server, table, *, asked_about=None, side=None):
     """The rows that come out otherwise. A row is `text: act`, or `text: (act, the chat)`."""
     wrong = {}
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         board = known_board(tx, 1)
         seat = board.to_move if side is None else board.seats[side]
         for text, expected in table.items():

@@ -56,7 +56,7 @@ def relay():
 
 
 def unsent(server):
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         return [(m.recipient[:3], m.progress, m.tries) for m in outbox.unsent(tx.session)]
 
 

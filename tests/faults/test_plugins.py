@@ -13,8 +13,8 @@ from tests.web.pages import Site, play_link
 from turnpost import games
 from turnpost.server.cli.doctor.setup_checks import check_setup
 from turnpost.server.club import admin
+from turnpost.server.club.background.inspection import Inspector
 from turnpost.server.club.boards import seats
-from turnpost.server.club.inspection import Inspector
 from turnpost.server.club.transaction.faults import latest_faults
 from turnpost.server.outgoing import pictures
 from turnpost.server.referee import GameFault, Position, calls, workers
@@ -34,7 +34,7 @@ def fault(install_game, tmp_path, monkeypatch):
 
 
 def faults(server):
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         return [(fault.board, fault.trace) for fault in latest_faults(tx)]
 
 

@@ -17,7 +17,7 @@ from turnpost.server.store import Job, Player, Seen, Spending
 
 
 def count(server, model):
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         return tx.session.scalar(select(func.count()).select_from(model))
 
 
@@ -27,14 +27,14 @@ def codes(server, line, times, by):
 
 def test_a_query_is_drawn_while_others_write(club, monkeypatch):
     server, is_drawing, may_go_on = club(), threading.Event(), threading.Event()
-    draw = answering.draw_queries
+    draw = answering.run_queries
 
     def draw_slowly(tx, agenda):
         is_drawing.set()
         assert may_go_on.wait(30)
         return draw(tx, agenda)
 
-    monkeypatch.setattr(answering, "draw_queries", draw_slowly)
+    monkeypatch.setattr(answering, "run_queries", draw_slowly)
     with ThreadPoolExecutor() as pool:
         query = pool.submit(server.submit, compose("blobs games computer"))
         assert is_drawing.wait(30)
@@ -71,8 +71,8 @@ def test_a_query_after_a_change_sees_it(club):
 
 def test_a_mails_hashes_are_worked_out_in_one_go(club, monkeypatch):
     server, attempts = club(), []
-    draw_up = answering.draw_up
-    monkeypatch.setattr(answering, "draw_up", lambda *all: attempts.append(1) or draw_up(*all))
+    agenda_of = answering.agenda_of
+    monkeypatch.setattr(answering, "agenda_of", lambda *all: attempts.append(1) or agenda_of(*all))
     lines = [f"signup user{n} secret{n}" for n in range(47)]
     lines += ["set user1 secret1 mail=off", "set user2 secret1 mail=off", "set bob wrong mail=off"]
 
@@ -113,7 +113,7 @@ def test_the_computer_takes_turns_between_players(club):
     server = club()
     server.submit(compose("multiple", "blobs challenge computer alice\n" * 20))
     server.submit(compose("blobs challenge computer bob", by="bob"), by="bob")
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         done_before = 21 - tx.session.scalar(select(func.count(Job.id)))
 
     readers = [mail.to for mail in server.new_mail() if mail.subject.endswith("your move")]

@@ -11,7 +11,7 @@ from tests.games.test_search import AMPLE, Maze, Mazes, misled
 from turnpost import games
 from turnpost.games import Verdict, search
 from turnpost.games import review as reviewing
-from turnpost.games.review import Step, losing_move, review
+from turnpost.games.review import ValuedMove, losing_move, review
 from turnpost.games.search import Search
 from turnpost.games.verdicts import best_first
 
@@ -54,8 +54,8 @@ def loses(move: str, plies: int) -> Verdict:
     return Verdict(move, "loss", plies, -1.0)
 
 
-def forced(side: int, verdict: Verdict) -> Step:
-    return Step(side, verdict, verdict)
+def forced(side: int, verdict: Verdict) -> ValuedMove:
+    return ValuedMove(side, verdict, verdict)
 
 
 @pytest.mark.slow
@@ -116,7 +116,7 @@ def test_a_better_move_that_fails_its_check_gives_way_to_the_next() -> None:
     assert (step.played, step.better) == (about(str(played), -0.9), about(str(sound), 0.0))
 
 
-def review_of_script(*script: tuple[int, list[Verdict]]) -> list[Step]:
+def review_of_script(*script: tuple[int, list[Verdict]]) -> list[ValuedMove]:
     """Each position is its side to move and what a search says. The first move is played."""
 
     @dataclass(frozen=True)
@@ -148,7 +148,7 @@ def test_a_proof_is_carried_back_through_two_moves_by_one_side() -> None:
     )
 
     assert second == forced(0, wins("c", 2))
-    assert first == Step(1, loses("a", 3), about("b", 0.2))
+    assert first == ValuedMove(1, loses("a", 3), about("b", 0.2))
 
 
 @pytest.mark.usefixtures("counted_time")
@@ -161,13 +161,18 @@ def test_a_proof_is_carried_forward_to_a_search_that_missed_it() -> None:
 
 
 def test_the_move_that_gave_most_away_is_blamed_and_the_later_of_equals() -> None:
-    small, large, again = (Step(0, about("a", low), about("b", 0.0)) for low in (-0.3, -0.6, -0.6))
+    small, large, again = (
+        ValuedMove(0, about("a", low), about("b", 0.0)) for low in (-0.3, -0.6, -0.6)
+    )
 
     assert losing_move([large, small], 0) is large
     assert losing_move([large, again, small], 0) is again
 
 
 def test_no_move_is_blamed_in_a_lost_position_or_if_the_game_ends_even() -> None:
-    assert losing_move([Step(0, loses("a", 2), about("b", -0.72))], 0) is None
-    both_err = [Step(0, about("a", -0.6), about("b", 0)), Step(1, about("c", 0), about("d", 0.6))]
+    assert losing_move([ValuedMove(0, loses("a", 2), about("b", -0.72))], 0) is None
+    both_err = [
+        ValuedMove(0, about("a", -0.6), about("b", 0)),
+        ValuedMove(1, about("c", 0), about("d", 0.6)),
+    ]
     assert losing_move(both_err, 0) is None

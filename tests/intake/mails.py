@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from turnpost.server.commands.letter import Author, Letter
+from turnpost.server.commands.incoming_mail import Author, IncomingMail
 from turnpost.server.config.settings import Settings
-from turnpost.server.intake.reading import read_letter
+from turnpost.server.intake.reading import read_mail
 from turnpost.server.intake.reading.settings import ReadingSettings
 from turnpost.server.intake.reading.worker import reading_settings
 
@@ -20,8 +20,8 @@ def read(
     mail_from: str = "envelope@example.net",
     recipients: Sequence[str] = ("games@example.org",),
     settings: ReadingSettings = SETTINGS,
-) -> Letter:
-    return read_letter(raw, mail_from=mail_from, recipients=recipients, settings=settings)
+) -> IncomingMail:
+    return read_mail(raw, mail_from=mail_from, recipients=recipients, settings=settings)
 
 
 def part(body: str | bytes, *fields: str) -> bytes:
@@ -45,7 +45,7 @@ def written(raw: bytes) -> list[str]:
     return [line for line in read(raw).lines if line]
 
 
-def assert_sound(letter: Letter) -> None:
+def assert_sound(letter: IncomingMail) -> None:
     ids = [one for one in (letter.message_id, letter.answers, *letter.bounced) if one is not None]
     text = "".join([letter.sender, letter.subject, *letter.lines, *letter.tags, *ids])
     assert not {unicodedata.category(character) for character in set(text)} & {"Cc", "Cs"}
@@ -54,5 +54,5 @@ def assert_sound(letter: Letter) -> None:
     assert letter.sender or letter.author is Author.MACHINE
     assert all(re.fullmatch(r"<[!-~]+>", one) for one in ids)
     assert not any(line.lstrip().startswith(">") for line in letter.lines)
-    assert letter.doubted_from is None or letter.lines[letter.doubted_from]
+    assert letter.unmarked_quote_from is None or letter.lines[letter.unmarked_quote_from]
     assert not (letter.unreadable and letter.lines)

@@ -4,7 +4,7 @@ from tests.live.stand_ins import HOSTS
 from tests.program import REPOSITORY
 from turnpost.server.config.settings import Settings
 from turnpost.server.hosts.providers import PROVIDERS
-from turnpost.server.intake.reading import read_letter
+from turnpost.server.intake.reading import read_mail
 from turnpost.server.intake.reading.worker import reading_settings
 
 
@@ -16,7 +16,7 @@ def is_forged(*results, authserv_id="mx.example.org"):
 
 def is_forged_mail(raw, authserv_id):
     settings = reading_settings(Settings(authserv_id=authserv_id))
-    return read_letter(raw, mail_from="alice@example.com", recipients=(), settings=settings).forged
+    return read_mail(raw, mail_from="alice@example.com", recipients=(), settings=settings).forged
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from base64 import encodebytes
 import pytest
 
 from tests.intake.mails import MOVE, mail, multipart, part, read
-from turnpost.server.commands.letter import Author
+from turnpost.server.commands.incoming_mail import Author
 
 OUR_ID = "<abc@example.org>"
 RETURNED = f"Message-ID: {OUR_ID}\r\nFrom: <games@example.org>\r\n\r\nYour move failed."

@@ -4,7 +4,7 @@ import pytest
 
 from tests.intake.mails import MOVE, mail, multipart, part, read
 from tests.intake.wrapped import ATT_CLASS, SMIME, TNEF, attribute, binary, signed_data, winmail
-from turnpost.server.commands.letter import Author
+from turnpost.server.commands.incoming_mail import Author
 
 OLD = "\n________\nFrom: Turnpost <games@example.org>\nSent: 9 March 2027\n\nYour move."
 RECEIPT = multipart(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tests.intake.mails import MOVE, OLD_MOVE, assert_sound, mail, read, written
 from tests.intake.samples import each_sample, needs_samples, sample_files
-from turnpost.server.commands.letter import Author
+from turnpost.server.commands.incoming_mail import Author
 
 pytestmark = needs_samples
 
@@ -47,14 +47,14 @@ def test_a_command_survives_in_the_new_text_and_nowhere_else(path: Path) -> None
 
 @each_sample("quoted-text/mail/*")
 def test_real_new_text_is_not_doubted(path: Path) -> None:
-    assert read(mail(path.read_bytes(), "Subject: Re: hello")).doubted_from is None
+    assert read(mail(path.read_bytes(), "Subject: Re: hello")).unmarked_quote_from is None
 
 
 @each_sample("quoted-text/mail/*")
 def test_old_text_is_cut_or_doubted_without_its_marks_and_colons(path: Path) -> None:
     body = re.sub(r"(?m)^(?:> ?)+| ?:$", "", path.read_text("utf-8"))
     letter = read(mail(f"{MOVE}\n\n{body}\n\n{OLD_MOVE}", "Subject: Re: hello"))
-    trusted = letter.lines[: letter.doubted_from]
+    trusted = letter.lines[: letter.unmarked_quote_from]
     assert (MOVE in trusted, OLD_MOVE in trusted) == (True, False)
 
 

@@ -44,23 +44,23 @@ IN_A_REPLY = [
 def test_text_below_a_line_that_may_head_an_old_mail_is_doubted(start: str, field: str) -> None:
     letter = read(mail(f"\n{MOVE}\n\n{start}\n\n{OLD_MOVE}", field))
     assert letter.lines == (MOVE, "", *start.split("\n"), "", OLD_MOVE)
-    assert letter.doubted_from == 2
+    assert letter.unmarked_quote_from == 2
 
 
 @pytest.mark.parametrize("field", ["In-Reply-To: <1@a>", "References: <1@a>", "Subject: [x] WG: a"])
 def test_a_reply_or_forward_is_known_by_any_sign(field: str) -> None:
-    assert read(mail(f"Look\n=====\n{OLD_MOVE}", field)).doubted_from == 1
+    assert read(mail(f"Look\n=====\n{OLD_MOVE}", field)).unmarked_quote_from == 1
 
 
 def test_the_index_counts_the_lines_that_are_left() -> None:
     body = f"[EXTERNAL]\n\n> one\nd3\n> two\nSent from my iPad\n{IN_ANY_MAIL[0]}\n{OLD_MOVE}"
     letter = read(mail(body))
-    assert (letter.lines, letter.doubted_from) == (("d3", "", IN_ANY_MAIL[0], OLD_MOVE), 2)
+    assert (letter.lines, letter.unmarked_quote_from) == (("d3", "", IN_ANY_MAIL[0], OLD_MOVE), 2)
 
 
 @pytest.mark.parametrize("start", IN_A_REPLY)
 def test_a_fresh_mail_is_given_more_trust(start: str) -> None:
-    assert read(mail(f"Hello\n{start}\n{MOVE}")).doubted_from is None
+    assert read(mail(f"Hello\n{start}\n{MOVE}")).unmarked_quote_from is None
 
 
 @pytest.mark.parametrize(
@@ -88,9 +88,9 @@ def test_a_fresh_mail_is_given_more_trust(start: str) -> None:
 def test_a_command_in_new_text_is_not_doubted(text: str) -> None:
     letter = read(mail(text, REPLY))
     assert MOVE in letter.lines
-    assert letter.doubted_from is None
+    assert letter.unmarked_quote_from is None
 
 
 def test_an_unknown_attribution_goes_with_its_quote() -> None:
     letter = read(mail(f"{IN_ANY_MAIL[2]}\n\n> {OLD_MOVE}\n\n{MOVE}", REPLY))
-    assert (letter.lines, letter.doubted_from) == ((MOVE,), None)
+    assert (letter.lines, letter.unmarked_quote_from) == ((MOVE,), None)

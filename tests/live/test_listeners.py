@@ -22,7 +22,7 @@ FAILS = {"Authentication-Results": "mx.example.org; dmarc=fail header.from=examp
 
 def test_lmtp_answers_for_each_recipient_and_acts_once(start_server):
     server = start_server(lmtp={"port": 0})
-    host, port = server.running.lmtp_place.split(":")
+    host, port = server.running.lmtp_address.split(":")
 
     with smtplib.LMTP(host, int(port), local_hostname="localhost", timeout=30) as lmtp:
         assert lmtp.docmd("EHLO localhost")[0] == 500
@@ -140,7 +140,7 @@ def test_metrics_count_mail_and_show_the_age_of_the_outbox(start_server, relay):
 def test_lmtp_and_metrics_are_off_unless_set(start_server):
     running = start_server().running
 
-    assert (running.lmtp_place, running.metrics_port) == (None, None)
+    assert (running.lmtp_address, running.metrics_port) == (None, None)
 
 
 def test_what_cannot_be_used_stops_the_start_with_advice(start_server, tmp_path, monkeypatch):

@@ -50,7 +50,7 @@ def test_mail_for_postmaster_is_kept_once_and_never_runs(start_server, monkeypat
 
 def test_lmtp_takes_a_whole_batch_and_gives_each_reply_a_status(start_server):
     server = start_server(lmtp={"port": 0})
-    host, port = server.running.lmtp_place.split(":")
+    host, port = server.running.lmtp_address.split(":")
     batch = f"MAIL FROM:<alice@example.com>\r\nRCPT TO:<x@y>\r\nRCPT TO:<{ADDRESS}>\r\nDATA\r\n"
 
     with socket.create_connection((host, int(port)), timeout=30) as client:

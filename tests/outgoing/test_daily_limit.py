@@ -11,14 +11,15 @@ from turnpost.server.store import MailPriority, Outgoing
 
 
 def waiting(server):
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         return Counter(
-            MailPriority(need).name for need in tx.session.scalars(select(Outgoing.need))
+            MailPriority(priority).name
+            for priority in tx.session.scalars(select(Outgoing.priority))
         )
 
 
 def alarm(server):
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         return troubles.alarm(tx.session, tx.settings.delivery.daily_limit, tx.now)
 
 

@@ -7,7 +7,7 @@ from turnpost.server.outgoing import outbox
 
 
 def unsent(server):
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         return [(m.recipient[:3], m.progress, m.tries) for m in outbox.unsent(tx.session)]
 
 

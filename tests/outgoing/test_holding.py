@@ -29,7 +29,7 @@ def test_the_mail_is_held_shown_and_sent_once_the_trouble_is_over(start_server, 
 
     assert [tries for *_, tries in unsent(server)][:9] == [1] + [0] * 8
     assert site.get("/healthz").text.startswith("mail is held: ")
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         (failure,) = [each for each in check_sending(tx) if each.health == "failed"]
     assert refusal[:40] in failure.found
     relay.answers.clear()

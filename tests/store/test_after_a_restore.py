@@ -7,7 +7,7 @@ import pytest
 from tests.harness import Clock, direct_server
 from tests.loopback import in_a_thread
 from tests.web.pages import Site, play_link
-from turnpost.server.club.after_restore import Reteller
+from turnpost.server.club.background.after_restore import RestoreNotifier
 from turnpost.server.config.settings import Settings
 from turnpost.server.store.backups import back_up, restore
 from turnpost.server.web.listener import listen_web
@@ -30,7 +30,7 @@ class Restorable:
         self._stack.close()
         restore(Settings(data_dir=self._folder / "new"), self._folder / "backup")
         self.server = self._start("new")
-        Reteller(self.server.club).tell_some()
+        RestoreNotifier(self.server.club).notify_some()
         self.told = self.server.new_mail()
         return self.server
 

@@ -87,7 +87,7 @@ def test_a_backup_under_load_restores_to_the_same_boards_and_tokens(place, kinds
     restore(Settings(**new), file)
 
     with running_server(relay=relay, delivery={"pictures": False}, **new) as server:
-        with server.club.looking() as tx:
+        with server.club.reading() as tx:
             boards = tx.session.scalars(select(Board).where(Board.id > 1)).unique().all()
         assert sum(len(board.moves) for board in boards) >= before
         for board in boards:

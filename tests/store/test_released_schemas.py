@@ -17,7 +17,7 @@ from tests.store.make_fixture import FIXTURES, SECRET
 from tests.web.pages import Site, play_link
 from turnpost import games
 from turnpost.games.dice import verify
-from turnpost.server.club.after_restore import Reteller
+from turnpost.server.club.background.after_restore import RestoreNotifier
 from turnpost.server.config.settings import Settings
 from turnpost.server.store import Board
 from turnpost.server.store.backups import restore
@@ -88,7 +88,7 @@ def upgrade(each_database, revision, form, tmp_path):
         if suffix == "-season":
             clock.now = clock.now.replace(day=18, hour=6)  # Where the season stopped.
         server = stack.enter_context(direct_server(settings.data_dir, clock=clock, **more_settings))
-        Reteller(server.club).tell_some()
+        RestoreNotifier(server.club).notify_some()
         server.skip(minutes=1)
         return server
 
@@ -185,7 +185,7 @@ def test_who_was_kept_out_stays_out_and_no_one_else_does(upgrade, revision):
         again = server.refusal("blobs tournament join cup bob secret", by="bob")
         assert "You were removed from cup" in again.words
         assert "Refused" not in server.send("blobs tournament join cup carol secret").only.text
-        with server.club.looking() as tx:
+        with server.club.reading() as tx:
             assert [s.is_hidden_by_mute for s in tx.session.get(Board, 1).seats] == [False, True]
 
 
@@ -197,7 +197,7 @@ def stored_analysis(revision):
 
 
 def analysis_at(server):
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         return tx.session.get(Board, 1).analysis
 
 

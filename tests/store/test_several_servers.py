@@ -9,9 +9,9 @@ import pytest
 from tests.harness import Clock, running_server
 from tests.mails import compose, submit
 from turnpost import games
-from turnpost.server.club import clocks
+from turnpost.server.club.background import clocks
 from turnpost.server.commands.answering import answer
-from turnpost.server.commands.letter import Author, Letter
+from turnpost.server.commands.incoming_mail import Author, IncomingMail
 from turnpost.server.outgoing import outbox
 
 
@@ -65,7 +65,7 @@ def test_a_token_works_at_either_and_each_reminder_and_computer_move_happens_onc
 
 def test_a_rollback_leaves_no_gap_in_the_board_numbers(servers, monkeypatch):
     one, _ = servers
-    letter = Letter("alice@example.com", Author.PERSON, "blobs challenge alice bob", ())
+    letter = IncomingMail("alice@example.com", Author.PERSON, "blobs challenge alice bob", ())
     with monkeypatch.context() as bug, pytest.raises(TypeError):
         bug.setattr(outbox, "queue", None)
         answer(one.club, letter)

@@ -129,7 +129,7 @@ def test_a_tournament_is_joined_left_and_started(server, alice, bob):
     key = bob.get("/me").values("[name=key]", "value")[0]
     assert "Only its creator" in bob.submit("/tournaments/cup", act="start").words(".refusal")
     alice.submit("/tournaments/cup", act="start")
-    assert "it has started" in bob.post("/tournaments/cup", key=key, act="leave").words(".refusal")
+    assert "It has started" in bob.post("/tournaments/cup", key=key, act="leave").words()
     assert listed(alice, "waiting") == [1]
     assert "round 1" in server.new_mail().to("alice").words
 

@@ -6,7 +6,7 @@ import pytest
 from tests.harness import FIGURE
 from turnpost import games
 from turnpost.games import drawing
-from turnpost.server.web import competing, lobby
+from turnpost.server.web.pages import lobby, tournaments
 
 
 def test_the_front_page_says_how_to_start_and_lists_boards(server, site, blobs):
@@ -179,7 +179,7 @@ def test_players_are_found_by_a_part_of_their_userid(server, site, typed, found)
 
 
 def test_players_ratings_and_tournaments_are_paged(server, site, monkeypatch):
-    for module in (lobby, competing):
+    for module in (lobby, tournaments):
         monkeypatch.setattr(module, "LONG_PAGE", 1)
     server.send("gobblet challenge -size=4 alice bob")
     server.play("L1 L2")

@@ -13,7 +13,8 @@ from tests.web.pages import Site, sign_in_link
 from turnpost.server.club.boards import importing, records
 from turnpost.server.identity.tokens import find_tokens
 from turnpost.server.store import Model, Unavailable
-from turnpost.server.web import boards, listener, routes
+from turnpost.server.web import listener, routes
+from turnpost.server.web.pages import boards
 
 
 def crawl(site, start):
@@ -30,7 +31,7 @@ def crawl(site, start):
 
 
 def all_rows(server):
-    with server.club.looking() as tx:
+    with server.club.reading() as tx:
         tables = Model.metadata.sorted_tables
         return {table.name: tx.session.execute(select(table)).all() for table in tables}
 

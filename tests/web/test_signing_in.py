@@ -2,7 +2,8 @@ import pytest
 
 from tests.harness import Clock, direct_server
 from tests.web.pages import sign_in_link
-from turnpost.server.club import admin, renaming
+from turnpost.server.club import admin
+from turnpost.server.club.privacy import renaming
 from turnpost.server.store.backups import back_up, restore
 
 

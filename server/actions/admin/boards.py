@@ -15,7 +15,7 @@ from turnpost.server.club.boards import listings, log, records
 from turnpost.server.club.boards.importing import import_board
 from turnpost.server.club.boards.listings import Which
 from turnpost.server.club.boards.positions import moves_seen
-from turnpost.server.club.telling.views import view_of
+from turnpost.server.club.notifications.views import view_of
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.outgoing.phrases import headline
 from turnpost.server.store import Board

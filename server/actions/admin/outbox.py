@@ -38,7 +38,7 @@ def list_(tx: Transaction) -> Report:
             "queued": mail.queued_at,
             "tries": mail.tries,
             "error": mail.error
-            or ("It waits for room under the daily limit" if mail.need in held else None),
+            or ("It waits for room under the daily limit" if mail.priority in held else None),
         }
         for mail in outbox.unsent(tx.session)
     ]

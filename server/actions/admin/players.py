@@ -5,11 +5,12 @@ from typing import Any
 from turnpost.server.actions.admin import admin_action, done, table
 from turnpost.server.actions.declaring import Field
 from turnpost.server.actions.results import Report
-from turnpost.server.club import admin, renaming
+from turnpost.server.club import admin
 from turnpost.server.club.boards import listings
 from turnpost.server.club.competition import ratings
 from turnpost.server.club.members import accounts, bans
-from turnpost.server.club.personal_data import all_about
+from turnpost.server.club.privacy import renaming
+from turnpost.server.club.privacy.personal_data import export_player
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.identity.addresses import mailbox_of
 from turnpost.server.store import Player
@@ -167,7 +168,7 @@ def unpause(tx: Transaction, player: Player) -> Report:
 @admin_action("players export", ANYONE, is_query=True)
 def export(tx: Transaction, player: Player) -> Report:
     """Print all that is held on a player, which is JSON with or without --json."""
-    return Report(all_about(tx, player))
+    return Report(export_player(tx, player))
 
 
 @admin_action(

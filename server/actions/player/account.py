@@ -14,7 +14,7 @@ from turnpost.server.actions.reading import UsageError, WordReader
 from turnpost.server.actions.results import Result
 from turnpost.server.club.boards import deadlines
 from turnpost.server.club.members import accounts, players
-from turnpost.server.club.signoff import sign_off
+from turnpost.server.club.privacy.signoff import sign_off
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Player
 
@@ -84,7 +84,7 @@ def change_address(tx: Transaction, player: Player, emails: list[str]) -> Result
 @action("reset", SOMEONE)
 def ask_reset(tx: Transaction, player: Player) -> Result:
     """Forgotten your password? This mails a code to your addresses, good once within a day."""
-    accounts.send_reset_code(tx, players.require_able(player))
+    accounts.send_reset_code(tx, players.require_can_play(player))
     if tx.sender.is_from_own_address(player):
         return Result()  # The code is the answer.
     return Result("reset_sent", {"player": player})
@@ -93,7 +93,7 @@ def ask_reset(tx: Transaction, player: Player) -> Result:
 @action("reset", SOMEONE, CODE, NEW_PASSWORD)
 def reset(tx: Transaction, player: Player, code: str, password: str) -> Result:
     """Set a new password with that code."""
-    accounts.reset_password(tx, players.require_able(player), code, password)
+    accounts.reset_password(tx, players.require_can_play(player), code, password)
     return Result("password_changed", {"player": player}, reader=player)
 
 

@@ -20,7 +20,7 @@ from turnpost.server.club.boards import challenges, listings
 from turnpost.server.club.boards.options import split_options, who_plays
 from turnpost.server.club.members import invitations, players
 from turnpost.server.club.members.speech import Speech
-from turnpost.server.club.telling.views import view_for_sender
+from turnpost.server.club.notifications.views import view_for_sender
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board, Player, Seat, Status
 
@@ -40,7 +40,7 @@ def _look_up_table(call: Call, userids: list[str]) -> list[Player | None]:
     return [
         None
         if userid == players.ANYONE
-        else players.able_player(call.tx, userid, nth_userid(side, len(userids)))
+        else players.player_who_can_play(call.tx, userid, nth_userid(side, len(userids)))
         for side, userid in enumerate(userids)
     ]
 

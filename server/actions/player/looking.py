@@ -26,7 +26,7 @@ from turnpost.server.club.boards.events import BoardAskedFor
 from turnpost.server.club.boards.listings import Page, Which
 from turnpost.server.club.boards.positions import installed_only
 from turnpost.server.club.competition import ratings
-from turnpost.server.club.telling.views import BoardView, view_for_sender
+from turnpost.server.club.notifications.views import BoardView, view_for_sender
 from turnpost.server.club.transaction import Transaction, budgets
 from turnpost.server.store import Board, Player, Status
 
@@ -117,7 +117,7 @@ def showas(tx: Transaction, actor: Actor, player: Player, wanted: Sequence[Board
 
     The filter is active, inactive, all or next. The mails go to your own addresses.
     """
-    budgets.spend_on_asking(tx, player, len(wanted))  # Its cost depends on what was found.
+    budgets.spend_on_costly_action(tx, player, len(wanted))  # Its cost depends on what was found.
     tx.events += [BoardAskedFor(board, player) for board in wanted]
     if wanted and actor.is_private:
         return Result()

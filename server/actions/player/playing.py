@@ -9,7 +9,7 @@ from turnpost.server.actions.results import Result
 from turnpost.server.club.boards import moves, pending_moves
 from turnpost.server.club.boards.positions import keeps_secrets
 from turnpost.server.club.members.speech import Speech
-from turnpost.server.club.telling.views import view_for_sender
+from turnpost.server.club.notifications.views import view_for_sender
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board, Player, Seat
 

@@ -8,9 +8,9 @@ from turnpost.server.actions.fields import BOARD, OTHER, PLAYER, SEAT, SPEECH, s
 from turnpost.server.actions.results import Result
 from turnpost.server.club.boards import challenges, talk
 from turnpost.server.club.members import mutes
-from turnpost.server.club.members.players import require_able
+from turnpost.server.club.members.players import require_can_play
 from turnpost.server.club.members.speech import Speech
-from turnpost.server.club.telling.views import view_for_sender, view_of
+from turnpost.server.club.notifications.views import view_for_sender, view_of
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board, Player, Seat
 
@@ -31,7 +31,7 @@ def chat(tx: Transaction, seat: Seat, speech: Speech) -> Result:
 @action("message", AUTHOR, RECIPIENTS, SPEECH, is_talk=True)
 def message(tx: Transaction, player: Player, players: list[Player], speech: Speech) -> Result:
     """Send the body of the mail to those players. They can reply, and no one sees an address."""
-    to = [require_able(recipient) for recipient in dict.fromkeys(players)]
+    to = [require_can_play(recipient) for recipient in dict.fromkeys(players)]
     talk.message(tx, player, to, speech)
     return Result("message_sent", {"count": len(to), "to": to, "removed": speech.removed})
 

@@ -7,7 +7,7 @@ from turnpost.server.actions.reading import UsageError, WordReader
 from turnpost.server.actions.results import Result
 from turnpost.server.club.boards.listings import PAGE
 from turnpost.server.club.competition import tournaments, withdrawals
-from turnpost.server.club.telling.tournament_news import table_facts
+from turnpost.server.club.notifications.tournament_news import table_facts
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Player, Status, Tournament
 

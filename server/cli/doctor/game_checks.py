@@ -6,7 +6,7 @@ from itertools import islice
 from turnpost.games.interface import overrides
 from turnpost.games.registry import registry
 from turnpost.server.cli.doctor.findings import Check, Finding
-from turnpost.server.club import inspection
+from turnpost.server.club.background import inspection
 from turnpost.server.club.transaction import Club
 from turnpost.server.config.settings import Settings
 from turnpost.server.referee import workers

@@ -97,7 +97,7 @@ def _database(settings: Settings) -> Iterator[Finding]:
     yield check.ok(f"{club.database.name} is up to date, and the secret is its own.")
     with closing(club.database):
         yield check_boards(club)
-        with club.looking() as tx:
+        with club.reading() as tx:
             yield from check_sending(tx)
 
 

@@ -21,8 +21,8 @@ def demo() -> None:
     """Play each short game on a throw-away server, and show the mail."""
     with tempfile.TemporaryDirectory() as folder:
         # The settings are built without reading the environment, which may name a real club.
-        doors = {"smtp": Smtp(port=0), "web": Web(enabled=False)}
-        asyncio.run(_run(Settings.model_construct(None, data_dir=Path(folder), **doors)))
+        listeners = {"smtp": Smtp(port=0), "web": Web(enabled=False)}
+        asyncio.run(_run(Settings.model_construct(None, data_dir=Path(folder), **listeners)))
     print("\nThat was the demo. `turnpost serve` starts a server that keeps its games.")
 
 

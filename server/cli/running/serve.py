@@ -17,9 +17,9 @@ from turnpost.server.config.loading import load_settings
 from turnpost.server.config.settings import Settings, SetupError
 from turnpost.server.hosts import oauth
 from turnpost.server.identity.tokens import without_tokens
+from turnpost.server.referee import Position
 from turnpost.server.service.logs import start_logging
 from turnpost.server.service.wiring import Running, serving
-from turnpost.server.referee import Position
 from turnpost.server.store import Outgoing
 
 
@@ -55,8 +55,8 @@ def _print_mail(mail: Outgoing) -> None:
 def _greeting(club: Club, running: Running) -> str:
     settings, relay = club.settings, club.settings.delivery
     lines = [f"Turnpost takes mail for {settings.address} {_way_in(settings, running)}."]
-    if running.lmtp_place:
-        lines.append(f"LMTP is on {running.lmtp_place}")
+    if running.lmtp_address:
+        lines.append(f"LMTP is on {running.lmtp_address}")
     if running.metrics_port:
         lines.append(
             f"Metrics are on http://{settings.metrics.host}:{running.metrics_port}/metrics"
@@ -77,13 +77,13 @@ def _way_in(settings: Settings, running: Running) -> str:
         return f"on {settings.smtp.host}:{running.smtp_port}"
     if settings.imap.host:
         return f"from its mailbox at {settings.imap.host}"
-    return "by LMTP" if running.lmtp_place else "nowhere: turn on [smtp], [lmtp] or [imap]"
+    return "by LMTP" if running.lmtp_address else "nowhere: turn on [smtp], [lmtp] or [imap]"
 
 
 def _first_steps(club: Club, port: int) -> list[str]:
     """Lines that work as they stand, in any folder and with no virtual environment active."""
     game, defaults = for_examples(), Settings.model_construct()
-    with club.looking() as tx:
+    with club.reading() as tx:
         board = seats.last_board_number(tx) + 1
     move = Position(game, (), ()).example_move
     program = shlex.quote(str(Path(sys.argv[0]).absolute()))

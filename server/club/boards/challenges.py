@@ -16,8 +16,8 @@ from turnpost.server.club.boards.seats import own_seat, refusal_at, set_aside_re
 from turnpost.server.club.members.mutes import who_mute
 from turnpost.server.club.members.players import (
     find_player,
-    member_at_sender,
-    require_able,
+    player_at_sender,
+    require_can_play,
 )
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import DAY
@@ -138,7 +138,7 @@ def rematch(tx: Transaction, seat: Seat) -> Board:
     board = seat.board
     if board.ended_at is None or len(board.seats) < board.size:
         raise refusal_at(seat, "A rematch can follow only a game that has ended.")
-    players = [require_able(player) for player in _with_sides_changed(board)]
+    players = [require_can_play(player) for player in _with_sides_changed(board)]
     return challenge(tx, game_of(board), board.options + board.terms, players, asker=seat.player)
 
 
@@ -152,7 +152,12 @@ def running_rematch(tx: Transaction, seat: Seat) -> Board | None:
         at_start = _with_sides_changed(other) if other.swapped else other.players
         is_alike = (other.game, other.options, other.terms, at_start) == wanted
         is_later = other.id > board.id and other.started_at >= board.ended_at
-        if is_alike and is_later and not other.tournament_id and seat.player in other.aware_players:
+        if (
+            is_alike
+            and is_later
+            and not other.tournament_id
+            and seat.player in other.players_shown_to
+        ):
             return other
     return None
 
@@ -176,7 +181,7 @@ def follow_mute(tx: Transaction, player: Player, other: Player, *, is_muted: boo
 
 def take_up(tx: Transaction, invitation: Invitation, guest: Player) -> None:
     """Start an invitation's board. The guest moves first, since they have just written."""
-    players = (guest, require_able(invitation.host))
+    players = (guest, require_can_play(invitation.host))
     game = installed_game(invitation.game)
     challenge(tx, game, invitation.options, players, asker=invitation.host)
     tx.session.delete(invitation)
@@ -194,7 +199,7 @@ def _asker(tx: Transaction, humans: Sequence[Player]) -> Player | None:
     """The player whose address the challenge came from; None for a stranger."""
     if own := next(filter(tx.sender.is_from_own_address, humans), None):
         return own
-    return member_at_sender(tx)
+    return player_at_sender(tx)
 
 
 def _unanswered(tx: Transaction, player: Player, asker: Player | None) -> int:

@@ -10,7 +10,7 @@ from turnpost.server.club.boards.events import Imported, Swapped
 from turnpost.server.club.boards.options import read_terms
 from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.boards.records import Record, players_before, read_record
-from turnpost.server.club.members.players import known_player, require_able
+from turnpost.server.club.members.players import known_player, require_can_play
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee import Position
@@ -46,7 +46,7 @@ def import_board(tx: Transaction, raw: bytes) -> Board:
     log.record(tx, Imported(board, None))
     if not is_over:
         for player in players:
-            require_able(player)
+            require_can_play(player)
         begin(tx, board)
     return board
 

@@ -39,7 +39,7 @@ class Overview:
 
 def overview_for(tx: Transaction, player: Player) -> Overview:
     def shown(boards: Sequence[Board]) -> list[Board]:
-        return [board for board in boards if player in board.aware_players]
+        return [board for board in boards if player in board.players_shown_to]
 
     running = shown(listings.unfinished_boards(tx, player))
     ended = shown(listings.boards_ended_since(tx, player, tx.now - _ENDED_WITHIN))

@@ -33,7 +33,9 @@ def play_token(tx: Transaction, seat: Seat) -> Token:
 def seat_for(tx: Transaction, token: Token) -> Seat | None:
     """Where the token's player sits now, if the token is genuine and still good."""
     seat = _named_seat(tx, token)
-    is_good = seat and seat.player.is_active and tx.signer.signed(token, _tie(seat, token.numbers))
+    is_good = (
+        seat and seat.player.is_active and tx.signer.verifies(token, _tie(seat, token.numbers))
+    )
     return seat if is_good else None
 
 
@@ -43,7 +45,7 @@ def is_of_another_game(tx: Transaction, token: Token) -> bool:
     if seat is None:
         return True
     earlier = range(min(seat.player.key_generation + 1, _GENERATIONS_TRIED))
-    return not any(tx.signer.signed(token, _tie(seat, token.numbers, ago)) for ago in earlier)
+    return not any(tx.signer.verifies(token, _tie(seat, token.numbers, ago)) for ago in earlier)
 
 
 def _named_seat(tx: Transaction, token: Token) -> Seat | None:

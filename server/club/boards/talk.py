@@ -94,7 +94,7 @@ def broadcast(tx: Transaction, author: Player, speech: Speech) -> int:
     _spend(tx, author)
     tx.session.add(Broadcast(author_id=author.id, text=text, receipt=tx.receipt))
     count = tx.session.execute(select(func.count()).where(TAKES_BROADCASTS)).scalar_one()
-    tx.promised += count
+    tx.mails_to_come += count
     return count
 
 

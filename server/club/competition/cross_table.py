@@ -70,7 +70,7 @@ def _points_at(board: Board) -> list[float]:
     return []
 
 
-def facts_of(tournament: Tournament) -> dict[str, object]:
+def tournament_facts(tournament: Tournament) -> dict[str, object]:
     """What a tournament's mail and page are drawn from."""
     lines = cross_table(tournament)
     is_won = tournament.status is Status.FINISHED

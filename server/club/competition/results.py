@@ -24,10 +24,10 @@ def follow(tx: Transaction) -> None:
                 if board.tournament:
                     touched[board.tournament] = None
     for tournament in touched:
-        move_on_if_possible(tx, tournament)
+        advance_if_possible(tx, tournament)
 
 
-def move_on_if_possible(tx: Transaction, tournament: Tournament) -> None:
+def advance_if_possible(tx: Transaction, tournament: Tournament) -> None:
     """While its game fails or is not installed, a tournament waits. `inspection` tries it again."""
     try:
         if is_installed(tournament.game):

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from turnpost.games import Verdict
-from turnpost.games.review import Step, costliest, losing_move
+from turnpost.games.review import ValuedMove, costliest, losing_move
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.events import HintAsked
 from turnpost.server.club.boards.options import read_terms
 from turnpost.server.club.boards.positions import game_of, keeps_secrets
 from turnpost.server.club.boards.seats import faces_computer, refusal_at, require_turn
 from turnpost.server.club.computer import jobs
-from turnpost.server.club.members.players import member_at_sender
+from turnpost.server.club.members.players import player_at_sender
 from turnpost.server.club.transaction import Transaction, budgets
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.seen import record_if_new
@@ -20,7 +20,7 @@ from turnpost.server.store import Board, Job, Player, Seat, Status, Task
 
 
 @dataclass(frozen=True)
-class ReviewedMove(Step):
+class ReviewedMove(ValuedMove):
     number: int
     player: Player | None
 
@@ -94,7 +94,7 @@ def ask_analysis(tx: Transaction, board: Board) -> None:
         raise Refusal("Only a finished board on which moves were played can be analysed.")
     game_of(board)  # This refuses if the game is not installed.
     if board.analysis is None:
-        _ask_once(tx, board, Task.ANALYSIS, tx.authenticated or member_at_sender(tx))
+        _ask_once(tx, board, Task.ANALYSIS, tx.authenticated or player_at_sender(tx))
     else:
         tx.events.append(jobs.AnalysisReady(board))
 

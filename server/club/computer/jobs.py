@@ -67,7 +67,7 @@ def add(tx: Transaction, board: Board, task: Task, for_player: Player | None) ->
         not_before=tx.now,
     )
     tx.session.add(job)
-    tx.promised += 1
+    tx.mails_to_come += 1
     return job
 
 

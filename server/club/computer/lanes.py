@@ -91,7 +91,7 @@ class Computer:
 
     def _next(self, wanted: ColumnElement[bool]) -> _DueJob | None:
         """The oldest job of the member who has waited longest for a turn; strangers come last."""
-        with self.club.looking() as tx:
+        with self.club.reading() as tx:
             firsts = select(Job.player_id, func.min(Job.id)).group_by(Job.player_id)
             due = tx.session.execute(firsts.where(wanted, Job.not_before <= tx.now)).all()
             if not due:

@@ -44,7 +44,7 @@ def sign_up(tx: Transaction, userid: str, password: str, others: Sequence[str] =
 def sign_up_by_reply(tx: Transaction, userid: str, password: str) -> Player:
     """The reply to a mail of ours has confirmed the sender's address."""
     player = _admit(tx, userid, password)
-    vouch_for(player, tx.sender.email)
+    add_confirmed_address(player, tx.sender.email)
     tx.session.flush()
     return player
 
@@ -68,7 +68,7 @@ def _admit(tx: Transaction, userid: str, password: str) -> Player:
     return player
 
 
-def vouch_for(player: Player, email: str) -> None:
+def add_confirmed_address(player: Player, email: str) -> None:
     """Give a new player an address that needs no confirming."""
     player.addresses.append(Address(email=email, confirmed=True, bounces=0))
     player.state = AccountState.ACTIVE
@@ -130,7 +130,7 @@ def confirm_address(tx: Transaction, address: Address) -> None:
     for old in leaving:
         player.addresses.remove(old)
     if leaving or not address.confirmed:
-        end_keys(player)
+        revoke_tokens(player)
     address.confirmed = True
     forget(tx, *_request_to(player, address.email))
     if player.state is AccountState.PENDING:
@@ -138,14 +138,14 @@ def confirm_address(tx: Transaction, address: Address) -> None:
 
 
 def set_password(tx: Transaction, player: Player, password: str) -> None:
-    player.password_hash = tx.hashing.new(player.userid, password)
-    end_keys(player)
-    for at_home in (True, False):
-        wrong_passwords(tx, player, at_home=at_home).refill()
+    player.password_hash = tx.hashes.new(player.userid, password)
+    revoke_tokens(player)
+    for from_own_address in (True, False):
+        wrong_passwords(tx, player, from_own_address=from_own_address).refill()
     tx.events.append(PasswordChanged(player))
 
 
-def end_keys(player: Player) -> None:
+def revoke_tokens(player: Player) -> None:
     """Void the player's tokens, play links and reset code."""
     player.key_generation += 1
     player.reset_digest = player.reset_until = None

@@ -64,7 +64,7 @@ def follow_block(tx: Transaction, player: Player) -> None:
         tx.session.add_all(Ban(pattern=mailbox, player=player) for mailbox in mailboxes)
 
 
-def keep_unreadably(tx: Transaction, player: Player) -> None:
+def keep_as_digests(tx: Transaction, player: Player) -> None:
     """Being erased lifts no ban. Only a keyed digest of each banned address stays."""
     mailboxes = [mailbox_of(address.email) for address in player.addresses]
     for row in tx.session.scalars(select(Ban).where(Ban.pattern.in_(mailboxes))).all():

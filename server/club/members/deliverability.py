@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import bindparam, case, delete, literal, select, update
 
 from turnpost.server.club.members.accounts import set_preferences
-from turnpost.server.club.members.players import addresses_like
+from turnpost.server.club.members.players import confirmed_addresses_at
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.identity.tokens import Purpose, Token
 from turnpost.server.store import Address, Player, Unsubscribe
@@ -26,15 +26,15 @@ def address_sent_to(tx: Transaction, token: Token) -> Address | None:
 
 def _is_signed_for(tx: Transaction, token: Token, owner: str) -> bool:
     """After a restore, the token's id may be someone else's. Schema 0001 signed only the id."""
-    return tx.signer.signed(token, owner) or tx.signer.signed(token)
+    return tx.signer.verifies(token, owner) or tx.signer.verifies(token)
 
 
-def note_alive(tx: Transaction) -> None:
+def clear_senders_bounces(tx: Transaction) -> None:
     """The sender has written to us, which ends any pause."""
     email = tx.sender.own_email
     # Each mail asks this, and the answer is nearly always no, so it loads no objects.
     if tx.session.connection().scalar(_HAS_BOUNCED, {"email": email}):
-        for address in addresses_like(tx, email):
+        for address in confirmed_addresses_at(tx, email):
             address.forget_bounces()
 
 
@@ -90,8 +90,8 @@ def _subscriber(tx: Transaction, token: Token) -> Player | str | None:
     if token.purpose is not Purpose.UNSUBSCRIBE:
         return None
     if len(token.numbers) > 1:
-        return str(token) if tx.signer.signed(token) else None
-    if tx.sender.email and tx.signer.signed(token, tx.sender.email):
+        return str(token) if tx.signer.verifies(token) else None
+    if tx.sender.email and tx.signer.verifies(token, tx.sender.email):
         return tx.sender.email  # Schema 0001 tied a stranger's token to the address.
     player = tx.session.get(Player, token.numbers[0])
     return player if player and _is_signed_for(tx, token, player.first_userid) else None
@@ -102,7 +102,9 @@ def stop_mail(tx: Transaction, player: Player | None) -> None:
 
     The sender must have shown that they read that address.
     """
-    players = [player] if player else [a.player for a in addresses_like(tx, tx.sender.email)]
+    players = (
+        [player] if player else [a.player for a in confirmed_addresses_at(tx, tx.sender.email)]
+    )
     for each in players:
         set_preferences(tx, each, _NO_MAIL)
     if not players:
@@ -111,14 +113,14 @@ def stop_mail(tx: Transaction, player: Player | None) -> None:
 
 def was_sent_to_sender(tx: Transaction, token: Token) -> bool:
     """Whether this is the token in the Message-ID of a mail of ours to the sender's address."""
-    return token.purpose is Purpose.SENT and tx.signer.signed(token, tx.sender.email)
+    return token.purpose is Purpose.SENT and tx.signer.verifies(token, tx.sender.email)
 
 
 def address_to_confirm(tx: Transaction, token: Token) -> Address | None:
     """The address that our request with this token went to, unless it is confirmed by now."""
     player = tx.session.get(Player, token.numbers[0])
     for address in player.addresses if player else ():
-        if not address.confirmed and tx.signer.signed(
+        if not address.confirmed and tx.signer.verifies(
             token, (address.player.first_userid, address.email)
         ):
             return address

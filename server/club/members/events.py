@@ -67,7 +67,7 @@ class SignInAsked(Event):
 class LockedOut(Event):
     player: Player
     #: Whether the wrong passwords came from the player's own addresses.
-    at_home: bool
+    from_own_address: bool
     tries: int
 
 

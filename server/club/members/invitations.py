@@ -9,7 +9,7 @@ from sqlalchemy import select
 from turnpost.games import Game
 from turnpost.server.club.members.events import Invited
 from turnpost.server.club.members.mutes import who_mute
-from turnpost.server.club.members.players import SIGNUP, addresses_like
+from turnpost.server.club.members.players import SIGNUP, confirmed_addresses_at
 from turnpost.server.club.members.speech import Speech
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import Budget, spend_on_new_address
@@ -52,7 +52,7 @@ def invite(
     )
     tx.session.add(invitation)
     tx.session.flush()
-    if not who_mute(tx, host, [address.player for address in addresses_like(tx, email)]):
+    if not who_mute(tx, host, [address.player for address in confirmed_addresses_at(tx, email)]):
         tx.events.append(Invited(invitation, game, note))
     return note
 
@@ -61,7 +61,7 @@ def address_invited(tx: Transaction, token: Token) -> str | None:
     """Where this token went. Once its invitation is gone, only that address itself is known."""
     invitation = tx.session.get(Invitation, token.numbers[0])
     email = invitation.email if invitation else tx.sender.email
-    return email if tx.signer.signed(token, email) else None
+    return email if tx.signer.verifies(token, email) else None
 
 
 def standing_invitation(tx: Transaction, token: Token) -> Invitation:

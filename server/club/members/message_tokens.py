@@ -12,7 +12,7 @@ def message_token(tx: Transaction, author: Player, reader: Player) -> Token:
 def author_and_reader(tx: Transaction, token: Token) -> tuple[Player, Player] | None:
     """None unless the token is genuine and still good."""
     author, reader = (tx.session.get(Player, token.numbers[at]) for at in (0, -1))
-    if author and reader and reader.is_active and tx.signer.signed(token, _tie(author, reader)):
+    if author and reader and reader.is_active and tx.signer.verifies(token, _tie(author, reader)):
         return author, reader
     return None
 

@@ -54,12 +54,12 @@ def known_player(tx: Transaction, userid: str, which: str = "userid") -> Player:
     return player
 
 
-def able_player(tx: Transaction, userid: str, which: str = "userid") -> Player:
+def player_who_can_play(tx: Transaction, userid: str, which: str = "userid") -> Player:
     """A player who can play now."""
-    return require_able(known_player(tx, userid, which))
+    return require_can_play(known_player(tx, userid, which))
 
 
-def require_able(player: Player) -> Player:
+def require_can_play(player: Player) -> Player:
     obstacle = {
         AccountState.PENDING: "has not confirmed an address yet: our request needs a reply",
         AccountState.BLOCKED: "is blocked by the admin",
@@ -70,14 +70,14 @@ def require_able(player: Player) -> Player:
     return player
 
 
-def addresses_like(tx: Transaction, email: str) -> list[Address]:
+def confirmed_addresses_at(tx: Transaction, email: str) -> list[Address]:
     """This address as each of its players has it, the oldest first."""
     return sorted(tx.session.scalars(_AT_ADDRESS, {"email": email}), key=lambda a: a.id)
 
 
-def member_at_sender(tx: Transaction) -> Player | None:
-    """The oldest active player at the address that the visit comes from."""
-    players = (address.player for address in addresses_like(tx, tx.sender.own_email))
+def player_at_sender(tx: Transaction) -> Player | None:
+    """The oldest active player at the address that the transaction comes from."""
+    players = (address.player for address in confirmed_addresses_at(tx, tx.sender.own_email))
     return next((player for player in players if player.is_active), None)
 
 
@@ -109,7 +109,7 @@ def new_player(tx: Transaction, userid: str, password: str) -> Player:
         userid=userid,
         state=AccountState.PENDING,
         joined_at=tx.now,
-        password_hash=tx.hashing.new(userid, password),
+        password_hash=tx.hashes.new(userid, password),
         addresses=[],
     )
     tx.session.add(player)
@@ -117,34 +117,36 @@ def new_player(tx: Transaction, userid: str, password: str) -> Player:
     return player
 
 
-def wrong_passwords(tx: Transaction, player: Player, *, at_home: bool) -> Budget:
+def wrong_passwords(tx: Transaction, player: Player, *, from_own_address: bool) -> Budget:
     # Two budgets, so that a stranger's guesses do not lock the player out.
-    return Budget(tx, "wrong_passwords_per_hour", (player.userid, at_home))
+    return Budget(tx, "wrong_passwords_per_hour", (player.userid, from_own_address))
 
 
-def count_wrong_password(tx: Transaction, player: Player, *, at_home: bool) -> None:
-    tries = wrong_passwords(tx, player, at_home=at_home)
-    tx.wrong_passwords.append((player.userid, at_home))
+def count_wrong_password(tx: Transaction, player: Player, *, from_own_address: bool) -> None:
+    tries = wrong_passwords(tx, player, from_own_address=from_own_address)
+    tx.wrong_passwords.append((player.userid, from_own_address))
     if tries.spend() and tries.left == 0:
-        tx.events.append(LockedOut(player, at_home, tries.limit))
+        tx.events.append(LockedOut(player, from_own_address, tries.limit))
 
 
 def has_tries_left(tx: Transaction, player: Player) -> bool:
-    return wrong_passwords(tx, player, at_home=tx.sender.is_from_own_address(player)).left > 0
+    return (
+        wrong_passwords(tx, player, from_own_address=tx.sender.is_from_own_address(player)).left > 0
+    )
 
 
 def try_password(tx: Transaction, player: Player, password: str) -> bool:
     """Ask `has_tries_left` first. A wrong one is counted, so do not roll that back."""
     assert player.password_hash is not None
-    is_right = tx.hashing.matches(player.password_hash, password)
+    is_right = tx.hashes.matches(player.password_hash, password)
     if not is_right:
-        count_wrong_password(tx, player, at_home=tx.sender.is_from_own_address(player))
+        count_wrong_password(tx, player, from_own_address=tx.sender.is_from_own_address(player))
     return is_right
 
 
 def authenticate(tx: Transaction, userid: str, password: str) -> Player:
     """The player, if the password is right. See `try_password`."""
-    player, reset = able_player(tx, userid), f"reset {userid}"
+    player, reset = player_who_can_play(tx, userid), f"reset {userid}"
     if player.password_hash is None:
         raise Refusal("The computer makes its own moves. Give your own userid and password.")
     if not has_tries_left(tx, player):

@@ -24,7 +24,7 @@ def ask(tx: Transaction, meaning: str, about: Token | None, **held: str) -> Toke
 
 def question_for(tx: Transaction, token: Token) -> Question | None:
     question = tx.session.get(Question, token.numbers[0])
-    return question if question and tx.signer.signed(token, question.email) else None
+    return question if question and tx.signer.verifies(token, question.email) else None
 
 
 def require_open(question: Question) -> str:

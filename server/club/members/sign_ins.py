@@ -39,7 +39,7 @@ def session_for(tx: Transaction, cookie: str) -> SignIn:
         " a backup, and when its player signs off"
     )
     session = _standing(tx, cookie, Purpose.SESSION, "Your sign-in", unknown)
-    players.require_able(session.player)
+    players.require_can_play(session.player)
     return session
 
 
@@ -63,7 +63,7 @@ def require_member(tx: Transaction, userid: str) -> Player:
             f"The address of {userid} is not confirmed yet: our mail says how. To get that mail"
             " again, sign up again with the same userid and password."
         )
-    if players.require_able(player).is_computer:
+    if players.require_can_play(player).is_computer:
         raise Refusal("The computer does not sign in. Give your own userid.")
     return player
 
@@ -78,7 +78,7 @@ def mail_link(tx: Transaction, player: Player, goal: str) -> None:
 def mail_links_to(tx: Transaction, email: str, goal: str) -> None:
     """One for each player there. Whether there is any, the asker does not learn."""
     is_first = _count_request(tx, _LINKS, mailbox_of(email))
-    for address in players.addresses_like(tx, email)[: accounts.MOST_ADDRESSES]:
+    for address in players.confirmed_addresses_at(tx, email)[: accounts.MOST_ADDRESSES]:
         if address.player.is_active and _may_send(tx, is_first=is_first):
             link = _new_link(tx, address.player, DAY)
             tx.events.append(SignInAsked(address.player, link, goal, only_at=address))
@@ -115,7 +115,7 @@ def link_for(tx: Transaction, text: str) -> SignIn:
     """Refuses one that cannot be used, with the reason."""
     link = _standing(tx, text, Purpose.SIGN_IN, "This link", "is too old, or was cut short")
     if link.player.state is not AccountState.PENDING:
-        players.require_able(link.player)
+        players.require_can_play(link.player)
     return link
 
 
@@ -176,7 +176,7 @@ def _standing(tx: Transaction, text: str, purpose: Purpose, what: str, if_unknow
 def _named(tx: Transaction, text: str, purpose: Purpose) -> SignIn | None:
     token = whole_token(text, purpose)
     row = token and tx.session.get(SignIn, token.numbers[0])
-    return row if token and row and tx.signer.signed(token, _tie(row)) else None
+    return row if token and row and tx.signer.verifies(token, _tie(row)) else None
 
 
 def _tie(row: SignIn) -> str:

@@ -49,7 +49,7 @@ def speech_of(
     text = "".join(c for c in text if c.isprintable() or c in _INVISIBLE_BUT_MEANT)
     if not text.strip():
         return SILENCE
-    found = tx.hashing.found_among(author.password_hash or "", _suspects(author, text, near))
+    found = tx.hashes.found_among(author.password_hash or "", _suspects(author, text, near))
     emails = [tx.sender.email, *(address.email for address in author.addresses)]
     removers: dict[Secret, Callable[[str], str]] = {
         Secret.TOKEN: without_tokens,

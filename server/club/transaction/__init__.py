@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from sqlalchemy.orm import Session
 
-from turnpost.server.club.transaction.passwords import Hashing
+from turnpost.server.club.transaction.passwords import PasswordHashes
 from turnpost.server.club.transaction.refusal import Refusal, TryLater
 from turnpost.server.config.settings import Settings
 from turnpost.server.identity.tokens import Signer
@@ -49,7 +49,7 @@ NOBODY = Sender()
 
 @dataclass(frozen=True)
 class Event:
-    """Something that has happened. The rules append it to the visit, and `telling` makes mail."""
+    """Something that has happened. The rules append it, and `notifications` makes mail of it."""
 
 
 @dataclass
@@ -58,15 +58,15 @@ class Transaction:
     signer: Signer
     session: Session
     now: datetime
-    hashing: Hashing
+    hashes: PasswordHashes
     sender: Sender = NOBODY
-    #: Names this visit in the log, and on the mails that it causes.
+    #: Names this transaction in the log, and on the mails that it causes.
     receipt: str = field(default_factory=lambda: f"{random.getrandbits(48):012x}")
     #: What has happened in this step, and has yet to be told.
     events: list[Event] = field(default_factory=list)
-    #: How many mails this visit has queued, and how many the computer or a broadcast will.
-    queued: int = 0
-    promised: int = 0
+    #: How many mails this transaction has queued, and how many the computer or a broadcast will.
+    mails_queued: int = 0
+    mails_to_come: int = 0
     #: The last player whose right password or token has been shown.
     authenticated: Player | None = None
     #: The userid of each wrong password, and whether it came from that player's own address.
@@ -74,14 +74,14 @@ class Transaction:
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
-        """If the block raises, its changes and events are taken back, and the visit goes on."""
-        events, promised = len(self.events), self.promised
+        """If the block raises, its changes and events are taken back. The rest goes on."""
+        events, mails_to_come = len(self.events), self.mails_to_come
         try:
             with self.session.begin_nested():
                 yield
         except Exception:
             del self.events[events:]
-            self.promised = promised
+            self.mails_to_come = mails_to_come
             raise
 
 
@@ -93,14 +93,14 @@ class Club:
     #: Acts on the events that a piece of work leaves behind, before its commit.
     conclude: Callable[[Transaction], None]
     clock: Clock = utc_now
-    #: Called with each visit after its commit, from the thread that ran it.
+    #: Called with each transaction after its commit, from the thread that ran it.
     listeners: list[Callable[[Transaction], None]] = field(default_factory=list)
     _verified: dict[str, str] = field(default_factory=dict, repr=False)
 
     def run(self, work: Callable[[Transaction], ResultT], sender: Sender = NOBODY) -> ResultT:
         """Commit the work together with the mail that it causes, or nothing if it raises.
 
-        `work` may run more than once (see `waiting`), so it changes nothing but the visit.
+        `work` may run more than once (see `waiting`), so it changes nothing but the transaction.
         """
         attempt = self.attempts_at(work, sender)
         while True:
@@ -113,13 +113,13 @@ class Club:
         self, work: Callable[[Transaction], ResultT], sender: Sender = NOBODY
     ) -> Callable[[], ResultT]:
         """For a caller that waits in its own way. Each attempt may raise NotYet."""
-        hashing, tries = Hashing(self.signer, self._verified), count(1)
+        hashes, tries = PasswordHashes(self.signer, self._verified), count(1)
 
         def attempt() -> ResultT:
             # Longer each time, so that work with very many slow questions still gets to its end.
             with at_most(PATIENCE * next(tries)), self.database.writing() as session:
-                tx = Transaction(self.settings, self.signer, session, self.clock(), hashing, sender)
-                result = _unless_guessed(work, tx)
+                tx = Transaction(self.settings, self.signer, session, self.clock(), hashes, sender)
+                result = _run_with_hashes(work, tx)
                 self.conclude(tx)
             for listener in self.listeners:
                 listener(tx)
@@ -128,22 +128,22 @@ class Club:
         return attempt
 
     @contextmanager
-    def looking(self, sender: Sender = NOBODY) -> Iterator[Transaction]:
-        """A visit that only reads: it holds up no writer, and nothing of it is kept."""
+    def reading(self, sender: Sender = NOBODY) -> Iterator[Transaction]:
+        """A transaction that only reads: it holds up no writer, and nothing of it is kept."""
         with self.database.reading() as session:
-            hashing = Hashing(self.signer, self._verified)
-            yield Transaction(self.settings, self.signer, session, self.clock(), hashing, sender)
+            hashes = PasswordHashes(self.signer, self._verified)
+            yield Transaction(self.settings, self.signer, session, self.clock(), hashes, sender)
 
 
-def _unless_guessed(work: Callable[[Transaction], ResultT], tx: Transaction) -> ResultT:
+def _run_with_hashes(work: Callable[[Transaction], ResultT], tx: Transaction) -> ResultT:
     """Neither a result nor a refusal counts while a hash that it needed is not computed."""
-    hashing = tx.hashing
+    hashes = tx.hashes
     try:
         result = work(tx)
     except (Refusal, TryLater):
-        if hashing.has_guessed_a_check:
-            raise NotYet(hashing.work_out) from None
+        if hashes.lacks_a_check:
+            raise NotYet(hashes.compute) from None
         raise
-    if hashing.has_guessed:
-        raise NotYet(hashing.work_out)
+    if hashes.is_incomplete:
+        raise NotYet(hashes.compute)
     return result

@@ -92,7 +92,7 @@ def spend_on_new_address(tx: Transaction, email: str) -> None:
         raise Refusal("We have written to too many new addresses this hour. Try again later.")
 
 
-def spend_on_asking(tx: Transaction, player: Player | None, amount: int) -> None:
+def spend_on_costly_action(tx: Transaction, player: Player | None, amount: int) -> None:
     """For an action that can cause much mail or thought.
 
     With no player proved, the address pays, so that a forged From uses up no player's budget.

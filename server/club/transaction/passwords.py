@@ -41,7 +41,7 @@ class Hashed(str):
     """A password of which only the hash was kept."""
 
 
-class Hashing:
+class PasswordHashes:
     """The hashes that one piece of work has needed so far."""
 
     def __init__(self, signer: Signer, verified: dict[str, str]) -> None:
@@ -95,19 +95,19 @@ class Hashing:
             raise Refusal(f"A password is one word of {SHORTEST} to {LONGEST} characters.")
         if stored := self._made.get((userid, password)):
             return stored
-        stand_in = self._signer.digest("stand-in", userid, password)
-        self._to_make[stand_in] = (userid, password)
-        return stand_in
+        placeholder = self._signer.digest("stand-in", userid, password)
+        self._to_make[placeholder] = (userid, password)
+        return placeholder
 
     @property
-    def has_guessed(self) -> bool:
+    def is_incomplete(self) -> bool:
         return bool(self._to_check or self._to_make)
 
     @property
-    def has_guessed_a_check(self) -> bool:
+    def lacks_a_check(self) -> bool:
         return bool(self._to_check)
 
-    def work_out(self) -> None:
+    def compute(self) -> None:
         """Compute what was lacking, one by one, so that other mail's hashes get between."""
         while self._to_check:
             stored, password = self._to_check.pop(digest := next(iter(self._to_check)))

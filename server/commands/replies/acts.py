@@ -19,8 +19,8 @@ from turnpost.server.club.boards.seats import (
 )
 from turnpost.server.club.members import questions
 from turnpost.server.club.members.speech import Speech
-from turnpost.server.club.telling.post import Answer
-from turnpost.server.club.telling.views import BoardView, view_of
+from turnpost.server.club.notifications.post import Answer
+from turnpost.server.club.notifications.views import BoardView, view_of
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.commands.command import answer_to

@@ -14,7 +14,7 @@ from turnpost.server.commands.prose.meaning import Meaning, Word
 from turnpost.server.commands.replies import acts
 from turnpost.server.commands.replies.context import Context
 from turnpost.server.commands.replies.reading import Reply, bare_move_at, meaning_of
-from turnpost.server.commands.steps import Agenda, Kind, Step
+from turnpost.server.commands.steps import Agenda, MailKind, Step
 from turnpost.server.store import Seat
 
 
@@ -43,7 +43,11 @@ def agenda_for(tx: Transaction, contents: Contents, context: Context) -> Agenda 
     if act is None:
         run = partial(acts.chat, reply=reply, speech=speech, slip=_slip_in(contents))
         is_chat = speech.text.strip() or not contents.near_misses
-        return Agenda([Step("chat", run, token=token)], Kind.CHAT, unrun=unrun) if is_chat else None
+        return (
+            Agenda([Step("chat", run, token=token)], MailKind.CHAT, unrun=unrun)
+            if is_chat
+            else None
+        )
     if question and (
         act in (Word.YES, Word.NO, Word.CANCEL) or (meaning.is_sure and not isinstance(act, Word))
     ):
@@ -51,11 +55,13 @@ def agenda_for(tx: Transaction, contents: Contents, context: Context) -> Agenda 
         return Agenda([Step("answer", run, token=context.question_token)], unrun=unrun)
     if not meaning.is_sure:
         step = Step("question", partial(acts.ask, context, meaning, speech))
-        return Agenda([step], Kind.UNCLEAR, unrun=unrun)
+        return Agenda([step], MailKind.UNCLEAR, unrun=unrun)
     name, run = act if isinstance(act, Word) else "move", partial(acts.carry_out, reply, act, said)
     # On a board that is set aside, any text reads as a move, even an automatic reply's.
-    kind = Kind.CHAT if seat.board.set_aside_at and name == "move" else Kind.COMMAND
-    return Agenda([Step(name, run, is_free=act in acts.LOOKING, token=token)], kind, unrun=unrun)
+    kind = MailKind.CHAT if seat.board.set_aside_at and name == "move" else MailKind.COMMAND
+    return Agenda(
+        [Step(name, run, is_anonymous=act in acts.LOOKING, token=token)], kind, unrun=unrun
+    )
 
 
 def _with_subject_as_text(contents: Contents) -> Contents:

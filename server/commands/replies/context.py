@@ -1,4 +1,4 @@
-"""Which mail of ours a letter answers, as its tokens show."""
+"""Which mail of ours a mail answers, as its tokens show."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ class Context:
     #: For a question, that of the mail which was unclear.
     token: Token | None = None
     #: The address that our mail went to, if the sender writes from that mailbox.
-    home: str | None = None
+    own_address: str | None = None
     #: The player whom our mail was for, even if the sender is somewhere else.
     player: Player | None = None
     #: If our mail asked one. The other fields then describe the mail that was unclear.
@@ -39,7 +39,7 @@ def context_of(tx: Transaction, tokens: Iterable[Token]) -> Context:
     for token in tokens:
         if read := _READERS.get(token.purpose):
             context = read(tx, token)
-            if context.player and not context.home:
+            if context.player and not context.own_address:
                 return Context(token, player=context.player)
             return replace(context, token=context.token or token)
     return Context()
@@ -47,27 +47,29 @@ def context_of(tx: Transaction, tokens: Iterable[Token]) -> Context:
 
 def _board(tx: Transaction, token: Token) -> Context:
     if seat := seat_tokens.seat_for(tx, token):
-        return Context(home=_home_of(tx, seat.player), player=seat.player, seat=seat)
+        return Context(own_address=_own_address_of(tx, seat.player), player=seat.player, seat=seat)
     is_lost = seat_tokens.is_of_another_game(tx, token)
     return Context(lost_board=token.numbers[0] if is_lost else None)
 
 
 def _message(tx: Transaction, token: Token) -> Context:
     if found := author_and_reader(tx, token):
-        return Context(home=_home_of(tx, found[1]), player=found[1], message_from=found[0])
+        return Context(
+            own_address=_own_address_of(tx, found[1]), player=found[1], message_from=found[0]
+        )
     return Context()
 
 
 def _invitation(tx: Transaction, token: Token) -> Context:
     email = invitations.address_invited(tx, token)
-    home = _home_among(tx, [email] if email else [])
-    return Context(home=home, invitation=token if home else None)
+    own_address = _own_address_among(tx, [email] if email else [])
+    return Context(own_address=own_address, invitation=token if own_address else None)
 
 
 def _request(tx: Transaction, token: Token) -> Context:
     address = deliverability.address_to_confirm(tx, token)
-    home = _home_among(tx, [address.email] if address else [])
-    return Context(home=home, to_confirm=address if home else None)
+    own_address = _own_address_among(tx, [address.email] if address else [])
+    return Context(own_address=own_address, to_confirm=address if own_address else None)
 
 
 def _question(tx: Transaction, token: Token) -> Context:
@@ -77,15 +79,19 @@ def _question(tx: Transaction, token: Token) -> Context:
     if question.token:
         context = context_of(tx, find_tokens(question.token))
     else:
-        context = Context(home=_home_among(tx, [question.email]))
-    return replace(context, question=question, question_token=token) if context.home else context
+        context = Context(own_address=_own_address_among(tx, [question.email]))
+    return (
+        replace(context, question=question, question_token=token)
+        if context.own_address
+        else context
+    )
 
 
-def _home_of(tx: Transaction, player: Player) -> str | None:
-    return _home_among(tx, [address.email for address in player.confirmed_addresses])
+def _own_address_of(tx: Transaction, player: Player) -> str | None:
+    return _own_address_among(tx, [address.email for address in player.confirmed_addresses])
 
 
-def _home_among(tx: Transaction, emails: list[str]) -> str | None:
+def _own_address_among(tx: Transaction, emails: list[str]) -> str | None:
     own = tx.sender.own_email
     if own in emails:
         return own

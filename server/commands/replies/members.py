@@ -7,7 +7,7 @@ from turnpost.server.actions.actors import Actor, Proof
 from turnpost.server.actions.player import talking
 from turnpost.server.club.members import accounts, deliverability
 from turnpost.server.club.members.speech import Speech
-from turnpost.server.club.telling.post import Answer, answer
+from turnpost.server.club.notifications.post import Answer, answer
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import HOUR
 from turnpost.server.club.transaction.refusal import Refusal
@@ -18,7 +18,7 @@ from turnpost.server.commands.contents import Contents
 from turnpost.server.commands.prose.meaning import Word
 from turnpost.server.commands.prose.words import word_in
 from turnpost.server.commands.replies.context import Context
-from turnpost.server.commands.steps import Agenda, Kind, Step
+from turnpost.server.commands.steps import Agenda, MailKind, Step
 from turnpost.server.outgoing.notices import render
 from turnpost.server.store import AccountState, Address, Player
 
@@ -33,7 +33,7 @@ def by_reply(player: Player) -> Actor:
 
 
 def says(contents: Contents, *words: Word) -> str | None:
-    """Which of these words the letter surely says: in its text or, with none, in its Subject."""
+    """Which of these words the mail surely says: in its text or, with none, in its Subject."""
     lines = [line.text for line in contents.own_new_lines]
     if not any(lines) and not contents.is_follow_up:
         lines = [contents.subject.text]
@@ -48,7 +48,7 @@ def says_no(contents: Contents) -> bool:
 def wants_to_stop(tx: Transaction, contents: Contents, context: Context) -> bool:
     """Only in reply to a mail of ours, since anyone can forge a From."""
     was_mailed = any(deliverability.was_sent_to_sender(tx, t) for t in contents.answered)
-    return bool((context.home or was_mailed) and says(contents, Word.STOP))
+    return bool((context.own_address or was_mailed) and says(contents, Word.STOP))
 
 
 def stop(tx: Transaction, player: Player | None = None) -> Answer:
@@ -69,7 +69,7 @@ def to_message(tx: Transaction, contents: Contents, context: Context) -> Agenda:
     speech = speech_in(tx, contents, lines, context.player, is_talk=True)
     run = partial(_answer_message, context.player, context.message_from, speech)
     unrun = sum(is_withheld(line, is_talk=True) for line in lines)
-    return Agenda([Step("message", run, token=context.token)], Kind.CHAT, unrun=unrun)
+    return Agenda([Step("message", run, token=context.token)], MailKind.CHAT, unrun=unrun)
 
 
 def _answer_message(

@@ -5,7 +5,7 @@ from functools import partial
 
 from turnpost.server.club.boards import challenges
 from turnpost.server.club.members import accounts, invitations, players, questions
-from turnpost.server.club.telling.post import Answer, answer
+from turnpost.server.club.notifications.post import Answer, answer
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.passwords import LONGEST, SHORTEST, Hashed, normalised
 from turnpost.server.club.transaction.refusal import Refusal
@@ -14,7 +14,7 @@ from turnpost.server.commands.prose.logins import Login, login_in
 from turnpost.server.commands.prose.meaning import Word
 from turnpost.server.commands.replies.context import Context
 from turnpost.server.commands.replies.members import says, says_no
-from turnpost.server.commands.steps import Agenda, Kind, Step
+from turnpost.server.commands.steps import Agenda, MailKind, Step
 from turnpost.server.identity.tokens import Token
 from turnpost.server.outgoing.notices import render
 from turnpost.server.store import Question
@@ -34,7 +34,7 @@ def to_question(contents: Contents, context: Context) -> Agenda | None:
         return None
     invitation = context.invitation
     run = partial(_answer_signup, context.question, invitation, word == Word.YES)
-    return Agenda([Step("answer", run, is_free=True, token=invitation)])
+    return Agenda([Step("answer", run, is_anonymous=True, token=invitation)])
 
 
 def _answer_signup(
@@ -55,10 +55,11 @@ def to_invitation(tx: Transaction, contents: Contents, token: Token, login: Logi
         return Agenda([Step("invitation", run, token=token)])
     if login and _could_be_meant(login) and not says_no(contents):
         return Agenda(
-            [Step("question", partial(ask_about_signup, login, token), token=token)], Kind.NOTHING
+            [Step("question", partial(ask_about_signup, login, token), token=token)],
+            MailKind.NOTHING,
         )
     return Agenda(
-        [Step("invitation", partial(_explain_invitation, token), token=token)], Kind.NOTHING
+        [Step("invitation", partial(_explain_invitation, token), token=token)], MailKind.NOTHING
     )
 
 
@@ -80,7 +81,7 @@ def ask_about_signup(login: Login, invitation: Token | None, tx: Transaction) ->
         invitations.standing_invitation(tx, invitation)
     accounts.require_open_club(tx)
     players.require_free(tx, login.userid)
-    stored = tx.hashing.new(login.userid, login.password)
+    stored = tx.hashes.new(login.userid, login.password)
     token = questions.ask(tx, login.userid, invitation, password_hash=stored)
     notice = render("signup_question", userid=login.userid, is_invited=bool(invitation))
     return Answer(replace(notice, token=token))

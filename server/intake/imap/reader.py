@@ -99,7 +99,7 @@ class ImapReader:
 
     def _catch_up(self, mailbox: Mailbox, folder: Folder) -> tuple[int, list[int]]:
         """Bring our records up to date. Returns the folder's highest UID, and the mail to read."""
-        with self._club.looking() as tx:
+        with self._club.reading() as tx:
             is_known = folder.is_known(tx.session)
         if not is_known:
             marks = {
@@ -113,7 +113,7 @@ class ImapReader:
                     self._imap.folder,
                 )
         # The records come first, or a mail that another server notes just now would seem gone.
-        with self._club.looking() as tx:
+        with self._club.reading() as tx:
             noted = folder.noted(tx.session)
         present = mailbox.uids()
         self._club.run(lambda tx: folder.forget(tx.session, noted.keys() - present))
@@ -166,7 +166,7 @@ class ImapReader:
         elif reply.code >= 400:
             self._try_later(uid)
         else:
-            with self._club.looking() as tx:  # Another server may have chosen to leave it.
+            with self._club.reading() as tx:  # Another server may have chosen to leave it.
                 is_done_with = folder.is_to_be_deleted(tx.session, uid)
             if is_done_with:
                 mailbox.delete(uid)

@@ -1,8 +1,8 @@
-"""Bytes into a Letter. Some input makes the parsers very slow, so this runs in `worker.py`."""
+"""Turns bytes into an IncomingMail. Some input is very slow, so this runs in `worker.py`."""
 
 from collections.abc import Sequence
 
-from turnpost.server.commands.letter import Author, Letter
+from turnpost.server.commands.incoming_mail import Author, IncomingMail
 from turnpost.server.identity.addresses import read_address
 from turnpost.server.identity.tokens import SPARE_ID, find_tokens
 from turnpost.server.intake.reading import addresses, machines, mime, pgp, subjects
@@ -16,9 +16,9 @@ from turnpost.server.intake.reading.settings import ReadingSettings
 from turnpost.server.intake.reading.unreadable import ENCRYPTED
 
 
-def read_letter(
+def read_mail(
     raw: bytes, *, mail_from: str, recipients: Sequence[str], settings: ReadingSettings
-) -> Letter:
+) -> IncomingMail:
     """Raises OverLimit. `mail_from` is empty for the null sender."""
     mail = mime.parse(raw, settings)
     subject = clean(mail.decoded_header("subject").replace("\n", " ")).strip()
@@ -35,7 +35,7 @@ def read_letter(
     if sender and mail_from and not is_reaction_or_receipt(unwrapped, subject, text.lines):
         author = machines.author(mail, subject, {*senders, sender}, text.lines, settings)
     bounced = bounced_ids(mail, subject, senders, settings) if author is Author.MACHINE else ()
-    return Letter(
+    return IncomingMail(
         sender=sender,
         author=author,
         subject=subject,
@@ -46,7 +46,7 @@ def read_letter(
         bounced=bounced,
         bounce_reason=bounce_reason(mail) if bounced else "",
         forged=is_forged(mail, settings.authserv_ids),
-        doubted_from=text.doubted_from,
+        unmarked_quote_from=text.unmarked_quote_from,
         unreadable=unreadable,
     )
 

@@ -5,7 +5,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from turnpost.server.commands.letter import Author
+from turnpost.server.commands.incoming_mail import Author
 from turnpost.server.identity.addresses import own_tag
 from turnpost.server.intake.reading.addresses import first_address, is_our_id
 from turnpost.server.intake.reading.mime import Part

@@ -23,7 +23,7 @@ _RULE = re.compile(r" *+[-_=]{5,}")
 class NewText:
     #: A blank line stands wherever something was cut from between them.
     lines: tuple[str, ...] = ()
-    doubted_from: int | None = None
+    unmarked_quote_from: int | None = None
 
 
 def new_text(text: str, is_reply: bool) -> NewText:

@@ -8,8 +8,8 @@ import resource
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from turnpost.server.commands.letter import Letter
-from turnpost.server.intake.reading import read_letter
+from turnpost.server.commands.incoming_mail import IncomingMail
+from turnpost.server.intake.reading import read_mail
 from turnpost.server.intake.reading.mime import OverLimit
 from turnpost.server.intake.reading.settings import ReadingSettings
 from turnpost.server.isolation.processes import Died, Overran, ProcessPool, Raised
@@ -37,7 +37,7 @@ pool = ProcessPool(4, initializer=_import_reader)
 
 def read_in_worker(
     raw: bytes, mail_from: str, recipients: tuple[str, ...], settings: "Settings"
-) -> Letter:
+) -> IncomingMail:
     """Raises OverLimit, WorkerFailed, or Raised if the mail hits a bug."""
     most_bytes = settings.limits.mail_bytes
     if len(raw) > most_bytes:
@@ -76,12 +76,12 @@ def reading_settings(settings: "Settings") -> ReadingSettings:
 
 def _read(
     raw: bytes, mail_from: str, recipients: tuple[str, ...], settings: ReadingSettings, memory: int
-) -> Letter | OverLimit:
+) -> IncomingMail | OverLimit:
     """This runs in the child. It returns a refusal, since the pool takes any error for a bug."""
     with suppress(ValueError):  # The admin has set a lower limit already.
         _, hard_limit = resource.getrlimit(resource.RLIMIT_DATA)
         resource.setrlimit(resource.RLIMIT_DATA, (memory, hard_limit))
     try:
-        return read_letter(raw, mail_from=mail_from, recipients=recipients, settings=settings)
+        return read_mail(raw, mail_from=mail_from, recipients=recipients, settings=settings)
     except OverLimit as limit:
         return limit

@@ -11,7 +11,7 @@ from turnpost.server.club.boards.seat_tokens import play_token
 from turnpost.server.club.boards.seats import faces_computer, seat_of
 from turnpost.server.club.boards.stamps import stamps_of
 from turnpost.server.club.computer import analysis
-from turnpost.server.club.telling.views import BoardView, view_of
+from turnpost.server.club.notifications.views import BoardView, view_of
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee import Position
@@ -19,7 +19,7 @@ from turnpost.server.store import Board, Offer, Player, Seat
 from turnpost.server.web import pictures
 from turnpost.server.web.forms import submit
 from turnpost.server.web.layout import page, root_of
-from turnpost.server.web.long_poll import Waiting
+from turnpost.server.web.long_poll import OpenPage
 from turnpost.server.web.parameters import board_in, is_play_link, number_in, was_done
 from turnpost.server.web.sessions import visitor_of
 from turnpost.server.web.story import story_of
@@ -122,11 +122,11 @@ def as_json(tx: Transaction, request: Request) -> Response:
     return JSONResponse(records.summary(view.board, number_in(request, "move")))
 
 
-def waiting(tx: Transaction, request: Request) -> Waiting:
+def waiting(tx: Transaction, request: Request) -> OpenPage:
     board, seen = board_in(tx, request), request.query_params.get("seen", "")
     if request.query_params.get("as", "") != visitor_of(request).userid:
         seen = ""  # Another tab has signed in or out since the page was drawn.
-    return Waiting(board.id, seen, is_player=tx.authenticated in board.players)
+    return OpenPage(board.id, seen, is_player=tx.authenticated in board.players)
 
 
 def _view(tx: Transaction, request: Request) -> BoardView:

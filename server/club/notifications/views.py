@@ -15,7 +15,7 @@ from turnpost.server.club.boards.options import may_swap, read_terms
 from turnpost.server.club.boards.positions import game_of, keeps_secrets, moves_seen
 from turnpost.server.club.boards.seat_tokens import play_token, reply_token
 from turnpost.server.club.boards.seats import seat_of
-from turnpost.server.club.telling.post import Answer
+from turnpost.server.club.notifications.post import Answer
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.identity.tokens import Token
@@ -30,7 +30,7 @@ _LISTED_MOVES = 120
 
 @dataclass(frozen=True)
 class BoardView:
-    """Made by `view_of`. Nothing in it leads to the visit, so a template cannot reach that."""
+    """Made by `view_of`. A template cannot reach the transaction through it."""
 
     board: Board
     on_vacation: tuple[Player, ...]
@@ -254,7 +254,7 @@ def view_of(tx: Transaction, board: Board, reader: Player | None = None) -> Boar
 def view_for_sender(tx: Transaction, board: Board, prefer: Player | None = None) -> BoardView:
     """The board as the sender may see it: as one of its players, if the address is theirs."""
     candidates = [prefer, board.to_move and board.to_move.player, *board.players]
-    at_home = (
+    from_own_address = (
         p for p in candidates if p and p in board.players and tx.sender.is_from_own_address(p)
     )
-    return view_of(tx, board, next(at_home, None))
+    return view_of(tx, board, next(from_own_address, None))

@@ -17,7 +17,7 @@ from turnpost.server.referee import ask
 from turnpost.server.store import AccountState, Status
 from turnpost.server.web import pictures
 from turnpost.server.web.layout import page
-from turnpost.server.web.listed import Listed, board_list, read_page
+from turnpost.server.web.paging import Listed, board_list, read_page
 from turnpost.server.web.parameters import LONG_PAGE, Paging, folded, game_named, paging_in
 
 #: The start of a list, on a page that links to the whole of it.

@@ -25,7 +25,7 @@ from turnpost.server.club.boards.events import (
 )
 from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.computer import jobs
-from turnpost.server.club.telling.post import (
+from turnpost.server.club.notifications.post import (
     Answer,
     MailBatch,
     Urgency,
@@ -33,7 +33,7 @@ from turnpost.server.club.telling.post import (
     to_player,
     to_players,
 )
-from turnpost.server.club.telling.views import BoardView, view_for_sender, view_of
+from turnpost.server.club.notifications.views import BoardView, view_for_sender, view_of
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.outgoing.notices import Notice, render
 from turnpost.server.store import Board, MailPriority, Player
@@ -45,7 +45,7 @@ _SIDE_EFFECTS = (Paired, SignedOff, SetAside, Withdrew, CalledOff)
 def tell(tx: Transaction, board: Board, events: Sequence[BoardEvent]) -> MailBatch:
     if not is_installed(board.game):
         notice = render("game_missing", board=board)
-        return to_players(tx, board.aware_players, notice, Urgency.PERSONAL)
+        return to_players(tx, board.players_shown_to, notice, Urgency.PERSONAL)
     if not any(event.changes_board for event in events):
         return _tell_asides(tx, board, events)
     if jobs.is_to_move(board) and not (board.set_aside_at or _last_person_is_out(board, events)):
@@ -82,7 +82,7 @@ def _tell_change(tx: Transaction, board: Board, events: Sequence[BoardEvent]) ->
         if notice := _notice_of_change(view, events):
             parts.append(MailBatch([Answer(notice, answered)]))
     roller = _who_only_rolled(board, events)
-    for player in [roller] if roller else board.aware_players:
+    for player in [roller] if roller else board.players_shown_to:
         except_at = tx.sender.email if player is answered else ""
         addresses = addresses_for(player, urgency, except_at)
         if addresses and (notice := _notice_of_change(view_of(tx, board, player), events)):
@@ -90,7 +90,9 @@ def _tell_change(tx: Transaction, board: Board, events: Sequence[BoardEvent]) ->
     if board.watchers and not roller:
         notice = view_of(tx, board).brief().notice(events=events)
         notice = replace(
-            notice, is_bulk=True, need=MailPriority.MEMBER if board.ended_at else MailPriority.COPY
+            notice,
+            is_bulk=True,
+            priority=MailPriority.MEMBER if board.ended_at else MailPriority.COPY,
         )
         watchers = (each.player for each in board.watchers if each.player not in board.players)
         parts.append(to_players(tx, watchers, notice, Urgency.PERSONAL))
@@ -116,10 +118,10 @@ def _notice_of_change(view: BoardView, events: Sequence[BoardEvent]) -> Notice |
     notice = view.brief().notice(events=events)
     if isinstance(events[0], Challenged):  # It needs no password, so it must not eat the reserve.
         return replace(
-            notice, need=MailPriority.MEMBER if events[0].player else MailPriority.STRANGER
+            notice, priority=MailPriority.MEMBER if events[0].player else MailPriority.STRANGER
         )
     return replace(
-        notice, need=MailPriority.COPY if is_copy or reader is None else MailPriority.TURN
+        notice, priority=MailPriority.COPY if is_copy or reader is None else MailPriority.TURN
     )
 
 
@@ -138,7 +140,7 @@ def _is_copy(board: Board, events: Sequence[BoardEvent], reader: Player | None) 
 def _tell_asides(tx: Transaction, board: Board, events: Sequence[BoardEvent]) -> MailBatch:
     """Chat, reminders and their like go only to the players whom they are for."""
     parts = []
-    for player in board.aware_players:
+    for player in board.players_shown_to:
         news = [event for event in events if _is_addressed_to(event, player)]
         if not news:
             continue
@@ -146,7 +148,7 @@ def _tell_asides(tx: Transaction, board: Board, events: Sequence[BoardEvent]) ->
         view = view_of(tx, board, player).brief()
         notice = view.notice("board" if is_nudge else "board/aside", events=news)
         urgency = Urgency.PERSONAL if board.ended_at else Urgency.NEWS  # No digest has old boards.
-        notice = replace(notice, need=MailPriority.TURN if is_nudge else MailPriority.MEMBER)
+        notice = replace(notice, priority=MailPriority.TURN if is_nudge else MailPriority.MEMBER)
         if any(isinstance(event, Warned) for event in news):
             notice, urgency = replace(notice, warning_for=board.id), Urgency.WARNING
         parts.append(to_player(tx, player, addresses_for(player, urgency), notice))

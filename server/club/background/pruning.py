@@ -42,7 +42,7 @@ _GIVE_UP_ON_STRANGERS = (
     update(Outgoing)
     .filter_by(progress=Progress.WAITING, error=None)
     .where(
-        Outgoing.need.in_([MailPriority.NEWCOMER, MailPriority.STRANGER]),
+        Outgoing.priority.in_([MailPriority.NEWCOMER, MailPriority.STRANGER]),
         Outgoing.queued_at <= _BEFORE,
     )
     .values(progress=Progress.EXPIRED, error="It was never tried in time")

@@ -1,13 +1,13 @@
 """The part of `tell` for a tournament."""
 
-from turnpost.server.club.competition.cross_table import facts_of
+from turnpost.server.club.competition.cross_table import tournament_facts
 from turnpost.server.club.competition.tournaments import RoundEnded, TournamentRenamed
 from turnpost.server.club.competition.withdrawals import (
     Cause,
     EntrantWithdrawn,
     TournamentCancelled,
 )
-from turnpost.server.club.telling.post import MailBatch, Urgency, to_players
+from turnpost.server.club.notifications.post import MailBatch, Urgency, to_players
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.outgoing.notices import Notice, render
 from turnpost.server.store import Status, Tournament
@@ -18,7 +18,7 @@ TournamentEvent = RoundEnded | EntrantWithdrawn | TournamentCancelled | Tourname
 def table_facts(tx: Transaction, tournament: Tournament) -> dict[str, object]:
     url = tx.settings.web_url
     link = url and f"{url}/tournaments/{tournament.name}"
-    return facts_of(tournament) | {"link": link, "after": None}
+    return tournament_facts(tournament) | {"link": link, "after": None}
 
 
 def _table(

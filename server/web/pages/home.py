@@ -13,11 +13,11 @@ from turnpost.server.store import Status
 from turnpost.server.web.forms import submit
 from turnpost.server.web.layout import page
 from turnpost.server.web.parameters import form_in
-from turnpost.server.web.sessions import member
+from turnpost.server.web.sessions import signed_in_player
 
 
 def boards(tx: Transaction, request: Request) -> Response:
-    player = member(tx, request)
+    player = signed_in_player(tx, request)
     return page(
         tx,
         request,
@@ -34,7 +34,7 @@ def boards(tx: Transaction, request: Request) -> Response:
 
 
 def settings(tx: Transaction, request: Request) -> Response:
-    player = member(tx, request)
+    player = signed_in_player(tx, request)
     return page(
         tx,
         request,

@@ -24,7 +24,7 @@ from turnpost.server.store import (
 )
 
 
-def all_about(tx: Transaction, player: Player) -> dict[str, Any]:
+def export_player(tx: Transaction, player: Player) -> dict[str, Any]:
     """The result holds no password, hash, token or reset code, and no one else's address."""
     emails, rows = [address.email for address in player.addresses], tx.session.scalars
     return {

@@ -6,13 +6,13 @@ from enum import Enum, auto
 
 from turnpost.server.club.members.bans import is_banned
 from turnpost.server.club.members.deliverability import strangers_token, wants_no_mail
-from turnpost.server.club.members.players import addresses_like
+from turnpost.server.club.members.players import confirmed_addresses_at
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import Budget, spend_all, stranger_budgets
 from turnpost.server.identity.tokens import Purpose, Token
 from turnpost.server.outgoing import outbox
 from turnpost.server.outgoing.notices import Notice, render
-from turnpost.server.outgoing.outbox import Cause, Mail
+from turnpost.server.outgoing.outbox import Mail, Origin
 from turnpost.server.store import AccountState, Address, MailPriority, Player
 
 
@@ -37,7 +37,7 @@ class Urgency(Enum):
 
 @dataclass(frozen=True)
 class Answer:
-    """A notice for the visit's sender."""
+    """A notice for the transaction's sender."""
 
     notice: Notice
     #: If the sender's address is this player's, their choice of format applies.
@@ -97,14 +97,14 @@ def to_stranger(tx: Transaction, email: str, notice: Notice) -> MailBatch:
     """For an address that no player has confirmed."""
     if email != tx.sender.own_email and (wants_no_mail(tx, email) or is_banned(tx, email)):
         return MailBatch()  # Saying so would tell the asker something about the address.
-    notice = replace(notice, need=MailPriority.NEWCOMER)
+    notice = replace(notice, priority=MailPriority.NEWCOMER)
     return MailBatch(mails=[Mail(notice, email, unsubscribe=strangers_token(tx, email))])
 
 
-def budgets_of_a_stranger(tx: Transaction, purpose: str = "answers") -> list[Budget]:
+def budgets_if_stranger(tx: Transaction, purpose: str = "answers") -> list[Budget]:
     """What answers count against if the sender's address holds no player."""
     email = tx.sender.email
-    return [] if addresses_like(tx, email) else stranger_budgets(tx, email, purpose)
+    return [] if confirmed_addresses_at(tx, email) else stranger_budgets(tx, email, purpose)
 
 
 def send(
@@ -112,17 +112,20 @@ def send(
 ) -> None:
     """Queue the answers that the budgets cover, and then the rest.
 
-    A stray letter has asked for nothing.
+    A stray mail has asked for nothing.
     """
-    strangers_need = MailPriority.STRAY if is_stray else MailPriority.STRANGER
-    mails = [*_addressed(tx, batch.answers, budgets, strangers_need), *batch.mails]
-    cause = Cause(tx.receipt, tx.now, tx.sender.message_id)
-    outbox.queue(tx.session, tx.settings, tx.signer, mails, cause)
-    tx.queued += len(mails)
+    strangers_priority = MailPriority.STRAY if is_stray else MailPriority.STRANGER
+    mails = [*_addressed(tx, batch.answers, budgets, strangers_priority), *batch.mails]
+    origin = Origin(tx.receipt, tx.now, tx.sender.message_id)
+    outbox.queue(tx.session, tx.settings, tx.signer, mails, origin)
+    tx.mails_queued += len(mails)
 
 
 def _addressed(
-    tx: Transaction, answers: Sequence[Answer], budgets: list[Budget], strangers_need: MailPriority
+    tx: Transaction,
+    answers: Sequence[Answer],
+    budgets: list[Budget],
+    strangers_priority: MailPriority,
 ) -> Iterator[Mail]:
     sender = tx.sender
     for each in answers if sender.email else ():
@@ -135,7 +138,7 @@ def _addressed(
             home = next(a for a in player.addresses if a.email == sender.email)
             yield Mail(notice, sender.email, home.id, player.format == "html", is_reply=True)
         else:
-            known = addresses_like(tx, sender.email)
+            known = confirmed_addresses_at(tx, sender.email)
             if not (tx.authenticated or known):
-                notice = replace(notice, need=strangers_need)
+                notice = replace(notice, priority=strangers_priority)
             yield Mail(notice, sender.email, known[0].id if len(known) == 1 else 0, is_reply=True)

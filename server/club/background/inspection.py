@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, select
 from turnpost import games
 from turnpost.server.club.boards import setting_aside
 from turnpost.server.club.boards.positions import is_installed
-from turnpost.server.club.competition.results import move_on_if_possible
+from turnpost.server.club.competition.results import advance_if_possible
 from turnpost.server.club.computer import jobs
 from turnpost.server.club.transaction import Club, Transaction
 from turnpost.server.referee import GameFault, Position, forget_faults, snapshots, take_suspects
@@ -22,7 +22,7 @@ _FIRST_WAIT, _LONGEST_WAIT = timedelta(minutes=1), timedelta(hours=1)
 def positions(club: Club, *wanted: ColumnElement[bool]) -> list[Position]:
     """The positions of unfinished boards. For one that is set aside, it is where it failed."""
     columns = (Board.id, Board.game, Board.options, Board.moves, Board.failed_moves)
-    with club.looking() as tx:
+    with club.reading() as tx:
         rows = tx.session.execute(select(*columns).filter_by(ended_at=None).where(*wanted)).all()
     return [
         Position(games.find(game), options, moves + (failed or ()), number)
@@ -35,7 +35,7 @@ def of_missing_games(club: Club, *wanted: ColumnElement[bool]) -> list[tuple[int
     """The unfinished boards whose game was removed or does not load, each with that game."""
     is_missing = Board.game.not_in([game.name for game in games.installed()])
     query = select(Board.id, Board.game).filter_by(ended_at=None).where(is_missing, *wanted)
-    with club.looking() as tx:
+    with club.reading() as tx:
         return [(row.id, row.game) for row in tx.session.execute(query.order_by(Board.id))]
 
 
@@ -115,4 +115,4 @@ def _move_stalled_tournaments_on(tx: Transaction) -> None:
     stalled = select(Tournament).filter_by(status=Status.ACTIVE)
     in_play = Tournament.boards.any(Board.ended_at.is_(None))
     for tournament in tx.session.scalars(stalled.where(~in_play)).all():
-        move_on_if_possible(tx, tournament)
+        advance_if_possible(tx, tournament)

@@ -23,9 +23,9 @@ from turnpost.server.club.members.events import (
 )
 from turnpost.server.club.members.message_tokens import message_token
 from turnpost.server.club.members.mutes import who_mute
-from turnpost.server.club.telling import board_news, digests, tournament_news
-from turnpost.server.club.telling.digests import DigestDue
-from turnpost.server.club.telling.post import (
+from turnpost.server.club.notifications import board_news, digests, tournament_news
+from turnpost.server.club.notifications.digests import DigestDue
+from turnpost.server.club.notifications.post import (
     MailBatch,
     Urgency,
     addresses_for,
@@ -33,7 +33,7 @@ from turnpost.server.club.telling.post import (
     to_players,
     to_stranger,
 )
-from turnpost.server.club.telling.views import view_for_sender, view_of
+from turnpost.server.club.notifications.views import view_for_sender, view_of
 from turnpost.server.club.transaction import Event, Transaction
 from turnpost.server.identity.tokens import Purpose, Token
 from turnpost.server.outgoing.notices import Notice, render
@@ -78,15 +78,17 @@ def _tell_one(tx: Transaction, event: Event) -> MailBatch:
             others = addresses_for(player, Urgency.VITAL, except_at=tx.sender.email)
             return to_player(tx, player, others, render("password_changed", player=player))
         case ResetAsked(player, code):
-            notice = replace(render("reset_code", player=player, code=code), need=MailPriority.TURN)
+            notice = replace(
+                render("reset_code", player=player, code=code), priority=MailPriority.TURN
+            )
             return to_players(tx, [player], notice, Urgency.VITAL)
         case SignInAsked(player, link, goal, only_at):
             notice = render("sign_in", player=player, link=_sign_in_url(tx, link), goal=goal)
             addresses = [only_at] if only_at else addresses_for(player, Urgency.VITAL)
             # Anyone can ask for it, so it must not eat the reserve.
-            return to_player(tx, player, addresses, replace(notice, need=MailPriority.NEWCOMER))
-        case LockedOut(player, at_home, tries):
-            notice = render("locked", player=player, at_home=at_home, tries=tries)
+            return to_player(tx, player, addresses, replace(notice, priority=MailPriority.NEWCOMER))
+        case LockedOut(player, from_own_address, tries):
+            notice = render("locked", player=player, from_own_address=from_own_address, tries=tries)
             return to_players(tx, [player], notice, Urgency.VITAL)
         case Invited(invitation, game, note):
             token = tx.signer.sign(Purpose.INVITATION, invitation.id, tied_to=invitation.email)
@@ -95,7 +97,9 @@ def _tell_one(tx: Transaction, event: Event) -> MailBatch:
         case MessageWritten(author, recipients, text, to_all):
             notice = render("message", author=author, text=text, to_all=to_all)
             notice = replace(
-                notice, is_bulk=True, need=MailPriority.BROADCAST if to_all else MailPriority.MEMBER
+                notice,
+                is_bulk=True,
+                priority=MailPriority.BROADCAST if to_all else MailPriority.MEMBER,
             )
             return _from(tx, author, recipients, notice)
         case DigestDue(player, since):

@@ -59,7 +59,7 @@ _LATE_TURNS = select(Board.id).where(
 )
 
 
-def look_at_every_board(tx: Transaction) -> None:
+def mark_all_boards_due(tx: Transaction) -> None:
     """The clock has gone back, so any board's next look may be dated by the wrong time."""
     tx.session.execute(update(Board).where(Board.due_at > tx.now).values(due_at=tx.now))
 

@@ -91,7 +91,7 @@ def sign_up(tx: Transaction, request: Request) -> Response | Refusal:
 
 def log_out(tx: Transaction, request: Request) -> Response:
     if tx.authenticated:
-        sessions.member(tx, request)
+        sessions.signed_in_player(tx, request)
     return sessions.end(tx, request, redirect(tx, "/"))
 
 

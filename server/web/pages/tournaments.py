@@ -5,13 +5,13 @@ from starlette.responses import Response
 
 from turnpost.server.actions.player.tournaments import join, leave, start
 from turnpost.server.club.competition import tournaments
-from turnpost.server.club.competition.cross_table import facts_of
+from turnpost.server.club.competition.cross_table import tournament_facts
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Tournament
 from turnpost.server.web.forms import submit
 from turnpost.server.web.layout import page
-from turnpost.server.web.listed import Listed, read_page
+from turnpost.server.web.paging import Listed, read_page
 from turnpost.server.web.parameters import LONG_PAGE, form_in, game_named, paging_in
 
 _BUTTONS = {"join": join, "leave": leave, "start": start}
@@ -28,7 +28,7 @@ def show(tx: Transaction, request: Request) -> Response:
     tournament, paging = _tournament_in(tx, request), paging_in(request, "page")
     rest = tournament.boards[::-1][paging.skip :]
     boards = Listed(rest[: paging.size], len(rest) > paging.size, paging)
-    return page(tx, request, "tournament", 200, listed=boards, **facts_of(tournament))
+    return page(tx, request, "tournament", 200, listed=boards, **tournament_facts(tournament))
 
 
 def act(tx: Transaction, request: Request) -> Response:

@@ -6,7 +6,7 @@ from datetime import datetime
 from turnpost.server.club.boards import listings, log
 from turnpost.server.club.boards.events import Reminded, Warned
 from turnpost.server.club.boards.positions import installed_only
-from turnpost.server.club.telling.views import view_of
+from turnpost.server.club.notifications.views import view_of
 from turnpost.server.club.transaction import Event, Transaction
 from turnpost.server.club.transaction.budgets import DAY
 from turnpost.server.outgoing.notices import Notice, render
@@ -36,7 +36,7 @@ def digest_for(tx: Transaction, player: Player, since: datetime) -> Notice | Non
         *listings.boards_ended_since(tx, player, since),
     ]
     views, stories = [], {}
-    for board in installed_only([board for board in boards if player in board.aware_players]):
+    for board in installed_only([board for board in boards if player in board.players_shown_to]):
         view = view_of(tx, board, player).brief()
         seats = [seat for seat in board.seats if seat.player is player]
         stories[board.id] = story = [
@@ -56,5 +56,5 @@ def digest_for(tx: Transaction, player: Player, since: datetime) -> Notice | Non
     only = waiting[0] if len(waiting) == 1 and waiting[0].is_my_move else None
     facts = {"views": views[:MOST_BOARDS], "total": len(views), "stories": stories, "only": only}
     notice = render("boards", title="your daily digest", **facts)
-    need = MailPriority.TURN if waiting else MailPriority.MEMBER
-    return replace(notice, is_bulk=True, need=need, token=only.token if only else None)
+    priority = MailPriority.TURN if waiting else MailPriority.MEMBER
+    return replace(notice, is_bulk=True, priority=priority, token=only.token if only else None)

@@ -13,7 +13,7 @@ from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.competition import tournaments
 from turnpost.server.club.members import players
 from turnpost.server.club.members.events import Renamed
-from turnpost.server.club.signoff import sign_off
+from turnpost.server.club.privacy.signoff import sign_off
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.seen import forget, record_if_new
@@ -45,7 +45,7 @@ def erase(tx: Transaction, player: Player) -> None:
     numbered = (f"erased-{number}" for number in count(player.id))
     placeholder = next(userid for userid in numbered if not players.find_player(tx, userid))
     boards = {board.id: board for board in listings.boards_of(tx, player)}
-    _send_again(tx, boards, purging.unname(tx.session, boards, named, placeholder))
+    _send_again(tx, boards, purging.anonymise(tx.session, boards, named, placeholder))
     for board in boards.values():
         _anonymise_board(tx, board, player, partial(named.sub, placeholder))
     for tournament in tournaments.tournaments_of(tx, player):
@@ -84,7 +84,7 @@ def _anonymise_tournament(tx: Transaction, tournament: Tournament) -> None:
     numbered = (f"tournament-{number}" for number in count(tournament.id))
     name = next(name for name in numbered if not tournaments.find_tournament(tx, name))
     old = re.compile(rf"(?<![a-z0-9]){re.escape(tournament.name)}(?![a-z0-9])")
-    purging.unname(tx.session, (), old, name)
+    purging.anonymise(tx.session, (), old, name)
     tournament.name = name
     for board in tournament.boards:
         for entry in _entries(tx, board, Paired.kind):

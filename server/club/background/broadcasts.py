@@ -12,7 +12,7 @@ _AT_ONCE = 100
 
 def queue_some(club: Club) -> bool:
     """False if no broadcast waits."""
-    with club.looking() as tx:
+    with club.reading() as tx:
         if tx.session.scalar(select(Broadcast.id).limit(1)) is None:
             return False
     club.run(_queue_some)

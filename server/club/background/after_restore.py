@@ -13,13 +13,13 @@ _AT_ONCE = 20
 
 
 @dataclass
-class Reteller:
+class RestoreNotifier:
     """A restore comes before the server's start, so once all is told there is no more to find."""
 
     club: Club
     _is_done: bool = False
 
-    def tell_some(self) -> bool:
+    def notify_some(self) -> bool:
         """Send the next few boards, and return False if none was waiting."""
         self._is_done = self._is_done or not self.club.run(_tell_some)
         return not self._is_done

@@ -19,7 +19,8 @@ from turnpost.server.outgoing.phrases import ordinal
 from turnpost.server.store import Status
 from turnpost.server.web.forms import submit
 from turnpost.server.web.layout import page
-from turnpost.server.web.listed import board_list
+from turnpost.server.web.pages.playing import own_seat_in
+from turnpost.server.web.paging import board_list
 from turnpost.server.web.parameters import (
     board_in,
     form_in,
@@ -27,12 +28,11 @@ from turnpost.server.web.parameters import (
     paging_in,
     userid_in,
 )
-from turnpost.server.web.playing import own_seat_in
-from turnpost.server.web.sessions import member
+from turnpost.server.web.sessions import signed_in_player
 
 
 def form(tx: Transaction, request: Request) -> Response:
-    member(tx, request)
+    signed_in_player(tx, request)
     game = _game_in(request)
     return page(
         tx,
@@ -47,7 +47,7 @@ def form(tx: Transaction, request: Request) -> Response:
 
 
 def challenge(tx: Transaction, request: Request) -> Response:
-    player, form, game = member(tx, request), form_in(request), _game_in(request)
+    player, form, game = signed_in_player(tx, request), form_in(request), _game_in(request)
     first = form.get("opponent") or form.get("userid", "")
     table = [player.userid, _opponent(tx, first, "opponent")]
     for text in re.findall(r"[^\s,;]+", form.get("others", ""))[: table_sizes(game)[-1]]:
@@ -76,7 +76,9 @@ def _game_in(request: Request) -> Game:
 def _opponent(tx: Transaction, text: str, who: str) -> str:
     """Checked here, where a refusal can still name the input. The lot may reorder them."""
     userid = userid_in(text, f"{who}'s userid")
-    return userid if userid == players.ANYONE else players.able_player(tx, userid, who).userid
+    return (
+        userid if userid == players.ANYONE else players.player_who_can_play(tx, userid, who).userid
+    )
 
 
 def _options_of(game: Game) -> list[Option]:

@@ -2,9 +2,9 @@
 
 from turnpost.server.club.competition import results
 from turnpost.server.club.computer import jobs
-from turnpost.server.club.telling import post
-from turnpost.server.club.telling.news import tell
-from turnpost.server.club.telling.post import MailBatch
+from turnpost.server.club.notifications import post
+from turnpost.server.club.notifications.news import tell
+from turnpost.server.club.notifications.post import MailBatch
 from turnpost.server.club.transaction import Transaction
 
 
@@ -17,9 +17,9 @@ def end_step(tx: Transaction) -> MailBatch:
 
 
 def conclude(tx: Transaction) -> None:
-    """End a visit's last step, and queue its mail."""
+    """End a transaction's last step, and queue its mail."""
     if tx.events:
         batch = end_step(tx)
         # Only the computer answers here. A stranger's analyses count against a stranger's budgets.
-        budgets = post.budgets_of_a_stranger(tx) if batch.answers and not tx.authenticated else []
+        budgets = post.budgets_if_stranger(tx) if batch.answers and not tx.authenticated else []
         post.send(tx, batch, budgets)

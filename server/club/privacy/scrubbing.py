@@ -54,7 +54,7 @@ class Scrubber:
 
     def scrub_if_due(self) -> None:
         began = time.monotonic()
-        with self.club.looking() as tx:
+        with self.club.reading() as tx:
             if began < self._not_before or not tx.session.scalar(select(Erasure).limit(1)):
                 return
         try:

@@ -14,13 +14,13 @@ from turnpost.server.club.boards import moves, talk
 from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.boards.seats import own_seat, require_turn
 from turnpost.server.club.members.speech import speech_of
-from turnpost.server.club.telling.views import view_of
+from turnpost.server.club.notifications.views import view_of
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Board, Player, Seat
-from turnpost.server.web.boards import board_page, path_of
-from turnpost.server.web.layout import Stale, page, redirect
-from turnpost.server.web.long_poll import Waiting
+from turnpost.server.web.layout import StaleForm, page, redirect
+from turnpost.server.web.long_poll import OpenPage
+from turnpost.server.web.pages.boards import board_page, path_of
 from turnpost.server.web.parameters import (
     board_in,
     form_in,
@@ -30,7 +30,7 @@ from turnpost.server.web.parameters import (
     seat_in,
     whole_number,
 )
-from turnpost.server.web.sessions import Forbidden, member
+from turnpost.server.web.sessions import Forbidden, signed_in_player
 
 #: A play link ends with its board, but a page that is open keeps its chat for so long.
 _LAST_WORDS = timedelta(days=7)
@@ -40,7 +40,7 @@ _FROM_OPEN_PAGE = "X-Open-Page"
 def own_seat_in(tx: Transaction, request: Request) -> Seat:
     if is_play_link(request):
         return seat_in(tx, request)
-    player, board = member(tx, request), board_in(tx, request)
+    player, board = signed_in_player(tx, request), board_in(tx, request)
     try:
         return own_seat(board, player)
     except Refusal as refusal:
@@ -81,7 +81,7 @@ def submit(tx: Transaction, request: Request) -> Response:
     board, player = seat.board, seat.player  # After a swap, the seat is the other player's.
     is_chat = "chat" in form and "move" not in form
     if board.ended_at and not (is_chat and _reader(tx, request, board, player)):
-        raise Stale(f"Board {board.id} is {board.status}, so nothing was played or passed on.")
+        raise StaleForm(f"Board {board.id} is {board.status}, so nothing was played or passed on.")
     actor = Actor(player, Proof.TOKEN if is_play_link(request) else Proof.SESSION, is_private=True)
     values = {"seat": board.id, "speech": speech_of(tx, player, form.get("chat", ""))}
     if not is_chat:
@@ -97,10 +97,10 @@ def note_read(tx: Transaction, request: Request) -> Response:
     return Response(status_code=204)
 
 
-def waiting(tx: Transaction, request: Request) -> Waiting:
+def waiting(tx: Transaction, request: Request) -> OpenPage:
     seat, seen = seat_in(tx, request), request.query_params.get("seen", "")
     is_player = _reader(tx, request, seat.board, seat.player) is not None
-    return Waiting(seat.board.id, seen, is_player)
+    return OpenPage(seat.board.id, seen, is_player)
 
 
 def _reader(tx: Transaction, request: Request, board: Board, player: Player) -> Player | None:
@@ -113,7 +113,7 @@ def _reader(tx: Transaction, request: Request, board: Board, player: Player) -> 
 
 def _require_fresh(seat: Seat, revision: str | None) -> None:
     if revision != f"{seat.board.id}.{seat.board.revision}":
-        raise Stale(
+        raise StaleForm(
             "Nothing was played this time: the board has changed since that form was drawn."
             " Here it is as it is now."
         )

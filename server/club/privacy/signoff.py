@@ -2,12 +2,12 @@
 
 from sqlalchemy import delete, or_, select, update
 
-from turnpost.server.club import scrubbing
 from turnpost.server.club.boards import leaving, listings, log
 from turnpost.server.club.boards.events import SignedOff
 from turnpost.server.club.boards.seats import own_seat
 from turnpost.server.club.competition import removals, withdrawals
 from turnpost.server.club.members import accounts, bans, deliverability
+from turnpost.server.club.privacy import scrubbing
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.identity.addresses import mailbox_of
 from turnpost.server.outgoing import purging
@@ -40,7 +40,7 @@ def sign_off(tx: Transaction, player: Player) -> None:
     player.state = AccountState.GONE
     player.password_hash = player.digest_due = player.vacation_since = player.vacation_until = None
     player.may_broadcast = False
-    accounts.end_keys(player)
+    accounts.revoke_tokens(player)
     boards = listings.unfinished_boards(tx, player)
     for board in boards:
         log.record(tx, SignedOff(board, player))
@@ -59,7 +59,7 @@ def sign_off(tx: Transaction, player: Player) -> None:
 
 def _erase_addresses(tx: Transaction, player: Player) -> None:
     emails = purging.purge(tx.session, player)
-    bans.keep_unreadably(tx, player)
+    bans.keep_as_digests(tx, player)
     # An address that was never confirmed may be someone else's, whose wish must stand.
     for address in player.confirmed_addresses:
         deliverability.erase_unsubscribe(tx, address.email)

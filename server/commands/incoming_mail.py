@@ -1,4 +1,4 @@
-"""A mail as the commands see it, whichever door it came through."""
+"""A mail as the commands see it, whichever way it came in."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -13,7 +13,7 @@ class Author(Enum):
 
 
 @dataclass(frozen=True, repr=False)  # No repr: the text may hold a password.
-class Letter:
+class IncomingMail:
     """Every string is free of control characters and surrogates, so it is safe to store."""
 
     #: Where replies go, in lower-case ASCII; empty if there is no usable address.
@@ -36,6 +36,6 @@ class Letter:
     #: A trusted host in front of us found that `From` fails DMARC, under a policy that minds.
     forged: bool = False
     #: The index of the line from which on the text may be an old mail that has no quote marks.
-    doubted_from: int | None = None
+    unmarked_quote_from: int | None = None
     #: Why the body cannot be read, as in "it is encrypted". Always our own words.
     unreadable: str | None = None

@@ -8,12 +8,12 @@ from functools import partial
 from sqlalchemy import select, update
 from sqlalchemy.orm import InstrumentedAttribute
 
-from turnpost.server.club import clock_jumps, pruning
+from turnpost.server.club.background import clock_jumps, pruning
 from turnpost.server.club.boards import deadlines, leaving
 from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.boards.setting_aside import is_playable
 from turnpost.server.club.members.deliverability import let_bounces_fade
-from turnpost.server.club.telling import digests
+from turnpost.server.club.notifications import digests
 from turnpost.server.club.transaction import Club, Transaction
 from turnpost.server.club.transaction.faults import note_fault
 from turnpost.server.club.transaction.uptime import LONGEST_GAP, count_tick
@@ -53,7 +53,7 @@ def _round(
         later = {due_at: tx.now + deadlines.RECHECK}
         tx.session.execute(update(key.class_).where(key == number).values(later))
 
-    with club.looking() as tx:
+    with club.reading() as tx:
         due = tx.session.scalars(select(key).where(due_at <= ticked_at).order_by(due_at)).all()
     for number in due:
         if abs(club.clock() - ticked_at) > TICK:  # The next tick is due, or the clock has jumped.
@@ -72,7 +72,7 @@ def _keep_time(tx: Transaction, longest_gap: timedelta) -> bool:
     is_held = is_holding_turns(tx.session, tx.settings.delivery.daily_limit, tx.now)
     counted = count_tick(tx, longest_gap, is_mail_held=is_held)
     if counted.has_gone_back:
-        clock_jumps.look_at_every_board(tx)
+        clock_jumps.mark_all_boards_due(tx)
     if counted.is_in_doubt:
         return False
     clock_jumps.pull_back_dates(tx)

@@ -14,7 +14,7 @@ from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.web.forms import submit
 from turnpost.server.web.layout import page
 from turnpost.server.web.parameters import form_in
-from turnpost.server.web.sessions import member
+from turnpost.server.web.sessions import signed_in_player
 
 #: By route, the actions that a page offers in a way of its own, or whose answer it shows.
 OWN_PAGES = {
@@ -60,13 +60,13 @@ FORMS = {slug: action for family in _FAMILIES.values() for slug, action in famil
 
 
 def index(tx: Transaction, request: Request) -> Response:
-    member(tx, request)
+    signed_in_player(tx, request)
     return page(tx, request, "actions", families=_FAMILIES)
 
 
 def show(tx: Transaction, request: Request) -> Response:
     action = _action_in(request)
-    member(tx, request)
+    signed_in_player(tx, request)
     return page(
         tx,
         request,
@@ -80,7 +80,7 @@ def show(tx: Transaction, request: Request) -> Response:
 
 def send(tx: Transaction, request: Request) -> Response | Refusal:
     """A wrong password's refusal is returned and not raised, so that its count is committed."""
-    action, player = _action_in(request), member(tx, request)
+    action, player = _action_in(request), signed_in_player(tx, request)
     if action.needs is not Proof.PASSWORD:
         return submit(tx, request, action)
     try:

@@ -1,0 +1,1 @@
+"""The rounds that the server's workers make with no one asking."""

@@ -1,0 +1,1 @@
+"""A player's name and personal data: exporting, changing and erasing them."""
