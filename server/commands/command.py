@@ -18,7 +18,7 @@ from turnpost.server.club.notifications.post import Answer
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.passwords import normalised
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.store import Player
+from turnpost.server.store import Board, Player
 
 
 @dataclass(frozen=True, repr=False)  # No repr: it holds a password.
@@ -74,17 +74,19 @@ class Command:
     def run(self, tx: Transaction, speech_of: Callable[[Player], Speech]) -> Answer | None:
         """Do it, or raise Refusal and change nothing but the count of wrong passwords."""
         actor = ANYONE
+        board = find_board(tx, self.board_number) if self.board_number else None
         try:
             actor = self.log_in(tx)
             speech = speech_of(actor.player) if actor.player and self.takes_text else None
             return answer_to(tx, self.action, actor, game=self.game, speech=speech, **self.values)
         except Refusal as refusal:
-            self._bring_board(tx, actor, refusal)
+            self._bring_board(tx, actor, board, refusal)
             raise
 
-    def _bring_board(self, tx: Transaction, actor: Actor, refusal: Refusal) -> None:
+    def _bring_board(
+        self, tx: Transaction, actor: Actor, board: Board | None, refusal: Refusal
+    ) -> None:
         """A refusal shows its players the board, so that a reply to it can move."""
-        board = find_board(tx, self.board_number) if self.board_number else None
         if not (board and self.game and self.login and board.game == self.game.name):
             return
         if actor.player:

@@ -4,8 +4,10 @@ import email.policy
 import hashlib
 import mimetypes
 from email.header import Header
+from email.headerregistry import HeaderRegistry
 from email.message import MIMEPart
 from email.utils import formataddr
+from functools import cache, lru_cache
 
 from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing.notices import PICTURE_ID
@@ -15,6 +17,16 @@ _LONGEST_LINE = 998  # RFC 5322 section 2.1.1
 _LONGEST_ENCODED_LINE = 76  # RFC 2047 section 2
 # An address cannot be encoded, so one that is not ASCII is written in UTF-8 (RFC 6532).
 _HEADER_POLICY = email.policy.SMTPUTF8.clone(refold_source="none")
+
+
+class _CachingRegistry(HeaderRegistry):
+    """Every body has the same few headers, and parsing them anew was most of the work."""
+
+    __getitem__ = cache(HeaderRegistry.__getitem__)
+    __call__ = lru_cache(maxsize=64)(HeaderRegistry.__call__)
+
+
+_BODY_POLICY = email.policy.SMTP.clone(header_factory=_CachingRegistry())
 
 
 def compose(mail: Outgoing, settings: Settings, png: bytes | None) -> bytes:
@@ -59,7 +71,7 @@ def _folded(name: str, value: str) -> str:
 
 
 def _body(mail: Outgoing, png: bytes | None) -> MIMEPart:
-    body = MIMEPart(email.policy.SMTP)
+    body = MIMEPart(_BODY_POLICY)
     body.set_content(mail.text, cte=_transfer_encoding(mail.text))
     if mail.html:
         body.make_alternative()
@@ -77,7 +89,7 @@ def _body(mail: Outgoing, png: bytes | None) -> MIMEPart:
 
 
 def _html_part(html: str, png: bytes | None) -> MIMEPart:
-    part = MIMEPart(email.policy.SMTP)
+    part = MIMEPart(_BODY_POLICY)
     part.set_content(html, "html", cte=_transfer_encoding(html))
     if png:
         part.add_related(

@@ -1,24 +1,15 @@
 """Finding a board, and a player's place at it."""
 
-from sqlalchemy import bindparam, func, select
-from sqlalchemy.orm.attributes import set_committed_value
+from sqlalchemy import func, select
 
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Board, Player, Seat, Status
 from turnpost.server.store.columns import LARGEST_ID
 
-_BY_NUMBER = select(Board).where(Board.id == bindparam("number"))
-
 
 def find_board(tx: Transaction, number: int) -> Board | None:
-    if not 0 < number <= LARGEST_ID:
-        return None
-    board = tx.session.scalars(_BY_NUMBER, {"number": number}).unique().one_or_none()
-    for seat in board.seats if board else ():
-        # The session holds a board only weakly, so a seat on its own would load it again.
-        set_committed_value(seat, "board", board)
-    return board
+    return tx.session.get(Board, number) if 0 < number <= LARGEST_ID else None
 
 
 def known_board(tx: Transaction, number: int) -> Board:
