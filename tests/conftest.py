@@ -41,6 +41,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.pluginmanager.register(DistinctSql(config))
+    config.addinivalue_line("markers", "whole_mail: every step is a mail, read and delivered")
 
 
 @pytest.hookimpl(tryfirst=True)  # Before `-m` chooses by the marks.
@@ -184,7 +185,8 @@ def open_server(tmp_path, migrated_folder, request, monkeypatch):
             shutil.copytree(migrated_folder, folder)
         if "relay" in request.fixturenames:
             return running_server(folder, request.getfixturevalue("relay"), **settings)
-        return direct_server(folder, **settings)
+        is_whole_mail = bool(request.node.get_closest_marker("whole_mail"))
+        return direct_server(folder, is_whole_mail=is_whole_mail, **settings)
 
     return open_server
 
@@ -217,4 +219,4 @@ def server(start_server, prepared_server, tmp_path, request):
 @pytest.fixture
 def blobs(server):
     """The mails that started board 1: Blobs, with alice to move against bob."""
-    return server.send("blobs challenge alice bob")
+    return server.set_scene("blobs challenge alice bob")

@@ -2,6 +2,11 @@
 
 `running_server` has every listener and a relay on loopback. `direct_server` hands mail and requests
 for pages to the same code with no socket, for the tests whose subject is not SMTP or HTTP.
+
+A test of a rule calls `act`, and a test of how words are read calls `send` or `reply`. Either gets
+the mail that it caused straight from the outbox. In a whole-mail story the real delivery carries
+it instead, and the scene is set by mail too. Such a story uses the `relay` fixture or the
+`whole_mail` mark.
 """
 
 import asyncio
@@ -13,23 +18,32 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from unittest.mock import patch
 
-from sqlalchemy import event, exists, select
+import pytest
+from sqlalchemy import bindparam, event, exists, select
 
 from tests.loopback import in_a_thread, wait_until
-from tests.mails import ADDRESS, Mail, Mails, address_of, compose, submit
+from tests.mails import ADDRESS, Mail, Mails, QueuedMail, address_of, compose, submit
 from tests.web.pages import DirectSite, Site, call_asgi
 from turnpost.server.club.background import broadcasts, clocks
 from turnpost.server.club.boards import records
 from turnpost.server.club.computer.lanes import Computer
+from turnpost.server.club.consequences import end_step
+from turnpost.server.club.members.speech import SILENCE
+from turnpost.server.club.notifications import post
+from turnpost.server.club.notifications.post import MailBatch
 from turnpost.server.club.opening import open_club
+from turnpost.server.club.transaction import Sender
+from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.commands.command import Command
+from turnpost.server.commands.lines import read_line
 from turnpost.server.config.settings import Settings
 from turnpost.server.intake.arrival import Arrival
 from turnpost.server.intake.reception import receive
 from turnpost.server.outgoing.delivery import Delivery
-from turnpost.server.outgoing.progress import next_mails
+from turnpost.server.outgoing.progress import Outcome, next_mails, record
 from turnpost.server.outgoing.quota import allowance
 from turnpost.server.service.wiring import serving
-from turnpost.server.store import Board, Broadcast, Job, Outgoing
+from turnpost.server.store import Board, Broadcast, Job, Outgoing, Progress
 from turnpost.server.web.executor import Executor
 from turnpost.server.web.long_poll import LongPoll
 from turnpost.server.web.routes import application
@@ -49,8 +63,8 @@ class Clock:
 class Server(ABC):
     """A club in this process, on a clock that tests move."""
 
-    def __init__(self, club, sent):
-        self.club = club
+    def __init__(self, club, sent, *, is_whole_mail):
+        self.club, self.is_whole_mail = club, is_whole_mail
         #: Every mail that has gone out.
         self.sent = sent
         self._read = 0
@@ -73,6 +87,28 @@ class Server(ABC):
         self._read += len(mails)
         return mails
 
+    def act(self, line, *, by="alice"):
+        """Perform the action that this command names, with no mail around it.
+
+        Returns the mail that it causes, or raises its Refusal.
+        """
+        command = read_line(line, is_subject=True)
+        assert isinstance(command, Command), line
+
+        def perform(tx):
+            answer = command.run(tx, lambda _author: SILENCE)
+            own = MailBatch([answer] if answer else [])
+            post.send(tx, MailBatch.together([own, end_step(tx)]), budgets=[])
+
+        self.club.run(perform, Sender(address_of(by)))
+        return self.new_mail()
+
+    def why_not(self, line, *, by="alice"):
+        """The reason for which this action must be refused."""
+        with pytest.raises(Refusal) as refused:
+            self.act(line, by=by)
+        return str(refused.value)
+
     def send_raw(self, raw, *, by="alice", to=ADDRESS):
         code, text = self.submit(raw, by=by, to=to)
         assert code == 250, text
@@ -89,14 +125,14 @@ class Server(ABC):
             f"Re: {mail.subject}",
             f"{text}\n\n{attribution}\n{quoted}" if quote else text,
             by=by or mail.to,
-            to=str(mail.message["Reply-To"] or ADDRESS),
-            headers={"In-Reply-To": mail.message["Message-ID"]},
+            to=str(mail.header("Reply-To") or ADDRESS),
+            headers={"In-Reply-To": mail.header("Message-ID")},
         )
 
     def sign_up(self, *userids):
         """Each at their own address, with the password `secret`."""
         for userid in userids:
-            welcome = self.send(f"signup {userid} secret", by=userid).only
+            welcome = self.set_scene(f"signup {userid} secret", by=userid).only
             assert welcome.subject == f"{self.club.settings.name}: welcome, {userid}"
 
     def move(self, userid, move, board=1, body=""):
@@ -107,10 +143,15 @@ class Server(ABC):
         """Play these moves, each for whoever is to move, and return the mail for the last."""
         now = self.board(board)
         for move in moves.split():
-            mails = self.move(now["turn"], move, board)
+            mover = now["turn"]
+            mails = self.set_scene(f"{now['game']} move {board} {mover} secret {move}", by=mover)
             before, now = now, self.board(board)
             assert len(now["moves"]) > len(before["moves"]), mails
         return mails
+
+    def set_scene(self, line, *, by="alice"):
+        """Run a command that the test is not about."""
+        return self.send(line, by=by) if self.is_whole_mail else self.act(line, by=by)
 
     def board(self, number=1):
         with self.club.reading() as tx:
@@ -147,7 +188,7 @@ class Server(ABC):
 
 class ListeningServer(Server):
     def __init__(self, club, running, relay):
-        super().__init__(club, relay.mails)
+        super().__init__(club, relay.mails, is_whole_mail=True)
         self.running, self.relay, self.port = running, relay, running.smtp_port
 
     def submit(self, raw, *, by="alice", to=ADDRESS):
@@ -173,8 +214,8 @@ class ListeningServer(Server):
 class MailBag:
     """Takes the relay's place. `failures` maps a recipient to what sending to them raises."""
 
-    def __init__(self):
-        self.mails = []
+    def __init__(self, mails):
+        self.mails = mails
         self.failures = {}
 
     async def send(self, mail, raw):
@@ -204,16 +245,31 @@ class InThisThread(ThreadPoolExecutor):
 
 
 _WORK_WAITING = select(exists(Broadcast.id), exists(Job.id), exists(Outgoing.id))
+_MAIL_DUE = (
+    select(Outgoing)
+    .where(Outgoing.progress == Progress.WAITING, Outgoing.next_try_at <= bindparam("now"))
+    .order_by(Outgoing.rank, Outgoing.id)
+)
 
 
 class DirectServer(Server):
     """The workers run when the test asks for its mail, so nothing happens meanwhile."""
 
-    def __init__(self, club, runner, stack):
-        self.bag, self._runner, self._stack = MailBag(), runner, stack
-        super().__init__(club, self.bag.mails)
+    def __init__(self, club, runner, stack, *, is_whole_mail):
+        super().__init__(club, [], is_whole_mail=is_whole_mail)
+        self._runner, self._stack = runner, stack
         self._computer = Computer(club, ThinkingHere(), ThinkingHere())
-        self._delivery = Delivery(club.settings, club.database, club.clock, self.bag)
+        self._bag = MailBag(self.sent)
+        self._delivery = Delivery(club.settings, club.database, club.clock, self._bag)
+        # Only the real delivery keeps to a limit and draws pictures.
+        delivery = club.settings.delivery
+        self._delivers = bool(is_whole_mail or delivery.daily_limit or delivery.pictures)
+
+    @property
+    def bag(self):
+        """The carrier. Once a test has reached for it, all mail goes through the real delivery."""
+        self._delivers = True
+        return self._bag
 
     def take_over(self, stopped):
         """Remember what a stopped server held in memory: its mail and the right passwords."""
@@ -237,8 +293,20 @@ class DirectServer(Server):
         if has_job:
             self._runner.run(self._computer.answer_moves())
             self._runner.run(self._computer.study())
-        if has_broadcast or has_job or has_mail:
+        if not (has_broadcast or has_job or has_mail):
+            return
+        if self._delivers:
             self._runner.run(self._delivery.drain())
+        else:
+            self._empty_outbox()
+
+    def _empty_outbox(self):
+        now = self.club.clock()
+        with self.club.database.writing() as session:
+            rows = session.scalars(_MAIL_DUE, {"now": now}).all()
+            session.expunge_all()
+            record(session, {row.id: Outcome(row.priority) for row in rows}, now)
+        self.sent += [QueuedMail(row, self.club.settings) for row in rows]
 
     def _answer_to(self, *request):
         return self._runner.run(call_asgi(self._web_application, *request))
@@ -288,7 +356,7 @@ def _until_a_tick():
 
 
 @contextmanager
-def direct_server(data_dir, *, clock=None, copy_of=None, **settings):
+def direct_server(data_dir, *, clock=None, copy_of=None, is_whole_mail=False, **settings):
     """`copy_of` is the stopped server whose data has been copied into `data_dir`."""
     settings["delivery"] = {"method": "smtp", "pictures": False} | settings.get("delivery", {})
     with ExitStack() as stack:
@@ -297,7 +365,7 @@ def direct_server(data_dir, *, clock=None, copy_of=None, **settings):
         runner.get_loop().set_default_executor(InThisThread())
         if club.database.engine.name == "sqlite":  # No test without sockets pulls the plug.
             event.listen(club.database.engine, "checkout", _without_syncing)
-        server = DirectServer(club, runner, stack)
+        server = DirectServer(club, runner, stack, is_whole_mail=is_whole_mail)
         if copy_of:
             server.take_over(copy_of)
         else:

@@ -13,6 +13,8 @@ from functools import cached_property, lru_cache
 
 from aiosmtpd.smtp import SMTP
 
+from turnpost.server.outgoing import mime
+
 ADDRESS = "games@example.org"
 
 
@@ -38,6 +40,9 @@ class Mail:
     def message(self):
         return email.message_from_string(self.raw.decode(), policy=_READING)
 
+    def header(self, name):
+        return self.message[name]
+
     @property
     def subject(self):
         return str(self.message["Subject"])
@@ -58,6 +63,32 @@ class Mail:
 
     def __repr__(self):
         return f"<to {self.to}: {self.subject}: {self.words[:300]}>"
+
+
+class QueuedMail(Mail):
+    """A mail as it stood in the outbox. It is turned into MIME only if a test asks for that."""
+
+    def __init__(self, row, settings):
+        self._row, self._settings = row, settings
+
+    @cached_property
+    def raw(self):
+        return mime.compose(self._row, self._settings, png=None)
+
+    def header(self, name):
+        return self._row.headers.get(name)
+
+    @property
+    def to(self):
+        return self._row.recipient
+
+    @property
+    def subject(self):
+        return self._row.subject
+
+    @property
+    def text(self):
+        return self._row.text
 
 
 class Mails(list):

@@ -284,28 +284,29 @@ class Untitled(games.Game):
     start = None
 
 
-@pytest.mark.parametrize(
-    ("kind", "reason"),
-    [
-        ("Nameless", "a name must be one lower-case word"),
-        ("Lonely", "sides must be 2 to 6 names"),
-        ("Uncounted", "it must declare Number('players', ...)"),
-        ("Overbooked", "must lie between 2 and the number of sides"),
-        ("Homeless", "its templates must include board.txt"),
-        ("Untitled", "it must have the member `title`"),
-        ("Walk", "it must be a subclass of turnpost.games.Game"),
-    ],
-)
-def test_a_malformed_game_is_not_loaded_and_the_reason_is_given(
-    install_game, caplog, kind: str, reason: str
-) -> None:
+MALFORMED = {
+    "Nameless": "a name must be one lower-case word",
+    "Lonely": "sides must be 2 to 6 names",
+    "Uncounted": "it must declare Number('players', ...)",
+    "Overbooked": "must lie between 2 and the number of sides",
+    "Homeless": "its templates must include board.txt",
+    "Untitled": "it must have the member `title`",
+    "Walk": "it must be a subclass of turnpost.games.Game",
+}
+
+
+def test_a_malformed_game_is_not_loaded_and_the_reason_is_given(install_game, caplog) -> None:
     others = [game.name for game in games.installed()]
 
-    install_game(f"{__name__}:{kind}", "odd")
+    for kind in MALFORMED:
+        install_game(f"{__name__}:{kind}", kind)
 
     assert [game.name for game in games.installed()] == others
-    assert reason in caplog.text
-    assert [reason in finding.found for finding in check_games(Settings())] == [True]
+    found = {finding.found.split()[0]: finding.found for finding in check_games(Settings())}
+    assert found.keys() == MALFORMED.keys()
+    for kind, reason in MALFORMED.items():
+        assert reason in caplog.text
+        assert reason in found[kind]
 
 
 class Namesake(OpenPot):
