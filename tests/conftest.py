@@ -118,6 +118,12 @@ def relay():
         yield relay
 
 
+@pytest.fixture
+def mail_without_pictures(monkeypatch):
+    """Painting them would take longer than the move that a test is about."""
+    monkeypatch.setenv("TURNPOST_DELIVERY__PICTURES", "false")
+
+
 @pytest.fixture(autouse=True)
 def cheap_hashes(request, monkeypatch):
     if not request.node.get_closest_marker("real_hashes"):

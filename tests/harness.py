@@ -13,13 +13,14 @@ import asyncio
 import threading
 from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AsyncExitStack, ExitStack, closing, contextmanager
+from contextlib import AsyncExitStack, ExitStack, closing, contextmanager, nullcontext
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from math import ceil
 from unittest.mock import patch
 
 import pytest
-from sqlalchemy import bindparam, event, exists, select
+from sqlalchemy import bindparam, event, exists, func, select
 
 from tests.loopback import in_a_thread, wait_until
 from tests.mails import ADDRESS, Mail, Mails, QueuedMail, address_of, compose, submit
@@ -42,14 +43,20 @@ from turnpost.server.intake.reception import receive
 from turnpost.server.outgoing.delivery import Delivery
 from turnpost.server.outgoing.progress import Outcome, next_mails, record
 from turnpost.server.outgoing.quota import allowance
+from turnpost.server.referee import workers
 from turnpost.server.service.wiring import serving
-from turnpost.server.store import Board, Broadcast, Job, Outgoing, Progress
+from turnpost.server.store import Address, Board, Broadcast, Job, Outgoing, Player, Progress
 from turnpost.server.web.executor import Executor
 from turnpost.server.web.long_poll import LongPoll
 from turnpost.server.web.routes import application
 
 #: The figure from the rules of Blobs, in which O completes a win for X.
 FIGURE = "a1 b1 f2 h4 g5 f7 g8"
+_NEXT_DUE = select(
+    exists(Outgoing.id) | exists(Job.id) | exists(Address.bounced_at).where(Address.bounces > 0),
+    select(func.min(Board.due_at)).scalar_subquery(),
+    select(func.min(Player.digest_due)).scalar_subquery(),
+)
 
 
 class Clock:
@@ -174,12 +181,23 @@ class Server(ABC):
 
     def wait(self, *, step=timedelta(hours=6), **span):
         """Let time pass with the server running, and return the mail of that time."""
-        mails, until = Mails(), self.club.clock.now + timedelta(**span)
-        while self.club.clock.now < until:
-            self.club.clock.now = min(self.club.clock.now + step, until)
-            clocks.tick(self.club, longest_gap=step)
+        mails, clock, ticks = Mails(), self.club.clock, 0
+        until = clock.now + timedelta(**span)
+        while clock.now < until:
+            # The clocks need two ticks to get over an outage or a jump.
+            gap = step * (self._steps_until_due(step, until) if ticks >= 2 else 1)
+            clock.now = min(clock.now + gap, until)
+            clocks.tick(self.club, longest_gap=gap)
             mails += self.new_mail()
+            ticks += 1
         return mails
+
+    def _steps_until_due(self, step, until):
+        """Most of a long wait is ticks that have nothing to do, and those are left out."""
+        with self.club.database.engine.connect() as connection:
+            is_busy, *dates = connection.execute(_NEXT_DUE).one()
+        due = min(filter(None, [*dates, until]))
+        return 1 if is_busy else max(1, ceil((due - self.club.clock.now) / step))
 
     def skip(self, **span):
         """Let time pass as in an outage."""
@@ -271,11 +289,11 @@ class DirectServer(Server):
         self._delivers = True
         return self._bag
 
-    def take_over(self, stopped):
-        """Remember what a stopped server held in memory: its mail and the right passwords."""
-        self.sent += stopped.sent
-        self._read = len(self.sent)
-        self.club._verified.update(stopped.club._verified)
+    def remember(self, sent, verified):
+        """Replace what the server holds in memory: its past mail and the right passwords."""
+        self.sent[:], self._read = sent, len(sent)
+        self.club._verified.clear()
+        self.club._verified.update(verified)
 
     def submit(self, raw, *, by="alice", to=ADDRESS):
         answer = receive(self.club, Arrival(raw, address_of(by) if by else "", (to,)))
@@ -360,14 +378,16 @@ def direct_server(data_dir, *, clock=None, copy_of=None, is_whole_mail=False, **
     """`copy_of` is the stopped server whose data has been copied into `data_dir`."""
     settings["delivery"] = {"method": "smtp", "pictures": False} | settings.get("delivery", {})
     with ExitStack() as stack:
-        club = stack.enter_context(_opened_club(data_dir, clock, settings))
+        # The search for plugins is a third of opening a club, and the original has made it.
+        with patch.object(workers, "leave_out_stuck_plugins") if copy_of else nullcontext():
+            club = stack.enter_context(_opened_club(data_dir, clock, settings))
         runner = stack.enter_context(asyncio.Runner())
         runner.get_loop().set_default_executor(InThisThread())
         if club.database.engine.name == "sqlite":  # No test without sockets pulls the plug.
             event.listen(club.database.engine, "checkout", _without_syncing)
         server = DirectServer(club, runner, stack, is_whole_mail=is_whole_mail)
         if copy_of:
-            server.take_over(copy_of)
+            server.remember(copy_of.sent, copy_of.club._verified)
         else:
             clocks.tick(club)  # As a server does when it starts.
         yield server

@@ -51,6 +51,7 @@ def table(server, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.whole_mail
 def test_a_match_through_a_double_and_the_crawford_game(server, table):
     assert "White to play: 6-4" in table.inbox["alice"].text
     assert table.says("alice", "13/8 13/9") == []

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from tests.mails import Mail, bounce, compose
+from tests.scenes import in_one_scene
 from turnpost.server.cli.doctor.sending_checks import check_sending
 
 HOUR = timedelta(hours=1)
@@ -45,7 +46,7 @@ def test_a_forged_or_repeated_bounce_does_not_count(server, blobs):
     assert not is_paused(server)
 
 
-@pytest.mark.parametrize("status", ["5.7.26", "5.4.5", "5.1.8"])
+@in_one_scene("status", ["5.7.26", "5.4.5", "5.1.8"])
 def test_the_clubs_own_fault_pauses_no_one_and_shows_for_a_day(server, status):
     def failures():
         with server.club.reading() as tx:
@@ -104,7 +105,7 @@ def test_a_turn_that_bounced_through_the_clubs_fault_goes_again_three_times(serv
 
 @pytest.mark.parametrize(("status", "ends"), [("5.7.26", "active"), ("5.2.2", "finished")])
 def test_a_warning_that_bounces_counts_only_if_its_mailbox_is_at_fault(server, status, ends):
-    server.send("blobs challenge -forfeittime=2 alice bob")
+    server.act("blobs challenge -forfeittime=2 alice bob")
     server.play("a1 d3")
 
     for _ in range(5 * 8):
@@ -127,7 +128,7 @@ def test_a_bounce_in_prose_that_only_answers_our_mail_is_understood(server, blob
 
 
 def test_bounced_warnings_stall_a_board_for_two_weeks_at_most(server):
-    server.send("blobs challenge -forfeittime=1 alice bob")
+    server.act("blobs challenge -forfeittime=1 alice bob")
     server.play("a1 d3")
 
     for _ in range(2 * 17):

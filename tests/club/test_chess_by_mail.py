@@ -5,6 +5,7 @@ import chess.pgn
 import pytest
 
 from tests.games.playing import after
+from tests.scenes import in_one_scene
 from turnpost import games
 from turnpost.games import drawing
 
@@ -38,6 +39,7 @@ def exported(server):
     return chess.pgn.read_game(io.StringIO(files["chess-1.pgn"].decode()))
 
 
+@pytest.mark.whole_mail
 def test_a_whole_game_by_replies_and_its_export(server):
     mails = server.send("chess challenge alice bob")
     for count, (text, move) in enumerate(GAME):
@@ -103,13 +105,13 @@ def test_the_engine_of_the_settings_plays_hints_and_analyses(start_server, tmp_p
     assert starts.read_text().count("started") > 5
 
 
-@pytest.mark.parametrize("text", ["I play \u2658f3", "\u2658\ufe0f f3, your turn", "Nf3 \u263a"])
+@in_one_scene("text", ["I play \u2658f3", "\u2658\ufe0f f3, your turn", "Nf3 \u263a"])
 def test_a_figurine_in_a_sentence_is_part_of_the_move(server, text):
     server.reply(server.send("chess challenge alice bob").to("alice"), text)
     assert server.board()["moves"] == ["Nf3"]
 
 
-@pytest.mark.parametrize("text", ["Nf3?", "nf3 ??", "Nf3?\nNot sure"])
+@in_one_scene("text", ["Nf3?", "nf3 ??", "Nf3?\nNot sure"])
 def test_a_move_with_a_question_mark_is_asked_about(server, text):
     asked = server.reply(server.send("chess challenge alice bob").to("alice"), text).only
     assert (asked.subject.endswith("play Nf3?"), server.board()["moves"]) == (True, [])

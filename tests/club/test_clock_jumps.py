@@ -36,7 +36,7 @@ def uptime(server):
 @every_length
 @pytest.mark.parametrize("by", [YEAR, -YEAR])
 def test_each_board_keeps_its_deadline_and_its_reminders(server, blobs, ticks, by):
-    server.send("blobs challenge alice anyone")
+    server.act("blobs challenge alice anyone")
     with wrong_clock(server, ticks, by):
         early = server.new_mail()
     before = uptime(server)
@@ -53,7 +53,7 @@ def test_each_board_keeps_its_deadline_and_its_reminders(server, blobs, ticks, b
 @every_length
 @pytest.mark.parametrize("by", [YEAR, -YEAR])
 def test_a_move_made_meanwhile_costs_and_gains_no_time(server, ticks, by):
-    server.send("blobs challenge -totaltime=10 alice bob")
+    server.act("blobs challenge -totaltime=10 alice bob")
     server.play("a1 d3")
     with wrong_clock(server, ticks, by):
         server.play("b1")
@@ -102,16 +102,16 @@ def test_budgets_digests_and_vacations_begun_meanwhile_end_in_time(server, blobs
 def test_a_clock_that_is_behind_for_hours_costs_no_vacation(server, blobs, is_taken_meanwhile):
     server.wait(days=2)
     if not is_taken_meanwhile:
-        server.send("vacation alice secret 30")
+        server.act("vacation alice secret 30")
     with wrong_clock(server, ticks=20, by=-YEAR):
         if is_taken_meanwhile:
-            server.send("vacation alice secret 30")
+            server.act("vacation alice secret 30")
 
     assert server.wait(days=28, step=timedelta(days=1)) == []
 
 
 def test_chat_from_the_wrong_time_is_in_one_digest(server, blobs):
-    server.send("set bob secret mail=daily", by="bob")
+    server.act("set bob secret mail=daily", by="bob")
     with wrong_clock(server, ticks=0):
         server.send("blobs chat 1 alice secret", "Once")
 

@@ -2,17 +2,20 @@ from datetime import timedelta
 
 import pytest
 
-from turnpost.server.outgoing import outbox
+from tests.mails import ADDRESS
+from turnpost.server.outgoing import blame, outbox
 from turnpost.server.outgoing.blame import Blame
 from turnpost.server.outgoing.carriers import Undelivered
 
 DAILY = timedelta(days=1)
 HOURLY = timedelta(hours=1)
 
+pytestmark = pytest.mark.usefixtures("mail_without_pictures")
+
 
 def start(server, options=""):
     """Board 1, with both first moves made, and alice to move."""
-    server.send(f"blobs challenge {options} alice bob")
+    server.act(f"blobs challenge {options} alice bob")
     server.play("a1 d3")
 
 
@@ -20,6 +23,13 @@ def status(server):
     return server.board()["status"]
 
 
+def refuse_alice(server, answer):
+    """As the relay's answer to her address would."""
+    whose = blame.for_recipient(answer, "alice@example.com", ADDRESS)
+    server.bag.failures = {"alice@example.com": Undelivered(whose, answer)}
+
+
+@pytest.mark.whole_mail
 def test_a_slow_player_is_reminded_warned_and_then_forfeits(server):
     start(server)
 
@@ -96,7 +106,7 @@ def test_a_warning_that_is_refused_for_good_counts_and_ignores_set_mail(server, 
     assert status(server) == "finished"
 
 
-def test_the_clocks_survive_a_restart(open_server, relay):
+def test_the_clocks_survive_a_restart(open_server):
     with open_server() as first:
         first.sign_up("alice", "bob")
         start(first, "-forfeittime=2")
@@ -109,7 +119,7 @@ def test_the_clocks_survive_a_restart(open_server, relay):
 
 @pytest.mark.parametrize("options", ["", "-forfeittime=0"])
 def test_a_board_on_which_not_both_have_moved_is_cancelled_after_two_weeks(server, options):
-    server.send(f"blobs challenge {options} alice bob")
+    server.act(f"blobs challenge {options} alice bob")
     server.play("a1")
 
     assert "the board is cancelled" in server.wait(days=13)[-1].words
@@ -121,7 +131,7 @@ def test_a_board_on_which_not_both_have_moved_is_cancelled_after_two_weeks(serve
 def test_a_vacation_stops_the_clocks_and_opponents_see_it(server):
     start(server, "-forfeittime=3")
     server.wait(days=1)
-    server.send("vacation alice secret 10")
+    server.act("vacation alice secret 10")
 
     shown = server.send("blobs show 1", by="bob").only.text
     assert "alice, on vacation until 12 Mar 2030" in shown
@@ -133,7 +143,7 @@ def test_a_vacation_stops_the_clocks_and_opponents_see_it(server):
 
 def test_a_vacation_can_end_early_and_a_year_has_45_days(server):
     start(server, "-forfeittime=3")
-    server.send("vacation alice secret 40")
+    server.act("vacation alice secret 40")
     server.wait(days=10, step=timedelta(days=1))
 
     assert "35 days of vacation left" in server.send("vacation alice secret 0").only.words
@@ -186,7 +196,7 @@ def test_a_warning_tries_a_paused_address_again(server):
     start(server, "-forfeittime=2")
     server.bag.failures["alice@example.com"] = Undelivered(Blame.RECIPIENT, "550 5.2.2 Full")
     for _ in range(3):
-        server.send("blobs challenge -forfeittime=0 bob alice", by="bob")
+        server.act("blobs challenge -forfeittime=0 bob alice", by="bob")
     server.bag.failures.clear()
     assert server.send("blobs challenge bob alice", by="bob").only.to == "bob@example.com"
 
@@ -219,9 +229,9 @@ def test_a_warning_that_the_admin_drops_does_not_count(server):
         ("556 5.1.10 Recipient address has null MX", "finished"),
     ],
 )
-def test_only_a_refusal_about_the_mailbox_stands_for_a_warning(server, relay, answer, result):
+def test_only_a_refusal_about_the_mailbox_stands_for_a_warning(server, answer, result):
     start(server, "-forfeittime=2")
-    relay.answers["alice@example.com"] = answer
+    refuse_alice(server, answer)
 
     server.wait(days=3)
 
@@ -229,9 +239,9 @@ def test_only_a_refusal_about_the_mailbox_stands_for_a_warning(server, relay, an
 
 
 @pytest.mark.parametrize("answer", ["550 No", "554 5.7.1 Account suspended"])
-def test_a_doubtful_refusal_is_the_mailboxs_once_other_mail_goes(server, relay, answer):
+def test_a_doubtful_refusal_is_the_mailboxs_once_other_mail_goes(server, answer):
     start(server, "-forfeittime=2")
-    relay.answers["alice@example.com"] = answer
+    refuse_alice(server, answer)
     server.wait(days=3)
     assert status(server) == "active"
 

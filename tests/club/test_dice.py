@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.rolling import SEED
+from tests.scenes import in_one_scene
 from tests.web.pages import Site, play_link
 from turnpost.games.dice import sha256
 
@@ -94,7 +95,7 @@ def test_no_move_can_be_queued_for_after_a_roll(server, start, plan):
 def test_a_queued_move_does_not_outlive_a_roll(server, start):
     start("-points=5", rolls="31 64 52 64 52")
     server.play("8/5,6/5 double take 24/14")
-    server.send("backgammon queue 1 bob secret take", by="bob")
+    server.act("backgammon queue 1 bob secret take", by="bob")
 
     assert "since dice have been rolled" in server.play("roll 13/8,13/11").to("bob").words
     assert server.board()["turn"] == "bob"
@@ -102,7 +103,7 @@ def test_a_queued_move_does_not_outlive_a_roll(server, start):
 
 def test_a_queued_roll_is_made_when_the_turn_comes(server, start):
     start("-points=3")
-    server.send("backgammon queue 1 bob secret roll", by="bob")
+    server.act("backgammon queue 1 bob secret roll", by="bob")
     server.play("8/5,6/5")
     assert server.board()["moves"][-2:] == ["roll", "roll:64"]
 
@@ -137,8 +138,8 @@ def test_a_game_with_dice_has_no_swap(server):
 
 
 def test_a_tournaments_board_begins_with_its_roll(server):
-    server.send("backgammon tournament create cup alice secret -single")
-    server.send("backgammon tournament join cup bob secret", by="bob")
+    server.act("backgammon tournament create cup alice secret -single")
+    server.act("backgammon tournament join cup bob secret", by="bob")
     mails = server.send("backgammon tournament start cup alice secret")
 
     assert len(server.board()["moves"]) == 1
@@ -155,7 +156,7 @@ def test_choosing_to_roll_sends_the_opponent_no_mail(server, start):
     assert "6-4" in server.play("24/14").to("alice").words
 
 
-@pytest.mark.parametrize("text", ["8/5\n6/5", "8 to 5,\n6 to 5.\nYour go", "8/5. 6/5"])
+@in_one_scene("text", ["8/5\n6/5", "8 to 5,\n6 to 5.\nYour go", "8/5. 6/5"])
 def test_a_turn_may_have_a_line_for_each_step(server, start, text):
     server.reply(start().to("alice"), text)
     assert server.board()["moves"][1] == "8/5,6/5"
@@ -171,7 +172,7 @@ def test_the_cube_and_the_next_game_are_told_in_the_games_words(server, start):
     assert re.search(r"alice dropped\. \* \w+ opens the next game\. \* \w+ rolled \d-\d", told)
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     "text",
     ["I concede this one", "I give up", "I resign this game", "I resign. What a match so far"],
 )
@@ -186,7 +187,7 @@ def test_words_that_may_give_up_one_game_do_not_end_a_match_unasked(server, star
     assert server.board()["winner"] == "bob"
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     ("points", "text"), [(5, "Resign."), (5, "I concede the match"), (1, "I resign this game")]
 )
 def test_a_resignation_that_can_only_mean_the_whole_board_is_not_asked_about(

@@ -7,7 +7,7 @@ import pytest
 
 from tests.harness import FIGURE
 from tests.mails import compose
-from tests.web.pages import Site, play_link
+from tests.web.pages import play_link
 from turnpost.server.club import admin
 from turnpost.server.club.boards import importing, log, records, seats
 from turnpost.server.club.boards.events import KINDS
@@ -46,7 +46,7 @@ def test_the_stored_format_of_the_events():
 
 
 def test_the_log_names_who_acted_and_reads_back_with_its_types(server):
-    server.send("blobs challenge -swap alice bob")
+    server.act("blobs challenge -swap alice bob")
     server.play("a1")
     server.move("bob", "swap", body="Mine")
     server.refusal("blobs move 1 alice secret z9", "Not kept")
@@ -64,9 +64,9 @@ def test_the_log_names_who_acted_and_reads_back_with_its_types(server):
     assert (offered.offer is Offer.UNDO, undone.moves) == (True, ("d3",))
 
 
-def test_after_a_swap_the_first_move_is_still_its_makers(relay, server):
-    site = Site(server.running.web_port)
-    server.send("blobs challenge -swap alice bob")
+def test_after_a_swap_the_first_move_is_still_its_makers(server):
+    site = server.site()
+    server.act("blobs challenge -swap alice bob")
     server.play("a1")
     server.move("bob", "swap")
     server.play(FIGURE[3:])
@@ -86,8 +86,8 @@ def test_after_a_swap_the_first_move_is_still_its_makers(relay, server):
         assert (before["players"], before["turn"]) == (["alice", "bob"], "alice")
 
 
-def test_a_page_tells_of_an_undo_and_of_the_move_that_stands(relay, server, blobs):
-    site, link = Site(server.running.web_port), play_link(blobs.to("alice"))
+def test_a_page_tells_of_an_undo_and_of_the_move_that_stands(server, blobs):
+    site, link = server.site(), play_link(blobs.to("alice"))
     server.play("a1 d3")
     server.club.run(lambda tx: admin.undo(tx, seats.known_board(tx, 1)))
     assert site.get(link).words(".news").endswith("Taken back: d3")
@@ -102,7 +102,7 @@ def test_a_page_tells_of_an_undo_and_of_the_move_that_stands(relay, server, blob
 
 def test_with_extra_turns_each_move_is_told_once_and_as_its_makers(install_game, server):
     install_game("tests.laps:Laps")
-    server.send("laps challenge alice computer")
+    server.act("laps challenge alice computer")
     server.play("s1")
 
     mail = server.move("alice", "s2", body="Your go").only
@@ -122,8 +122,8 @@ def test_a_computer_that_opens_with_two_moves_still_says_who_asked(install_game,
 
 
 def test_what_waited_for_the_computer_is_told_if_the_board_changes_first(server):
-    server.send("blobs challenge alice computer-easy")
-    server.send("blobs watch 1 bob secret", by="bob")
+    server.act("blobs challenge alice computer-easy")
+    server.act("blobs watch 1 bob secret", by="bob")
     server.submit(compose("blobs move 1 alice secret a1"))
 
     mails = server.move("alice", "resign")
@@ -134,9 +134,9 @@ def test_what_waited_for_the_computer_is_told_if_the_board_changes_first(server)
 
 @pytest.mark.parametrize("subject", ["blobs resign 1 alice secret", "multiple"])
 def test_a_result_is_mailed_before_what_it_causes_in_its_tournament(server, subject):
-    server.send("blobs tournament create cup alice secret")
-    server.send("blobs tournament join cup bob secret", by="bob")
-    server.send("blobs tournament start cup alice secret")
+    server.act("blobs tournament create cup alice secret")
+    server.act("blobs tournament join cup bob secret", by="bob")
+    server.act("blobs tournament start cup alice secret")
 
     first = server.send(subject, "blobs resign 1 alice secret" * (subject == "multiple"))
     last = server.move("bob", "resign", board=2)
@@ -164,7 +164,7 @@ def test_the_poster_of_an_open_challenge_has_no_opponent(server, pair):
 def test_a_digest_tells_each_reader_what_they_may_see_of_the_day(server, blobs):
     for who in ("alice", "bob"):
         server.send(f"set {who} secret mail=daily", by=who)
-    server.send("blobs queue 1 bob secret if b1 then a1", by="bob")
+    server.act("blobs queue 1 bob secret if b1 then a1", by="bob")
     server.move("alice", "a1", body="Hello")
     server.send("blobs chat 1 bob secret", "Hi", by="bob")
 
@@ -195,7 +195,7 @@ def test_signing_off_erases_the_players_chat_from_the_log(server, blobs):
 
 def test_a_digest_tells_of_a_board_that_no_longer_waits_for_its_reader(server):
     server.send("multiple", "set bob secret mail=daily\ngobblet challenge alice bob", by="bob")
-    server.send("gobblet queue 1 bob secret L9", by="bob")
+    server.act("gobblet queue 1 bob secret L9", by="bob")
     server.play("L1")
 
     assert (
@@ -204,9 +204,9 @@ def test_a_digest_tells_of_a_board_that_no_longer_waits_for_its_reader(server):
 
 
 def test_the_owner_of_a_queued_move_is_told_when_a_swap_drops_it(server):
-    server.send("gobblet challenge -swap alice bob")
+    server.act("gobblet challenge -swap alice bob")
     server.play("L1")
-    server.send("gobblet queue 1 alice secret L9")
+    server.act("gobblet queue 1 alice secret L9")
 
     mails = server.move("bob", "swap")
 

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.scenes import in_one_scene
+
 FRIEND = "carol@example.net"
 
 
@@ -56,7 +58,7 @@ def invitation(server):
     return mails.to(FRIEND)
 
 
-@pytest.mark.parametrize("text", ["carol secret", "Hi,\nCarol secret.", "signup carol secret"])
+@in_one_scene("text", ["carol secret", "Hi,\nCarol secret.", "signup carol secret"])
 def test_a_reply_to_an_invitation_signs_up_and_starts_the_board(server, invitation, text):
     assert "alice: Buy cheap watches" in invitation.text
 
@@ -68,7 +70,7 @@ def test_a_reply_to_an_invitation_signs_up_and_starts_the_board(server, invitati
     assert "is used" in server.reply(invitation, "carol2 secret").only.words
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     "text", ["No thanks", "Looks interesting!", "alice secret", "carol x", "What is this about?"]
 )
 def test_a_failed_answer_to_an_invitation_can_be_tried_again(server, invitation, text):

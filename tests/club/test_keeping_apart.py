@@ -5,7 +5,8 @@ from datetime import timedelta
 import pytest
 
 from tests.mails import bounce
-from tests.web.pages import Site, play_link
+from tests.scenes import in_one_scene
+from tests.web.pages import play_link
 from turnpost.server.club import admin
 
 
@@ -17,7 +18,7 @@ def to_alice(mails):
     return [mail for mail in mails if mail.to == "alice@example.com"]
 
 
-def test_a_muted_players_message_and_chat_look_sent_and_reach_no_one(server, relay, blobs):
+def test_a_muted_players_message_and_chat_look_sent_and_reach_no_one(server, blobs):
     lines = ("message bob secret alice", "blobs chat 1 bob secret")
     before = [server.send(line, "Hello", by="bob").to("bob").text for line in lines]
     mute(server)
@@ -26,7 +27,7 @@ def test_a_muted_players_message_and_chat_look_sent_and_reach_no_one(server, rel
     server.play("a1")
     turn = server.move("bob", "d3", body="Loser again").to("alice")
 
-    page = Site(server.running.web_port).get(play_link(turn)).text
+    page = server.site().get(play_link(turn)).text
     shown = server.send("blobs showas alice secret").only.text
     assert "Hello" in page and "Loser" not in turn.text + page + shown
     server.send("unmute alice secret bob")
@@ -37,7 +38,7 @@ def test_a_muted_players_message_and_chat_look_sent_and_reach_no_one(server, rel
 @pytest.mark.parametrize("mail", ["each", "daily"])
 def test_a_muted_players_challenge_looks_ordinary_and_lapses_unseen(server, by, mail):
     mute(server)
-    server.send(f"set alice secret mail={mail}")
+    server.act(f"set alice secret mail={mail}")
 
     mails = server.send("blobs challenge bob alice", by=by) + server.move("bob", "a1")
     assert "no active boards" in server.send("all games alice").only.words
@@ -48,7 +49,7 @@ def test_a_muted_players_challenge_looks_ordinary_and_lapses_unseen(server, by, 
 
 
 def test_a_mute_hides_an_earlier_challenge_until_it_is_undone(server):
-    server.send("blobs challenge alice bob", by="bob")
+    server.act("blobs challenge alice bob", by="bob")
     mute(server)
     assert server.wait(days=13, step=timedelta(days=1)) == []
 
@@ -62,7 +63,7 @@ def test_a_muting_player_can_still_challenge_and_play(server):
     mute(server)
 
     assert len(server.send("blobs challenge alice bob")) == 2
-    server.send("blobs challenge alice bob", by="bob")
+    server.act("blobs challenge alice bob", by="bob")
     server.move("alice", "a1", board=2)
     assert server.move("bob", "d3", board=2).to("alice")
 
@@ -70,14 +71,14 @@ def test_a_muting_player_can_still_challenge_and_play(server):
 def test_a_mute_covers_broadcasts_invitations_and_open_challenges(server):
     mute(server)
     server.club.run(lambda tx: setattr(admin.member(tx, "bob"), "may_broadcast", True))
-    server.send("blobs challenge alice anyone")
+    server.act("blobs challenge alice anyone")
 
     for line in ("broadcast bob secret", "blobs invite bob secret alice@example.com"):
         assert to_alice(server.send(line, "Loser", by="bob")) == []
     assert "not an open challenge" in server.refusal("blobs join 1 bob secret", by="bob").words
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     ("line", "cause"),
     [
         ("mute alice secret alice", "only another person"),
@@ -93,9 +94,7 @@ def test_refusals(server, blobs, line, cause):
     assert cause in server.refusal(line).words
 
 
-@pytest.mark.parametrize(
-    "text", ["decline", "Decline.", "Hi Alice,\nI decline, thanks", "I must decline"]
-)
+@in_one_scene("text", ["decline", "Decline.", "Hi Alice,\nI decline, thanks", "I must decline"])
 def test_decline_cancels_a_challenge_even_after_the_challengers_move(server, blobs, text):
     assert "reply decline" in blobs.to("bob").words and "decline" not in blobs.to("alice").words
     server.play("a1")
@@ -105,7 +104,7 @@ def test_decline_cancels_a_challenge_even_after_the_challengers_move(server, blo
     assert "cancelled: bob declined it" in mails.to("alice").words
 
 
-@pytest.mark.parametrize("text", ["Decline?", "I never decline a challenge", "Prices decline."])
+@in_one_scene("text", ["Decline?", "I never decline a challenge", "Prices decline."])
 def test_talk_of_declining_cancels_nothing(server, blobs, text):
     server.reply(blobs.to("bob"), text)
 
@@ -122,7 +121,7 @@ def test_after_a_move_decline_only_answers_an_offer(server, blobs):
 
 
 def test_unqueue_drops_the_queued_moves(server, blobs):
-    server.send("blobs queue 1 bob secret if a1 then d3", by="bob")
+    server.act("blobs queue 1 bob secret if a1 then d3", by="bob")
 
     assert "are dropped" in server.send("blobs unqueue 1 bob secret", by="bob").only.words
     server.play("a1")
@@ -130,7 +129,7 @@ def test_unqueue_drops_the_queued_moves(server, blobs):
 
 
 def test_all_games_is_one_table_of_every_game(server, blobs):
-    server.send("gobblet challenge bob alice")
+    server.act("gobblet challenge bob alice")
 
     text = server.send("all games alice").only.text
 
@@ -147,7 +146,7 @@ def test_subscribe_and_unsubscribe_are_pbmservs_words_for_watching(server, blobs
     assert len(server.play("d3")) == 2
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     "link",
     [
         "https://a.example/x",

@@ -15,6 +15,7 @@ def fixed_dice(monkeypatch):
     monkeypatch.setattr(dice, "new_seed", lambda imported_rolls=0: SEED)
 
 
+@pytest.mark.whole_mail
 def test_four_play_until_one_has_resigned_one_is_late_and_one_has_no_dice(server):
     server.sign_up("carol", "dave")
     latest = {}
@@ -62,6 +63,7 @@ def test_four_play_until_one_has_resigned_one_is_late_and_one_has_no_dice(server
         assert SEED in mail.words
 
 
+@pytest.mark.whole_mail
 def test_a_newcomer_who_copies_the_examples_finishes_a_game_against_two_computers(server):
     random.seed(0)
     mails = server.send("liarsdice challenge -dice=2 computer alice computer-easy")

@@ -3,12 +3,12 @@ import pytest
 
 @pytest.fixture(autouse=True)
 def under_way(server):
-    server.send("blobs challenge alice bob")
+    server.act("blobs challenge alice bob")
     server.play("a1 d3")
 
 
 def refused(server, who, word, board=1):
-    return server.refusal(f"blobs move {board} {who} secret {word}", by=who).words
+    return server.why_not(f"blobs move {board} {who} secret {word}", by=who)
 
 
 def test_an_accepted_draw_ends_the_game(server):
@@ -54,9 +54,9 @@ def test_an_undo_takes_back_the_askers_move_and_the_answer_to_it(server, asker, 
 
 
 def test_an_undo_clears_queued_moves(server):
-    server.send("gobblet challenge alice bob")
+    server.act("gobblet challenge alice bob")
     server.play("L5 L1", board=2)
-    server.send("gobblet queue 2 bob secret S9", by="bob")
+    server.act("gobblet queue 2 bob secret S9", by="bob")
     server.move("alice", "undo", board=2)
     server.move("bob", "accept", board=2)
 
@@ -66,13 +66,13 @@ def test_an_undo_clears_queued_moves(server):
 
 
 def test_with_no_move_there_is_no_undo(server):
-    server.send("blobs challenge alice bob")
+    server.act("blobs challenge alice bob")
 
     assert "no move to take back" in refused(server, "alice", "undo", board=2)
 
 
 def test_a_swap_takes_over_the_first_players_side_once(server):
-    server.send("blobs challenge -swap alice bob")
+    server.act("blobs challenge -swap alice bob")
     server.reply(server.play("a1", board=2).to("bob"), "swap")
 
     board = server.board(2)

@@ -29,7 +29,7 @@ def test_each_sees_only_their_own_roll_until_the_end(table):
 @pytest.mark.slow
 def test_the_server_moves_for_one_who_has_left_and_places_them_last(table):
     server = table("OpenPot")
-    server.send("pot challenge alice bob carol")
+    server.act("pot challenge alice bob carol")
     server.play("high low low high low low")
     left = server.move("alice", "resign")
     assert "The server played low for alice (North), who has left." in left.to("bob").words
@@ -57,7 +57,7 @@ def test_a_legal_move_wins_over_a_word_unless_an_offer_stands(table):
 @pytest.mark.parametrize("name", ["Pot", "OpenPot"])
 def test_the_computer_plays_and_analyses_with_no_help_from_the_game(table, name):
     server = table(name)
-    server.send("pot challenge computer alice computer-easy")
+    server.act("pot challenge computer alice computer-easy")
     server.play("low low low")
     assert server.board()["status"] == "finished"
 

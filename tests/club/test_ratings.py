@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tests.harness import FIGURE
+from tests.scenes import in_one_scene
 from turnpost.server.club.competition.glicko import Strength, after
 
 
@@ -43,7 +44,7 @@ def test_a_finished_board_shows_in_ratings_standings_and_history(server, blobs):
 
 def test_each_gobblet_size_has_its_own_ratings(server):
     for board, (size, loser) in enumerate([(3, "alice"), (4, "bob")], start=1):
-        server.send(f"gobblet challenge -size={size} alice bob")
+        server.act(f"gobblet challenge -size={size} alice bob")
         server.play("L1 L2", board)
         server.move(loser, "resign", board)
 
@@ -53,7 +54,7 @@ def test_each_gobblet_size_has_its_own_ratings(server):
     assert "== Gobblet 4x4 ==" in mail.text
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     ("words", "moves"),
     [
         ("-unrated alice bob", "a1 d3"),
@@ -64,7 +65,7 @@ def test_each_gobblet_size_has_its_own_ratings(server):
 )
 def test_these_boards_are_not_rated(server, words, moves):
     server.send("signup twin secret")
-    server.send(f"blobs challenge {words}")
+    server.act(f"blobs challenge {words}")
     for move in moves.split():
         server.send(f"blobs move 1 {server.board()['turn']} secret {move}")
 

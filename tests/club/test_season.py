@@ -2,17 +2,21 @@
 
 import random
 import re
+import shutil
 from collections import Counter
 from datetime import timedelta
 from itertools import combinations
 
 import pytest
+from sqlalchemy import select
 
 from tests.harness import direct_server
-from tests.web.pages import Site
+from tests.scenes import in_one_scene
+from turnpost.server.club.boards import records
 from turnpost.server.club.competition.cross_table import cross_table
 from turnpost.server.club.competition.schedule import rounds
 from turnpost.server.club.competition.tournaments import find_tournament
+from turnpost.server.store import Board
 
 pytestmark = pytest.mark.slow
 
@@ -21,13 +25,15 @@ FOUR = EIGHT[:4]
 
 
 def open_cup(server, players, options=""):
-    server.send(f"blobs tournament create cup alice secret {options}")
+    server.act(f"blobs tournament create cup alice secret {options}")
     for who in players:
-        server.send(f"blobs tournament join cup {who} secret", by=who)
+        server.act(f"blobs tournament join cup {who} secret", by=who)
 
 
 def running(server):
-    return [board for board, *_ in server.boards() if board["status"] == "active"]
+    with server.club.reading() as tx:
+        active = select(Board).filter_by(status="active").order_by(Board.id)
+        return [records.summary(board) for board in tx.session.scalars(active).unique()]
 
 
 def table(server):
@@ -44,7 +50,7 @@ def four(server):
 
     def start(options=""):
         open_cup(server, FOUR[1:], options)
-        return server.send("blobs tournament start cup alice secret")
+        return server.act("blobs tournament start cup alice secret")
 
     return start
 
@@ -62,7 +68,7 @@ def play_a_season(server, options, order):
     """frank never moves, grace is removed, heidi leaves, erin signs off, and bob goes away."""
     server.sign_up(*EIGHT)
     open_cup(server, order, options)
-    server.send("blobs tournament start cup alice secret")
+    server.act("blobs tournament start cup alice secret")
     incidents = {
         2: ("blobs tournament remove cup alice secret grace", "alice"),
         4: ("vacation bob secret 20", "bob"),
@@ -80,21 +86,24 @@ def play_a_season(server, options, order):
             continue
         chance, (first, second) = random.Random(" ".join(board["players"])), board["players"]
         if chance.random() < 0.3:
-            server.move(first, "propose", board["board"])
-            server.move(second, "accept", board["board"])
+            words = [(first, "propose"), (second, "accept")]
         else:
-            server.move(chance.choice(board["players"]), "resign", board["board"])
+            words = [(chance.choice(board["players"]), "resign")]
+        for who, word in words:
+            server.act(f"blobs move {board['board']} {who} secret {word}", by=who)
         played += 1
         if played in incidents:
             line, who = incidents[played]
-            assert "Refused" not in server.send(line, by=who)[0].text
+            server.act(line, by=who)
 
 
 @pytest.mark.parametrize("options", ["", "-single", "-together", "-single -together"])
-def test_a_season_of_eight_accounts_for_each_pair_in_any_order_of_entry(tmp_path, options):
+def test_a_season_of_eight_accounts_for_each_pair_in_any_order_of_entry(
+    tmp_path, migrated_folder, options
+):
     tables, games = [], 1 if "-single" in options else 2
     for seed in (1, 2):
-        with direct_server(tmp_path / str(seed)) as server:
+        with direct_server(shutil.copytree(migrated_folder, tmp_path / str(seed))) as server:
             play_a_season(server, options, random.Random(seed).sample(EIGHT[1:], 7))
             tables.append(table(server))
             with server.club.reading() as tx:
@@ -134,7 +143,7 @@ def test_each_round_ends_with_the_table_and_its_link(server, four):
     assert len(tables) == 4 and "https://example.org/tournaments/cup" in tables[0].text
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     ("line", "who", "is_rated"),
     [
         ("blobs tournament leave cup dave secret", "dave", True),
@@ -156,7 +165,7 @@ def test_all_remaining_games_go_to_the_opponents(server, four, line, who, is_rat
 
 def test_two_boards_with_no_move_withdraw_an_entrant_but_a_vacation_does_not(server, four):
     four("-single -together")
-    server.send("vacation carol secret 30", by="carol")
+    server.act("vacation carol secret 30", by="carol")
     for board in running(server):
         for move in ("a1", "d3"):
             if server.board(board["board"])["turn"] in ("alice", "bob"):
@@ -169,7 +178,7 @@ def test_two_boards_with_no_move_withdraw_an_entrant_but_a_vacation_does_not(ser
     assert not any("dave" in board["players"] for board in running(server))
 
 
-def test_a_cancelled_tournament_ends_its_boards_and_shows_no_table(server, relay, four):
+def test_a_cancelled_tournament_ends_its_boards_and_shows_no_table(server, four):
     four()
 
     mails = server.send("blobs tournament cancel cup alice secret")
@@ -177,7 +186,7 @@ def test_a_cancelled_tournament_ends_its_boards_and_shows_no_table(server, relay
     assert running(server) == []
     assert sum(mail.subject == "Turnpost: tournament cup is cancelled" for mail in mails) == 4
     assert "|" not in server.send("blobs tournament show cup").only.text
-    page = Site(server.running.web_port).get("/tournaments/cup")
+    page = server.site().get("/tournaments/cup")
     assert "It is cancelled" in page.words() and "<table" not in page.text
 
 
@@ -188,7 +197,12 @@ def test_one_who_is_removed_before_the_start_cannot_come_back(server):
     assert "were removed" in server.refusal("blobs tournament join cup bob secret", by="bob").words
 
 
-@pytest.mark.parametrize(
+@pytest.fixture
+def cup(four):
+    four()
+
+
+@in_one_scene(
     ("line", "cause"),
     [
         ("remove cup bob secret alice", "Only its creator"),
@@ -199,7 +213,5 @@ def test_one_who_is_removed_before_the_start_cannot_come_back(server):
         ("create plate alice secret -singel", "-single"),
     ],
 )
-def test_refusals(server, four, line, cause):
-    four()
-
+def test_refusals(server, cup, line, cause):
     assert cause in server.refusal(f"blobs tournament {line}").words

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.web.pages import Site
+from tests.scenes import in_one_scene
 from turnpost.server.club.competition import glicko
 from turnpost.server.club.competition.glicko import Strength
 
@@ -19,11 +19,11 @@ def server(server, load_dice):
 @pytest.fixture
 def table(server):
     """Board 1, on which each of three has bid."""
-    server.send("liarsdice challenge alice bob carol")
+    server.act("liarsdice challenge alice bob carol")
     return server.play("1x2 1x3 1x4")
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     ("line", "cause"),
     [
         ("blobs challenge alice bob carol", "Blobs is for 2 players. This line has more"),
@@ -61,7 +61,7 @@ def test_an_open_table_starts_when_its_last_seat_is_taken(server):
 
 
 def test_only_its_poster_withdraws_an_open_table(server):
-    server.send("liarsdice challenge bob alice anyone")
+    server.act("liarsdice challenge bob alice anyone")
     server.move("alice", "resign")
     assert server.board()["reason"] == "alice withdrew it"
 
@@ -88,7 +88,7 @@ def test_one_who_is_out_gets_only_chat_and_the_result(server, table):
 
 
 def test_ratings_count_each_pair_by_place_but_not_one_who_never_moved(server):
-    server.send("liarsdice challenge alice bob carol dave")
+    server.act("liarsdice challenge alice bob carol dave")
     server.play("1x2 1x3 1x4")
     server.send("liarsdice decline 1 dave secret", by="dave")
     server.move("alice", "resign")
@@ -102,7 +102,7 @@ def test_ratings_count_each_pair_by_place_but_not_one_who_never_moved(server):
 
 
 def test_a_draw_needs_all_who_remain(server):
-    server.send("liarsdice challenge alice bob carol dave")
+    server.act("liarsdice challenge alice bob carol dave")
     server.move("dave", "resign")
     server.play("1x2 1x3 1x4")
     offered = server.move("alice", "propose")
@@ -142,7 +142,7 @@ def test_the_round_is_rolled_again_when_one_signs_off(server, table):
 
 
 def test_computers_play_on_alone_and_the_player_gets_two_mails(server):
-    server.send("liarsdice challenge -dice=2 alice computer computer-easy computer-easy")
+    server.act("liarsdice challenge -dice=2 alice computer computer-easy computer-easy")
     assert "takes no draw" in server.refusal("liarsdice move 1 alice secret propose").words
 
     out, end = server.move("alice", "resign")
@@ -159,8 +159,8 @@ def test_a_rematch_moves_each_up_one_seat(server, table):
     assert "| bob | carol, alice |" in server.send("liarsdice games").only.words
 
 
-def test_a_table_is_set_and_joined_on_the_web(relay, server):
-    site = Site(server.running.web_port)
+def test_a_table_is_set_and_joined_on_the_web(server):
+    site = server.site()
     alice, carol = site.signed_in("alice"), site.signed_in("carol")
     form = {"opponent": "", "userid": "bob", "first": "me"}
     refused = alice.submit("/challenge?game=liarsdice", others="anyone " * 5, **form)
@@ -173,7 +173,7 @@ def test_a_table_is_set_and_joined_on_the_web(relay, server):
     assert server.board()["players"] == ["alice", "bob", "carol", "computer"]
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     "talk", ["I have two fives", "I've two fives myself", "There aren't three sixes", "You had 2x5"]
 )
 def test_table_talk_under_a_bid_is_chat(server, table, talk):
@@ -197,16 +197,16 @@ def test_a_quote_with_no_marks_does_not_pass_ones_dice_on(server, load_dice, ope
 
 def test_one_who_is_out_can_watch(server, table):
     server.move("bob", "resign")
-    server.send("liarsdice watch 1 bob secret", by="bob")
+    server.act("liarsdice watch 1 bob secret", by="bob")
     assert "alice (Red) played 1x2" in server.play("1x2").to("bob").words
 
 
-def test_the_page_tells_an_undo_with_no_word_of_hidden_rolls(relay, server):
-    server.send("liarsdice challenge alice bob")
+def test_the_page_tells_an_undo_with_no_word_of_hidden_rolls(server):
+    server.act("liarsdice challenge alice bob")
     server.play("2x3")
     server.move("alice", "undo")
     server.move("bob", "accept")
-    page = Site(server.running.web_port).signed_in("alice").get("/boards/1")
+    page = server.site().signed_in("alice").get("/boards/1")
     assert re.fullmatch(r"bob accepted the undo\. Taken back: 2x3", page.words(".news"))
 
 
@@ -224,8 +224,8 @@ def test_a_question_says_that_a_move_will_take_the_held_text_along(server, table
 @pytest.mark.parametrize("space", [" ", "\n"])
 def test_a_pasted_view_is_kept_out_of_all_talk(server, load_dice, way, space):
     load_dice("13356")
-    server.send("liarsdice challenge alice bob carol")
-    server.send("blobs challenge alice bob")
+    server.act("liarsdice challenge alice bob carol")
+    server.act("blobs challenge alice bob")
 
     mails = server.send(way, f"Look\n\n* Red (you):{space}1 3 3 5 6\nMine are 6 6 6 6 6")
 
@@ -236,7 +236,7 @@ def test_a_pasted_view_is_kept_out_of_all_talk(server, load_dice, way, space):
 
 def test_a_view_pasted_beside_a_move_on_another_board_is_kept_out(server, load_dice):
     load_dice("13356")
-    server.send("liarsdice challenge alice bob")
+    server.act("liarsdice challenge alice bob")
     mail = server.send("blobs challenge alice bob").to("alice")
 
     told = server.reply(mail, "d1\n\n* You rolled 1 3 3 5 6.\nHello").to("bob").words
@@ -245,12 +245,12 @@ def test_a_view_pasted_beside_a_move_on_another_board_is_kept_out(server, load_d
 
 
 def test_one_who_has_not_moved_is_not_told_that_dice_bar_an_undo(server):
-    server.send("liarsdice challenge alice bob")
+    server.act("liarsdice challenge alice bob")
     server.play("2x3")
     assert "You have no move to take back." in server.move("bob", "undo").only.words
 
 
-@pytest.mark.parametrize("name", ["Liar's Dice", "liars dice", "Liar\u2019s  dice", "LIAR'S DICE"])
+@in_one_scene("name", ["Liar's Dice", "liars dice", "Liar\u2019s  dice", "LIAR'S DICE"])
 def test_a_games_title_does_for_its_name(server, name):
     server.send(f"{name} challenge alice bob")
     assert server.board()["game"] == "liarsdice"

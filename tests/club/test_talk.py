@@ -29,14 +29,14 @@ def test_a_message_goes_to_each_player_alone(server):
     assert b"bob@" not in mails.to("carol").raw
     assert "2 players" in mails.to("alice").words
     assert "second recipient" in server.refusal("message alice secret bob nobody", "Hi").words
-    server.send("set bob secret mail=off", by="bob")
+    server.act("set bob secret mail=off", by="bob")
     assert "takes no messages" in server.refusal("message alice secret carol bob", "Hi").words
 
 
 def test_past_the_message_budget_a_move_stands_without_its_chat(start_server):
     server = start_server(budgets={"messages_per_day": 1})
     server.sign_up("alice", "bob")
-    server.send("blobs challenge alice bob")
+    server.act("blobs challenge alice bob")
     server.send("message alice secret bob", "one")
 
     mails = server.move("alice", "a1", body="second text")
@@ -59,7 +59,7 @@ def test_a_broadcast_needs_the_admins_leave_and_skips_those_who_opt_out(server):
 
 def test_a_watcher_gets_each_move_but_cannot_play(server, blobs):
     server.sign_up("carol")
-    server.send("blobs watch 1 carol secret", by="carol")
+    server.act("blobs watch 1 carol secret", by="carol")
 
     watched = server.play("a1").to("carol")
 

@@ -3,6 +3,7 @@ from itertools import permutations
 
 import pytest
 
+from tests.scenes import in_one_scene
 from turnpost.server.club import admin
 from turnpost.server.club.boards import seats
 from turnpost.server.club.competition.schedule import rounds
@@ -11,9 +12,9 @@ from turnpost.server.club.competition.schedule import rounds
 @pytest.fixture
 def cup(server):
     server.sign_up("carol")
-    server.send("gobblet tournament create Cup alice secret -size=4")
+    server.act("gobblet tournament create Cup alice secret -size=4")
     for who in ("bob", "carol"):
-        server.send(f"gobblet tournament join cup {who} secret", by=who)
+        server.act(f"gobblet tournament join cup {who} secret", by=who)
 
 
 def active_boards(server):
@@ -31,7 +32,7 @@ def test_each_pair_plays_both_colours_and_no_one_twice_in_a_round(size):
 
 
 def test_a_tournament_runs_a_round_at_a_time_to_its_final_table(server, cup):
-    server.send("gobblet tournament start cup alice secret")
+    server.act("gobblet tournament start cup alice secret")
     # Alice and bob tie on points, but alice has hers against the better opponent.
     losers = {"alice bob": "bob", "bob alice": None, "alice carol": "alice", "carol alice": "carol"}
     losers |= {"bob carol": "carol", "carol bob": "carol"}
@@ -58,7 +59,7 @@ def test_a_tournament_runs_a_round_at_a_time_to_its_final_table(server, cup):
 
 
 def test_a_tournament_ends_even_if_an_entrant_signs_off(server, cup):
-    server.send("gobblet tournament start cup alice secret")
+    server.act("gobblet tournament start cup alice secret")
     server.send("signoff carol secret", by="carol")
     while boards := active_boards(server):
         assert "carol" not in boards[0]["players"]
@@ -67,7 +68,7 @@ def test_a_tournament_ends_even_if_an_entrant_signs_off(server, cup):
     assert "final table" in server.send("gobblet tournament show cup").only.subject
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     ("line", "cause"),
     [
         ("gobblet tournament create cup bob secret", "already a tournament"),
@@ -87,15 +88,15 @@ def test_entrants_come_only_until_the_start(server, cup):
         server.send(f"gobblet tournament leave cup {who} secret", by=who)
     assert "not in cup" in server.refusal("gobblet tournament leave cup bob secret", by="bob").words
     assert "at least two" in server.refusal("gobblet tournament start cup alice secret").words
-    server.send("gobblet tournament join cup bob secret", by="bob")
-    server.send("gobblet tournament start cup alice secret")
+    server.act("gobblet tournament join cup bob secret", by="bob")
+    server.act("gobblet tournament start cup alice secret")
 
     for line in ("join cup carol", "start cup alice"):
         assert "already started" in server.refusal(f"gobblet tournament {line} secret").words
 
 
 def test_one_who_never_moves_loses_the_point(server, cup):
-    server.send("gobblet tournament start cup alice secret")
+    server.act("gobblet tournament start cup alice secret")
     present, absent = server.board()["players"]
     server.wait(days=12)
     server.play("L1")
@@ -113,7 +114,7 @@ def test_one_who_never_moves_loses_the_point(server, cup):
 
 
 def test_a_tournament_that_its_creator_has_left_is_cancelled(server, cup):
-    server.send("gobblet tournament create plate bob secret", by="bob")
+    server.act("gobblet tournament create plate bob secret", by="bob")
     server.send("gobblet tournament leave plate bob secret", by="bob")
     server.send("signoff alice secret")
 
@@ -122,7 +123,7 @@ def test_a_tournament_that_its_creator_has_left_is_cancelled(server, cup):
 
 
 def test_a_board_that_the_admin_cancels_scores_for_no_one_however_old(server, cup):
-    server.send("gobblet tournament start cup alice secret")
+    server.act("gobblet tournament start cup alice secret")
     server.skip(days=20)
 
     server.club.run(lambda tx: admin.cancel(tx, seats.known_board(tx, 1)))

@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tests.scenes import in_one_scene
 from turnpost.server.store import Board
 
 WORK = "alice@work.example"
@@ -36,7 +37,7 @@ def test_a_bad_signup_is_refused(server, line, cause):
     assert "carol" not in server.send("list blobs").only.text
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     ("chosen", "typed"),
     [
         ("it's-me", "it\u2019s\u2013me"),
@@ -186,7 +187,7 @@ def test_copies_off_spares_the_mail_after_ones_own_move(server, blobs):
     assert len(server.move("bob", "d3")) == 2
 
 
-@pytest.mark.parametrize("words", ["mail=weekly", "colour=red", "mail", "format=text mail=no"])
+@in_one_scene("words", ["mail=weekly", "colour=red", "mail", "format=text mail=no"])
 def test_a_bad_setting_is_refused_and_none_is_changed(server, words):
     server.refusal(f"set alice secret {words}")
 

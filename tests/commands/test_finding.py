@@ -2,10 +2,9 @@
 
 import re
 
-import pytest
-
 from tests.intake.samples import needs_samples, sample_files
 from tests.mails import ADDRESS, compose
+from tests.scenes import in_one_scene
 
 MOVE = "blobs move 1 alice secret a1"
 
@@ -63,7 +62,7 @@ def test_multiple_runs_fifty_lines_at_most(server):
     assert "no commands to run" in server.refusal("multiple").words
 
 
-@pytest.mark.parametrize("prefix", ["Re: ", "AW: Fwd: ", "SV:", "回复\uff1a", "[EXT] RE[2]: "])
+@in_one_scene("prefix", ["Re: ", "AW: Fwd: ", "SV:", "回复\uff1a", "[EXT] RE[2]: "])
 def test_a_command_behind_re_runs_unless_it_was_sent_before(server, prefix):
     assert len(server.send(f"{prefix}blobs challenge alice bob")) == 2
 
@@ -91,7 +90,7 @@ def test_a_short_incomplete_command_is_not_joined(server):
     assert "missing" in server.refusal("", "blobs challenge alice\nbob\n").words
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     "text",
     ["Help with my game", "List of things to do", "Blobs is a fine game", "add more salt please"],
 )
@@ -105,7 +104,7 @@ def test_add_and_delete_count_only_in_a_subject(server):
     assert "goodbye" in server.send("delete carol secret", by="carol").only.subject
 
 
-@pytest.mark.parametrize("before", ["Send: ", "bob: ", "* ", "- ", "please do "])
+@in_one_scene("before", ["Send: ", "bob: ", "* ", "- ", "please do "])
 def test_a_command_behind_a_label_is_explained_and_not_run(server, blobs, before):
     assert "whole line" in server.refusal("", before + MOVE).words
 

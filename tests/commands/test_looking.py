@@ -27,8 +27,8 @@ def test_show_gives_the_board_now_or_after_a_move(server, blobs):
 def test_games_and_show_filter_by_player_and_state(server):
     server.sign_up("carol")
     for pair in ("alice bob", "bob alice", "bob carol", "alice carol"):
-        server.send(f"blobs challenge {pair}")
-    server.send("gobblet challenge alice bob")
+        server.act(f"blobs challenge {pair}")
+    server.act("gobblet challenge alice bob")
     server.move("alice", "resign", board=4)
 
     for words, boards in {
@@ -48,7 +48,7 @@ def test_games_and_show_filter_by_player_and_state(server):
 
 
 def test_showas_sends_one_mail_a_board_with_its_chat_to_the_players_own_address(server, blobs):
-    server.send("blobs challenge bob alice")
+    server.act("blobs challenge bob alice")
     server.move("alice", "a1", body="hello")
 
     mails = server.send("blobs showas bob secret", by="cafe")

@@ -172,7 +172,7 @@ def test_what_only_looks_like_a_move_is_chat(server, blobs):
 
 
 def test_the_opponents_last_move_can_be_remarked_on(server):
-    server.send("gobblet challenge alice bob")
+    server.act("gobblet challenge alice bob")
     server.play("S5")
     table = {"S5! Bold start.": CHAT, "S5, really?": CHAT, "Call 555-1234": CHAT}
     table |= {"Not bad.\n2-1": CHAT, "S5": "s5", "L5\n\nBob\n555 1234": "l5"}
@@ -181,7 +181,7 @@ def test_the_opponents_last_move_can_be_remarked_on(server):
 
 
 def test_figures_are_a_move_only_where_they_can_be_nothing_else(server):
-    server.send("gobblet challenge alice bob")
+    server.act("gobblet challenge alice bob")
     server.play("S1 S9")
     table = each("1-2", "Nice one!\n1-2", "Hi Bob\n1-2", "I'll go\n1-2", "1-2 please")
     table |= each("1-2?", "Score so far\n1-2", "Lunch tomorrow? 1 to 2", "How many days?\n1-2")
@@ -191,7 +191,7 @@ def test_figures_are_a_move_only_where_they_can_be_nothing_else(server):
 
 
 def test_a_games_own_words_are_found_among_others(server):
-    server.send("gobblet challenge alice bob")
+    server.act("gobblet challenge alice bob")
     table = {
         "L5 (centre)": "l5",
         "5L please": "5l",

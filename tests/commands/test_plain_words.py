@@ -10,31 +10,36 @@ import pytest
 
 from tests.commands.effects import chat_in, userids
 from tests.mails import compose
+from tests.scenes import in_one_scene
 
 PASSWORD = "acorn55"
 with (Path(__file__).parent / "cases" / "replies.tsv").open(encoding="utf-8") as file:
     CASES = list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case[1])
-def test_each_reply_of_the_table(start_server, case):
+@pytest.fixture
+def turns(server):
+    """For each game, a board at which alice is to move: its number, her mail and its moves."""
+    server.act(f"change password alice secret {PASSWORD}")
+    server.act("blobs challenge bob alice")
+    return {
+        "blobs": (1, server.play("a1").to("alice"), ["a1"]),
+        "gobblet": (2, server.act("gobblet challenge alice bob").to("alice"), []),
+    }
+
+
+@in_one_scene("case", CASES)
+def test_each_reply_of_the_table(server, turns, case):
     blanks = {"PASSWORD": PASSWORD, "ADDRESS": "alice@example.com"}
     game, text, result, move, read, unread = (c.format(**blanks).replace("⏎", "\n") for c in case)
-    server = start_server()
-    server.send(f"signup alice {PASSWORD}")
-    server.sign_up("bob")
-    if game == "blobs":
-        server.send("blobs challenge bob alice")
-        board, before = server.move("bob", "a1").to("alice"), ["a1"]
-    else:
-        board, before = server.send("gobblet challenge alice bob").to("alice"), []
+    number, board, before = turns[game]
 
     mails = server.reply(board, text)
     if result == "asks":
-        assert server.board()["moves"] == before
+        assert server.board(number)["moves"] == before
         mails = server.reply(mails.only, "yes")
 
-    assert server.board()["moves"] == before + [move] * (result != "chat")
+    assert server.board(number)["moves"] == before + [move] * (result != "chat")
     assert read in chat_in(mails)
     assert not unread or unread not in chat_in(mails)
     assert userids(server) == {"alice", "bob"}
@@ -113,7 +118,7 @@ def test_a_move_can_bring_an_offer(server, blobs):
 
 
 def test_a_rematch_keeps_the_options_and_begins_once(server):
-    server.send("gobblet challenge -size=4 -forfeittime=3 alice bob")
+    server.act("gobblet challenge -size=4 -forfeittime=3 alice bob")
     server.play("L1 L2")
     ended = server.move("alice", "resign")
 
@@ -198,9 +203,9 @@ def test_a_broadcast_arrives_whole_and_a_reply_reaches_only_its_sender(server):
 
 
 def test_a_reply_to_a_digest_moves_if_one_board_waits(server):
-    server.send("set alice secret mail=daily")
+    server.act("set alice secret mail=daily")
     for _ in range(2):
-        server.send("blobs challenge alice bob", by="bob")
+        server.act("blobs challenge alice bob", by="bob")
 
     assert "no command" in server.reply(server.wait(days=1).to("alice"), "a1").only.subject
     server.play("a1")
@@ -209,7 +214,7 @@ def test_a_reply_to_a_digest_moves_if_one_board_waits(server):
     assert (server.board(1)["moves"], server.board(2)["moves"]) == (["a1"], ["b1"])
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     ("home", "other"),
     [
         ("carol@example.net", "carol+games@example.net"),
@@ -258,7 +263,7 @@ def test_the_end_of_a_broken_command_is_not_played_here(server, blobs):
     assert "do you want to play a1" in question.subject
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     ("words", "moves", "chat"),
     [
         ("I'll go a1", ["a1"], ""),
@@ -293,7 +298,7 @@ def test_a_long_message_id_counts_as_pythons_email_package_writes_it(start_serve
     assert server.board()["moves"] == ["a1"]
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     ("password", "text", "passed_on"),
     [
         ("acorn", "\u5bc6\u7801\u662facorn\u3002", "\u5bc6\u7801\u662f(removed)\u3002"),
@@ -304,10 +309,8 @@ def test_a_long_message_id_counts_as_pythons_email_package_writes_it(start_serve
         ("acorn", "Ask malice@example.com", "Ask malice@example.com"),
     ],
 )
-def test_secrets_are_found_inside_words(start_server, password, text, passed_on):
-    server = start_server()
-    server.send(f"signup alice {password}")
-    server.sign_up("bob")
+def test_secrets_are_found_inside_words(server, password, text, passed_on):
+    server.act(f"change password alice secret {password}")
     board = server.send("blobs challenge alice bob").to("alice")
     server.club._verified.clear()
 
@@ -331,7 +334,7 @@ def test_chat_does_not_confirm_a_submitted_move(server, blobs):
     assert server.board()["moves"] == ["a1"]
 
 
-@pytest.mark.parametrize("text", ["Maybe b1?", "help", "rules"])
+@in_one_scene("text", ["Maybe b1?", "help", "rules"])
 def test_a_stale_reply_gets_no_fresh_token_without_the_board(server, blobs, text):
     server.play("a1 d3")
 
@@ -341,9 +344,9 @@ def test_a_stale_reply_gets_no_fresh_token_without_the_board(server, blobs, text
 
 
 def test_a_digest_with_an_offer_elsewhere_takes_no_reply(server):
-    server.send("set alice secret mail=daily")
-    server.send("blobs challenge alice bob", by="bob")
-    server.send("blobs challenge bob alice", by="bob")
+    server.act("set alice secret mail=daily")
+    server.act("blobs challenge alice bob", by="bob")
+    server.act("blobs challenge bob alice", by="bob")
     server.move("bob", "propose", board=2)
 
     digest = server.wait(days=1).to("alice")
@@ -351,7 +354,7 @@ def test_a_digest_with_an_offer_elsewhere_takes_no_reply(server):
     assert ("reply with the word" in digest.words, digest.message["Reply-To"]) == (False, None)
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     "line",
     ["blobs move 13 bob other9", "change password secret other9", f"reset alcie {'k' * 16} other9"],
 )
@@ -362,7 +365,7 @@ def test_an_attempt_with_anothers_or_a_new_password_is_withheld(server, blobs, l
 
 
 def test_words_are_not_lost_beside_a_look_or_a_command(server, blobs):
-    server.send("blobs challenge alice bob")
+    server.act("blobs challenge alice bob")
     message = server.send("message bob secret alice", "Monday?", by="bob").to("alice")
 
     assert chat_in(server.reply(blobs.to("alice"), "rules\nNice to meet you")) == "Nice to meet you"

@@ -6,6 +6,7 @@ import pytest
 from tests.harness import FIGURE
 from tests.mails import compose, submit
 from tests.program import REPOSITORY
+from tests.scenes import in_one_scene
 
 VECTORS = json.loads((REPOSITORY / "tests/games/vectors/blobs.json").read_text())["games"]
 ENDINGS = [
@@ -15,6 +16,7 @@ ENDINGS = [
 ]
 
 
+@pytest.mark.whole_mail
 def test_the_figure_from_the_rules_is_won_by_x(server, blobs):
     mails = server.play(FIGURE)
 
@@ -26,7 +28,7 @@ def test_the_figure_from_the_rules_is_won_by_x(server, blobs):
 
 @pytest.mark.parametrize("game", ENDINGS, ids=lambda game: game["name"])
 def test_a_whole_game_ends_rightly_in_each_win_mode(server, game):
-    server.send(f"blobs challenge {' '.join(game['options'])} alice bob")
+    server.act(f"blobs challenge {' '.join(game['options'])} alice bob")
 
     mails = server.play(" ".join(game["moves"]))
 
@@ -39,6 +41,7 @@ def test_those_games_cover_every_win_mode():
     assert len({game["options"][2] for game in ENDINGS}) == 4
 
 
+@pytest.mark.whole_mail
 def test_a_whole_game_of_gobblet(server):
     server.send("gobblers challenge alice bob")
     server.play("S1 M1 L5 S2 L3 2-4")
@@ -49,6 +52,7 @@ def test_a_whole_game_of_gobblet(server):
     assert server.board()["moves"][-1] == "M7"
 
 
+@pytest.mark.whole_mail
 def test_a_board_mail_has_all_that_a_player_needs(server, blobs):
     mails = server.play("a1 d3")
 
@@ -66,6 +70,7 @@ def test_a_board_mail_has_all_that_a_player_needs(server, blobs):
         assert needed in text
 
 
+@pytest.mark.whole_mail
 def test_a_mail_leaves_out_what_its_reader_does_not_need(server, blobs):
     parts = {
         "board": "oo...xx",
@@ -101,7 +106,7 @@ def test_a_sender_who_is_neither_player_gets_a_copy_that_cannot_move(server, blo
     assert mails.to("cafe@example.net").message["Reply-To"] is None
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     "line",
     [
         "BLOBS Move #1 Alice secret A1",
@@ -118,7 +123,7 @@ def test_a_move_is_read_as_people_type_it(server, blobs, line):
     assert server.board()["moves"] == ["a1"]
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     "line",
     [
         "blobs challenge -num_dice=30 -max_grid=6x6 alice bob",
@@ -132,7 +137,12 @@ def test_options_are_read_as_people_type_them(server, line):
     assert server.board()["options"] == ["-num_dice=30", "-max_grid=6", "-win_either"]
 
 
-@pytest.mark.parametrize(
+@pytest.fixture
+def bob_to_move(server, blobs):
+    server.play("a1")
+
+
+@in_one_scene(
     ("line", "cause", "instead"),
     [
         ("blobs mvoe 1 bob secret d3", "not a command", "blobs move <board>"),
@@ -160,11 +170,8 @@ def test_options_are_read_as_people_type_them(server, line):
         ("blobs challenge -num_dice=401 alice bob", "from 1 to 400", "-max_grid"),
         ("blobs challenge -win_own -win_enemy alice bob", "cannot both", "-win_white"),
     ],
-    ids=lambda value: value[:40],
 )
-def test_bad_input_is_refused_with_its_cause(server, blobs, line, cause, instead):
-    server.play("a1")
-
+def test_bad_input_is_refused_with_its_cause(server, bob_to_move, line, cause, instead):
     mail = server.refusal(line, by="bob")
 
     assert cause in mail.words
@@ -251,7 +258,7 @@ def test_a_submitted_move_is_void_once_the_board_changes(server, blobs):
 
 
 def test_a_queued_move_answers_the_move_that_it_names(server, blobs):
-    server.send("blobs queue 1 bob secret if b1 then f1", by="bob")
+    server.act("blobs queue 1 bob secret if b1 then f1", by="bob")
     assert (
         "After a1: d3" in server.send("blobs queue 1 bob secret if A1 then d 3", by="bob").only.text
     )
@@ -264,7 +271,7 @@ def test_a_queued_move_answers_the_move_that_it_names(server, blobs):
 
 
 def test_a_queued_move_for_another_move_is_dropped_in_private(server, blobs):
-    server.send("blobs queue 1 bob secret if a1 then d3", by="bob")
+    server.act("blobs queue 1 bob secret if a1 then d3", by="bob")
 
     mails = server.move("alice", "b1")
 
@@ -274,14 +281,14 @@ def test_a_queued_move_for_another_move_is_dropped_in_private(server, blobs):
 
 
 def test_a_queued_move_that_has_become_illegal_is_dropped(server):
-    server.send("gobblet challenge alice bob")
-    server.send("gobblet queue 1 bob secret M5", by="bob")
+    server.act("gobblet challenge alice bob")
+    server.act("gobblet queue 1 bob secret M5", by="bob")
 
     assert "not legal now" in server.move("alice", "L5").to("bob").words
     assert server.board()["turn"] == "bob"
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     ("line", "cause"),
     [
         ("blobs queue 1 bob secret d3", "if <move> then <move>"),

@@ -3,9 +3,10 @@
 import pytest
 
 from tests.commands.effects import userids
+from tests.scenes import in_one_scene
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     "subject",
     [
         *("Add me please", "Signup for blobs", "Signup was easy", "signup not working"),
@@ -27,7 +28,7 @@ def test_a_subject_of_prose_makes_no_account(server, subject):
     assert userids(server) == {"alice", "bob"}
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     "line", ["Signup pete secret", "signup dave secret", "Add will acorn55", "Signup me Hunter!2"]
 )
 def test_a_whole_signup_runs_at_once(server, line):
@@ -47,7 +48,7 @@ def invitation(server):
     return server.send("blobs invite alice secret friend@example.net").to("friend@example.net")
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     "text",
     [
         *(
@@ -67,7 +68,7 @@ def test_prose_in_reply_to_an_invitation_makes_no_account(server, invitation, te
     assert userids(server) == {"alice", "bob"}
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     ("text", "password"),
     [
         ("userid: pete\npassword: acorn55", "acorn55"),

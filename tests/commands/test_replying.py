@@ -6,9 +6,12 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from tests.mails import ADDRESS
+from tests.scenes import in_one_scene
+
+pytestmark = pytest.mark.whole_mail
 
 
-@pytest.mark.parametrize("text", ["a1", "A1.", "1a!", "Hi Bob,\n\na1", "a1\n\nSent from my iPhone"])
+@in_one_scene("text", ["a1", "A1.", "1a!", "Hi Bob,\n\na1", "a1\n\nSent from my iPhone"])
 def test_a_reply_with_a_move_plays_it(server, blobs, text):
     mails = server.reply(blobs.to("alice"), text)
 

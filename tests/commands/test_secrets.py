@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.scenes import in_one_scene
 from turnpost.server.actions.player import ACTIONS
 
 PASSWORD = "Zq7wombat"
@@ -112,7 +113,7 @@ def test_chat_reaches_neither_watchers_nor_a_sender_at_another_address(server, b
     }
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     "text", ["<script>alert(1)</script>", "{{ 7 * 7 }}", "```", "# big", "'; DROP TABLE chat; --"]
 )
 def test_chat_stays_text(server, blobs, text):

@@ -9,9 +9,12 @@ import pytest
 
 from tests.commands.effects import chat_in
 from tests.mails import ADDRESS
+from tests.scenes import in_one_scene
 
 CASES = sorted((Path(__file__).parent / "cases" / "mail").glob("*.eml"))
 COMMAND = "gobblet move 1 alice secret L5"
+
+pytestmark = pytest.mark.whole_mail
 
 
 @pytest.fixture
@@ -19,7 +22,7 @@ def board(server):
     return server.send("gobblet challenge alice bob").to("alice")
 
 
-@pytest.mark.parametrize("file", CASES, ids=lambda file: file.stem)
+@in_one_scene("file", CASES)
 def test_each_mail_of_the_folder(server, board, file):
     blanks = {
         "FROM": board.to,
@@ -44,7 +47,7 @@ def test_each_mail_of_the_folder(server, board, file):
     assert len(mails) == {"plays": 2, "told": 1, "private": 0}[result]
 
 
-@pytest.mark.parametrize(
+@in_one_scene(
     "head",
     [
         "Am 9. Mai 2027 um 08:41 Alice <alice@example.com>",

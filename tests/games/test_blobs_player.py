@@ -1,5 +1,6 @@
 import random
 from collections.abc import Iterator
+from functools import cache
 from itertools import count, islice
 
 import pytest
@@ -27,6 +28,7 @@ def random_positions(options: str) -> Iterator[BlobsPosition]:
             position = position.play(chance.choice(position.moves()))
 
 
+@cache
 def endings(way: str) -> list[BlobsPosition]:
     """Positions that brute force can solve: the dice or the room will soon run out."""
     few_dice = random_positions(f"-{way} -max_grid=5 -num_dice=10")

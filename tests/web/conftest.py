@@ -7,9 +7,8 @@ from tests.web.pages import play_link
 
 
 @pytest.fixture(autouse=True)
-def mail_without_pictures(monkeypatch):
-    """Painting them would take longer than the move that a test is about."""
-    monkeypatch.setenv("TURNPOST_DELIVERY__PICTURES", "false")
+def never_paint(mail_without_pictures):
+    """No test of the web looks at a mail's picture."""
 
 
 @pytest.fixture

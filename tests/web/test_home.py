@@ -43,7 +43,7 @@ def test_an_offer_is_marked_and_so_is_chat_until_it_is_read_or_answered(server, 
 
 
 def test_chat_stays_unread_through_a_swap_and_after_the_end(server, alice, bob):
-    server.send("blobs challenge -swap alice bob")
+    server.act("blobs challenge -swap alice bob")
     server.move("alice", "a1", body="Take it")
     line = bob.get("/boards/1").tree.css_first(".new-chat").attributes
     bob.post(line["data-read"], key=line["data-key"], to=line["data-to"])
@@ -121,7 +121,7 @@ def test_a_challenge_can_be_declined(server, blobs, alice, bob):
 
 
 def test_a_tournament_is_joined_left_and_started(server, alice, bob):
-    server.send("blobs tournament create cup alice secret")
+    server.act("blobs tournament create cup alice secret")
     for act, entrants in (("join", "alice, bob"), ("leave", "alice Join"), ("join", "alice, bob")):
         bob.submit("/tournaments/cup", act=act)
         assert f"Entrants: {entrants}" in bob.get("/tournaments/cup").words()
@@ -181,7 +181,7 @@ def test_the_page_says_what_an_undo_takes_back_and_a_replay_of_it_stays(server, 
 
 
 def test_after_a_swap_the_goal_is_that_of_the_new_side(server, alice, bob):
-    server.send("blobs challenge -swap -win_enemy alice bob")
+    server.act("blobs challenge -swap -win_enemy alice bob")
     assert "Close a blob of blue inside white." in alice.get("/boards/1").words(".goal")
     server.play("a1")
     bob.play("/boards/1", "swap")
@@ -211,12 +211,12 @@ def test_the_page_says_that_the_computer_builds_its_table(server, site, blobs):
 
 def test_another_running_board_of_the_two_is_no_rematch(server, blobs, alice):
     server.play(FIGURE)
-    server.send("blobs challenge alice bob")
+    server.act("blobs challenge alice bob")
     assert alice.submit("/boards/1", "#action form").headers["Location"] == "/boards/3"
 
 
 def test_the_challenged_player_is_shown_the_terms_and_the_swap(server, bob):
-    server.send("blobs challenge -swap -forfeittime=1 -unrated alice bob")
+    server.act("blobs challenge -swap -forfeittime=1 -unrated alice bob")
     server.play("a1")
     assert "Terms: 1 day a move, unrated, the second player may swap." in news(bob)
     assert bob.get("/boards/1").values("#notices button", "value") == ["swap"]
@@ -229,7 +229,7 @@ def test_the_challenged_player_is_shown_the_terms_and_the_swap(server, bob):
 
 def test_a_queued_move_is_shown_to_its_player_alone(server, site, blobs, alice, bob):
     server.play("a1")
-    server.send("blobs queue 1 alice secret if d3 then b1")
+    server.act("blobs queue 1 alice secret if d3 then b1")
     assert alice.get("/boards/1").words("#queued") == "You have queued: if d3 then b1"
     assert not any("queued" in other.get("/boards/1").text for other in (site, bob))
     server.play("d3")

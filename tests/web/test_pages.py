@@ -10,7 +10,7 @@ from turnpost.server.web.pages import lobby, tournaments
 
 
 def test_the_front_page_says_how_to_start_and_lists_boards(server, site, blobs):
-    server.send("gobblet challenge bob anyone", by="bob")
+    server.act("gobblet challenge bob anyone", by="bob")
     links = site.get("/").values("a", "href")
     for expected in (
         "mailto:games@example.org?subject=signup%20%3Cuserid%3E%20%3Cpassword%3E",
@@ -35,7 +35,7 @@ def test_lists_of_boards_are_paged(server, site):
 
 def test_each_variant_has_its_own_ratings(server, site):
     for board, options in enumerate(("-size=4", "-size=3"), start=1):
-        server.send(f"gobblet challenge {options} alice bob")
+        server.act(f"gobblet challenge {options} alice bob")
         server.play("L1 L2", board)
         server.move("alice", "resign", board)
 
@@ -69,10 +69,10 @@ def test_a_finished_board_shows_in_ratings_and_has_its_analysis_once_asked_for(s
 
 
 def test_a_tournament_has_its_entrants_and_then_its_cross_table(server, site):
-    server.send("gobblet tournament create spring alice secret")
-    server.send("gobblet tournament join spring bob secret", by="bob")
+    server.act("gobblet tournament create spring alice secret")
+    server.act("gobblet tournament join spring bob secret", by="bob")
     assert "Entrants: alice, bob" in site.get("/tournaments/spring").words()
-    server.send("gobblet tournament start spring alice secret")
+    server.act("gobblet tournament start spring alice secret")
     server.move("alice", "resign")
     page = site.get("/tournaments/spring")
     assert [cell.text() for cell in page.tree.css("tr")[1].css("td")][:5] == "1 bob · 1 1".split()
@@ -138,7 +138,7 @@ def test_no_example_in_the_rules_is_a_live_command(server, site):
 
 
 def test_an_open_challenge_shows_what_one_agrees_to(server, site):
-    server.send(
+    server.act(
         "blobs challenge -unrated -forfeittime=3 -totaltime=30 -win_own -num_dice=9 alice anyone"
     )
     terms = "3 days a move, 30 days in all, unrated, dice: 9, win by: your colour inside white"
@@ -181,11 +181,11 @@ def test_players_are_found_by_a_part_of_their_userid(server, site, typed, found)
 def test_players_ratings_and_tournaments_are_paged(server, site, monkeypatch):
     for module in (lobby, tournaments):
         monkeypatch.setattr(module, "LONG_PAGE", 1)
-    server.send("gobblet challenge -size=4 alice bob")
+    server.act("gobblet challenge -size=4 alice bob")
     server.play("L1 L2")
     server.move("alice", "resign")
     for name in ("spring", "summer"):
-        server.send(f"blobs tournament create {name} alice secret")
+        server.act(f"blobs tournament create {name} alice secret")
     for path, first, second in (
         ("/players", "alice", "bob"),
         ("/games/gobblet/ratings", "1bob", "2alice"),

@@ -8,7 +8,7 @@ def test_a_move_from_the_form_sends_the_mail_that_a_move_by_mail_sends(server, s
     answer = site.play(link, "A1")
     assert (answer.status, answer.headers["Location"]) == (303, link)
     by_form = server.new_mail()
-    server.send("blobs challenge alice bob")
+    server.act("blobs challenge alice bob")
     by_mail = server.move("alice", "A1", board=2)
     assert by_form.subjects == [(to, what.replace("2", "1")) for to, what in by_mail.subjects]
     assert by_form.to("bob").text.split("Play:")[0] == by_mail.to("bob").text.split("Play:")[0]
@@ -51,7 +51,7 @@ def test_a_form_sent_twice_at_once_plays_once(relay, server, site):
 
 
 def test_a_changed_token_plays_nothing(server, site, blobs, link):
-    server.send("blobs challenge alice bob")
+    server.act("blobs challenge alice bob")
     (reply_token,) = find_tokens(str(blobs.to("alice").message["Reply-To"]))
     before, revision = server.boards(), site.get(link).revision
     for wrong in (
@@ -142,8 +142,8 @@ def test_an_open_page_keeps_the_chat_of_an_ended_board_for_a_week(server, site, 
 
 
 def test_other_waiting_boards_have_their_public_links_only(server, site, link):
-    server.send("gobblet challenge alice bob")
-    server.send("gobblet challenge bob alice")
+    server.act("gobblet challenge alice bob")
+    server.act("gobblet challenge bob alice")
     page = site.get(link)
     assert "/boards/2" in page.values("a", "href")
     assert "/boards/3" not in page.values("a", "href")

@@ -37,10 +37,10 @@ def all_rows(server):
 
 
 def test_no_get_changes_anything_or_sets_the_computer_thinking(server, site, link, bob):
-    server.send("blobs challenge alice bob")
+    server.act("blobs challenge alice bob")
     server.play(FIGURE, board=2)
-    server.send("gobblet challenge alice anyone")
-    server.send("gobblet tournament create spring alice secret")
+    server.act("gobblet challenge alice anyone")
+    server.act("gobblet tournament create spring alice secret")
     site.post(link, chat="Unread")
     site.post("/login", userid="alice", link="yes")
     mailed = sign_in_link(server.new_mail().to("alice"))

@@ -79,7 +79,7 @@ def test_a_mailed_link_outlasts_a_scanner_and_works_once(server, site, whose):
 
 
 def test_a_mailed_link_leads_on_to_the_board_but_carries_no_strangers_words(server, site):
-    server.send("blobs tournament create cup bob secret", by="bob")
+    server.act("blobs tournament create cup bob secret", by="bob")
     kept = ("/boards/7", "/tournaments/cup", "/challenge?opponent=bob")
     dropped = {
         "/call-me": "/me",
@@ -162,7 +162,7 @@ def test_a_session_outlasts_a_restart_but_not_a_restore(open_server, tmp_path, m
 
 
 def test_no_form_works_with_another_sessions_key_or_with_none(server, site, blobs, alice, bob):
-    server.send("blobs tournament create cup bob secret", by="bob")
+    server.act("blobs tournament create cup bob secret", by="bob")
     before = server.boards()
     keys = [
         other.get("/me").values("[name=key]", "value")[0]
