@@ -23,6 +23,8 @@ from turnpost.server.store import open_database, sqlite
 
 _PROGRAMS = {"chromium", "cluster", "dovecot", "firefox"}
 _SLOW = {"relay", "gobblers_table", "example_game_path"}
+#: The tests in other folders are about what becomes of mail and data, so they take no short cut.
+_ABOUT_RULES = {"actions", "club", "commands", "web"}
 _CHEAPEST_HASHER = PasswordHasher(memory_cost=8, time_cost=1, parallelism=1)
 
 
@@ -66,6 +68,10 @@ def _needs_a_program(item):
     values = item.callspec.params.values() if hasattr(item, "callspec") else ()
     is_on_postgresql = any("postgresql" in v for v in values if isinstance(v, str | tuple))
     return is_on_postgresql or _PROGRAMS & set(item.fixturenames)
+
+
+def _is_whole_mail(item):
+    return item.path.parent.name not in _ABOUT_RULES or bool(item.get_closest_marker("whole_mail"))
 
 
 def _starts_a_server(item):
@@ -191,8 +197,7 @@ def open_server(tmp_path, migrated_folder, request, monkeypatch):
             shutil.copytree(migrated_folder, folder)
         if "relay" in request.fixturenames:
             return running_server(folder, request.getfixturevalue("relay"), **settings)
-        is_whole_mail = bool(request.node.get_closest_marker("whole_mail"))
-        return direct_server(folder, is_whole_mail=is_whole_mail, **settings)
+        return direct_server(folder, is_whole_mail=_is_whole_mail(request.node), **settings)
 
     return open_server
 

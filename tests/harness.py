@@ -5,8 +5,8 @@ for pages to the same code with no socket, for the tests whose subject is not SM
 
 A test of a rule calls `act`, and a test of how words are read calls `send` or `reply`. Either gets
 the mail that it caused straight from the outbox. In a whole-mail story the real delivery carries
-it instead, and the scene is set by mail too. Such a story uses the `relay` fixture or the
-`whole_mail` mark.
+it instead, and the scene is set by mail too. Among the tests of rules, such a story uses the
+`relay` fixture or the `whole_mail` mark.
 """
 
 import asyncio
@@ -281,7 +281,7 @@ class DirectServer(Server):
         self._delivery = Delivery(club.settings, club.database, club.clock, self._bag)
         # Only the real delivery keeps to a limit and draws pictures.
         delivery = club.settings.delivery
-        self._delivers = bool(is_whole_mail or delivery.daily_limit or delivery.pictures)
+        self._delivers = is_whole_mail or delivery.daily_limit or delivery.pictures
 
     @property
     def bag(self):
@@ -374,7 +374,7 @@ def _until_a_tick():
 
 
 @contextmanager
-def direct_server(data_dir, *, clock=None, copy_of=None, is_whole_mail=False, **settings):
+def direct_server(data_dir, *, clock=None, copy_of=None, is_whole_mail=True, **settings):
     """`copy_of` is the stopped server whose data has been copied into `data_dir`."""
     settings["delivery"] = {"method": "smtp", "pictures": False} | settings.get("delivery", {})
     with ExitStack() as stack:

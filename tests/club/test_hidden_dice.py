@@ -3,6 +3,7 @@
 import random
 import re
 import shutil
+from functools import partial
 
 import pytest
 
@@ -112,7 +113,7 @@ def steady(body):
 def test_no_page_for_a_player_or_the_public_differs(in_each_world, relay):
     def open_server(folder):
         relay.mails.clear()
-        return running_server(folder, relay)
+        return running_server(folder, relay, delivery={"pictures": False})
 
     (one, bobs), (other, bobs_other) = in_each_world(on_the_web, open_server, rounds=1)
 
@@ -130,7 +131,8 @@ def test_the_computers_choice_does_not_differ(in_each_world, level):
         server.play("5x5 6x5")
         return server.board()["moves"][3:7]
 
-    first, *others = in_each_world(story, direct_server, rounds=1, seeds=range(4))
+    open_server = partial(direct_server, is_whole_mail=False)
+    first, *others = in_each_world(story, open_server, rounds=1, seeds=range(4))
 
     assert len(first) == 4
     assert others == [first] * 3

@@ -103,7 +103,8 @@ def test_a_season_of_eight_accounts_for_each_pair_in_any_order_of_entry(
 ):
     tables, games = [], 1 if "-single" in options else 2
     for seed in (1, 2):
-        with direct_server(shutil.copytree(migrated_folder, tmp_path / str(seed))) as server:
+        folder = shutil.copytree(migrated_folder, tmp_path / str(seed))
+        with direct_server(folder, is_whole_mail=False) as server:
             play_a_season(server, options, random.Random(seed).sample(EIGHT[1:], 7))
             tables.append(table(server))
             with server.club.reading() as tx:

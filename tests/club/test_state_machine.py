@@ -4,13 +4,12 @@ import random
 import re
 from collections import Counter, defaultdict
 from datetime import timedelta
+from functools import cache
 from itertools import permutations
 
 import pytest
 from sqlalchemy import select
 
-from tests.loopback import in_a_thread
-from tests.web.pages import Site
 from turnpost import games
 from turnpost.server.club.background import clocks
 from turnpost.server.club.competition.cross_table import cross_table
@@ -18,7 +17,6 @@ from turnpost.server.identity.tokens import Purpose, find_tokens
 from turnpost.server.outgoing.blame import Blame
 from turnpost.server.outgoing.carriers import Undelivered
 from turnpost.server.store import Board, Player, Rating, Tournament
-from turnpost.server.web.listener import listen_web
 
 pytestmark = pytest.mark.slow
 
@@ -34,6 +32,11 @@ BLAMES = (Blame.RECIPIENT, Blame.MAIL, Blame.MOMENT, Blame.ATTEMPT, Blame.QUOTA)
 STEP, DAY = timedelta(hours=12), timedelta(hours=24)
 #: Which of a token's numbers is its player's.
 OWNER = {Purpose.REPLY: 1, Purpose.PLAY: 1, Purpose.UNSUBSCRIBE: 0}
+
+
+@cache  # Every board is checked after every step, and few have changed.
+def replay(game, options, moves):
+    return games.find(game).replay(options, moves)
 
 
 class Model:
@@ -90,7 +93,7 @@ class Model:
     def move(self):
         if boards := self.active():
             board = self.chance.choice(boards)
-            position = games.find(board["game"]).replay(board["options"], board["moves"])
+            position = replay(board["game"], tuple(board["options"]), tuple(board["moves"]))
             is_swap = len(board["moves"]) == 1 and self.chance.random() < 0.5
             self.act(
                 board, board["turn"], "swap" if is_swap else self.chance.choice(position.moves())
@@ -181,7 +184,7 @@ class Model:
         with self.server.club.reading() as tx:
             rated, change = Counter(), Counter()
             for board in tx.session.scalars(select(Board)).unique():
-                position = games.find(board.game).replay(board.options, board.moves)
+                position = replay(board.game, tuple(board.options), tuple(board.moves))
                 assert len(board.move_times) == len(board.moves)
                 if position.outcome:
                     assert (board.status, board.winner) == ("finished", position.outcome.winner)
@@ -221,18 +224,17 @@ class Cup:
 
 def run(server, seed, steps=150):
     server.sign_up(*PLAYERS)
-    with in_a_thread(listen_web(server.club, lambda: None)) as port:
-        model = Model(server, Site(port), seed)
-        weights = {model.move: 12, model.say_a_word: 3, model.challenge: 4, model.wait: 2.5}
-        weights |= {model.enter_tournament: 2, model.take_vacation: 1, model.outage: 0.7}
-        weights |= {model.jump_the_clock: 0.7, model.break_or_mend_mail: 1}
-        for act in model.chance.choices(list(weights), weights.values(), k=steps):
-            act()
-            model.check_endings()
-            model.check_the_store()
-        while model.active():
-            model.move()
+    model = Model(server, server.site(), seed)
+    weights = {model.move: 12, model.say_a_word: 3, model.challenge: 4, model.wait: 2.5}
+    weights |= {model.enter_tournament: 2, model.take_vacation: 1, model.outage: 0.7}
+    weights |= {model.jump_the_clock: 0.7, model.break_or_mend_mail: 1}
+    for act in model.chance.choices(list(weights), weights.values(), k=steps):
+        act()
+        model.check_endings()
         model.check_the_store()
+    while model.active():
+        model.move()
+    model.check_the_store()
     assert model.tokens_seen == model.ids
     return model
 

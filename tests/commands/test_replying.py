@@ -8,10 +8,9 @@ import pytest
 from tests.mails import ADDRESS
 from tests.scenes import in_one_scene
 
-pytestmark = pytest.mark.whole_mail
-
 
 @in_one_scene("text", ["a1", "A1.", "1a!", "Hi Bob,\n\na1", "a1\n\nSent from my iPhone"])
+@pytest.mark.whole_mail
 def test_a_reply_with_a_move_plays_it(server, blobs, text):
     mails = server.reply(blobs.to("alice"), text)
 
@@ -33,6 +32,7 @@ def test_a_reply_with_no_move_is_chat_and_says_that_nothing_was_played(server, b
     assert "alice: I shall think first." in mails.to("bob").text
 
 
+@pytest.mark.whole_mail
 def test_either_token_is_enough(server, blobs):
     to_alice = blobs.to("alice").message
     mails = server.send("", "a1", to=to_alice["Reply-To"].upper())
@@ -50,6 +50,7 @@ def test_the_token_in_the_address_counts_over_the_other(server, blobs):
     assert (server.board(1)["moves"], server.board(2)["moves"]) == ([], ["a1"])
 
 
+@pytest.mark.whole_mail
 def test_without_plus_addresses_a_reply_and_a_link_still_move(start_server):
     server = start_server(plus_addresses=False)
     server.sign_up("alice", "bob")
@@ -64,6 +65,7 @@ def test_without_plus_addresses_a_reply_and_a_link_still_move(start_server):
     assert (server.board(1)["moves"], server.board(2)["moves"]) == (["a1"], ["L5"])
 
 
+@pytest.mark.whole_mail
 def test_each_waiting_board_of_several_has_its_own_link(server, blobs):
     server.send("gobblet challenge alice bob")
     server.send("gobblet challenge bob alice")
@@ -131,6 +133,7 @@ def test_a_refusal_and_a_shown_board_can_be_answered_but_not_the_past(server, bl
 
 
 @pytest.mark.slow
+@pytest.mark.whole_mail
 def test_none_of_our_own_mails_runs_anything_when_it_comes_back(start_server):
     lavish = dict.fromkeys(("no_command_replies_per_hour", "commands_per_hour"), 10_000)
     server = start_server(budgets=lavish)

@@ -17,9 +17,6 @@ def after(server, **span):
     return server.new_mail()
 
 
-pytestmark = pytest.mark.whole_mail
-
-
 @pytest.fixture
 def server(start_server):
     """As the usual one, but it starts no process to paint pictures."""
