@@ -5,6 +5,8 @@ import pytest
 from tests.mails import ADDRESS, compose
 from turnpost.server.commands import answering
 
+pytestmark = pytest.mark.whole_mail
+
 
 @pytest.mark.parametrize(
     "headers",

@@ -21,6 +21,8 @@ _EXAMPLES = {
     "<to>": "bob",
 }
 
+pytestmark = pytest.mark.whole_mail
+
 
 def example_words(command):
     usage = re.sub(r"\[.*?\]\]?|\.\.\.", "", command.usage_for("blobs"))
@@ -34,7 +36,6 @@ def misplaced(words):
         yield [*words[:at], PASSWORD, *words[at:]]
 
 
-@pytest.mark.whole_mail
 def test_a_password_in_any_wrong_place_is_in_no_mail_log_or_file(start_server, tmp_path, caplog):
     caplog.set_level(logging.DEBUG)
     budgets = ("commands", "wrong_passwords", "no_command_replies")
