@@ -13,6 +13,10 @@ class Admin:
     def __init__(self, monkeypatch, capsys):
         self._monkeypatch, self._capsys = monkeypatch, capsys
 
+    def set_variables(self, env):
+        for name, value in env.items():
+            self._monkeypatch.setenv(name, value)
+
     def run(self, line):
         self._monkeypatch.setattr(sys, "argv", ["turnpost", *line.split()])
         with pytest.raises(SystemExit) as stop:

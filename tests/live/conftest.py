@@ -7,6 +7,12 @@ from tests.live.resolver import key_file, resolver  # noqa: F401
 from tests.live.token_server import running_token_server
 
 
+@pytest.fixture(autouse=True)
+def mail_without_pictures(monkeypatch):
+    """Painting them takes longer than all else. The tests that need them turn them on."""
+    monkeypatch.setenv("TURNPOST_DELIVERY__PICTURES", "false")
+
+
 @pytest.fixture
 def certificate(tmp_path, monkeypatch):
     """One that this process and its children trust."""

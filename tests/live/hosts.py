@@ -1,10 +1,13 @@
 """The mail hosts around a club: Dovecot, Postfix, and a relay that wants TLS and a login."""
 
 import imaplib
+import os
 import shutil
+import signal
+import socket
 import ssl
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from aiosmtpd.smtp import AuthResult
@@ -111,10 +114,18 @@ class Dovecot(Service):
     def settings(self):
         return {"host": "127.0.0.1", "port": self.port, "username": ADDRESS, "password": PASSWORD}
 
+    def stop(self):
+        """It takes a second to stop by itself, and nothing of it is kept."""
+        with suppress(ProcessLookupError):  # It did not start.
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait(60)
+
     @contextmanager
     def _inbox(self):
         tls = ssl.create_default_context()
         with imaplib.IMAP4_SSL("127.0.0.1", self.port, ssl_context=tls) as client:
+            # Otherwise the last line of each APPEND waits for a delayed acknowledgement.
+            client.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             client.login(ADDRESS, PASSWORD)
             client.select()
             yield client
@@ -152,7 +163,8 @@ def running_dovecot(certificate, token_server):
         shutil.chown(folder / "home", "nobody")
         (folder / "users").write_text(f"{ADDRESS}:{{PLAIN}}{PASSWORD}\n")
         (folder / "oauth.conf").write_text(_DOVECOT_OAUTH.format(token_server.url))
-        dovecot = Dovecot([program, "-F", "-c", folder / "dovecot.conf"], folder, free_port())
+        command = [program, "-F", "-c", folder / "dovecot.conf"]
+        dovecot = Dovecot(command, folder, free_port(), process_group=0)
         dovecot.starttls_port = free_port()
         config = _DOVECOT.format(certificate=certificate, **vars(dovecot))
         (folder / "dovecot.conf").write_text(config)

@@ -1,7 +1,5 @@
 """turnpost doctor, with a resolver of the tests' own."""
 
-import json
-
 import pytest
 
 from tests.live.certificates import make_certificate
@@ -26,18 +24,17 @@ def not_ok(findings):
 
 
 def test_a_sound_club_passes_and_a_fault_gives_status_1(
-    tmp_path, certificate, dovecot, resolver, key_file
+    admin, tmp_path, certificate, dovecot, resolver, key_file
 ):
     (tmp_path / "config.toml").write_text(printed("mailbox.md", "toml"))
     with guarded_relay(certificate, "starttls") as relay:
-        env = on_loopback(imap=dovecot.port, delivery=relay.port)
-        env["TURNPOST_DKIM__KEY"] = str(key_file)
-        sound = turnpost("doctor", "--resolver", resolver.place, "--json", cwd=tmp_path, env=env)
-        env |= {"TURNPOST_IMAP__PASSWORD": "hunter2é", "TURNPOST_DELIVERY__PASSWORD": "hunter2"}
+        admin.set_variables(on_loopback(imap=dovecot.port, delivery=relay.port))
+        admin.set_variables({"TURNPOST_DKIM__KEY": str(key_file)})
+        sound = admin.json(f"doctor --resolver {resolver.place}")
+        env = {"TURNPOST_IMAP__PASSWORD": "hunter2é", "TURNPOST_DELIVERY__PASSWORD": "hunter2"}
         faulty = turnpost("doctor", "--resolver", resolver.place, cwd=tmp_path, env=env)
 
-    assert sound.returncode == 0, sound.stdout + sound.stderr
-    passed = {found["check"] for found in json.loads(sound.stdout) if found["health"] == "ok"}
+    passed = {found["check"] for found in sound if found["health"] == "ok"}
     assert passed == {"data_dir", "relay", "mailbox", "MX", "SPF", "DKIM", "DMARC"}
     assert (faulty.returncode, faulty.stderr) == (1, "turnpost: To be mended: relay, mailbox.\n")
     assert "refuses the login" in faulty.stdout and "hunter2" not in faulty.stdout

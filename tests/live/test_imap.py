@@ -11,6 +11,7 @@ from tests.harness import Clock, running_server
 from tests.live.hosts import PASSWORD
 from tests.loopback import wait_until
 from tests.mails import Mails, bounce, compose
+from turnpost.server.intake.imap import connection, reader
 from turnpost.server.intake.imap.connection import Mailbox
 from turnpost.server.store import Database, Unavailable
 
@@ -18,8 +19,9 @@ NO_ID = {"Message-ID": None}  # Such a mail is never taken for a repeat, so only
 
 
 @pytest.fixture
-def reading(tmp_path, relay, dovecot, caplog):
+def reading(tmp_path, relay, dovecot, caplog, monkeypatch):
     """Runs a server, once it reads the mailbox."""
+    monkeypatch.setattr(connection, "_STOP_CHECK_SECONDS", 0.05)
     caplog.set_level(logging.INFO, "turnpost")
     clock = Clock()
 
@@ -33,6 +35,11 @@ def reading(tmp_path, relay, dovecot, caplog):
             yield server
 
     return run
+
+
+@pytest.fixture
+def quick_reconnection(monkeypatch):
+    monkeypatch.setattr(reader, "_FIRST_WAIT_SECONDS", 0.2)
 
 
 def ask(dovecot, who, line="help", **how):
@@ -67,6 +74,7 @@ def test_kept_mail_runs_once_across_a_restart_and_a_new_uidvalidity(
     assert len(dovecot.subjects()) == 6
 
 
+@pytest.mark.usefixtures("quick_reconnection")
 def test_after_a_dropped_connection_a_mail_that_ran_is_deleted_and_not_run_again(
     reading, dovecot, monkeypatch, caplog
 ):
@@ -100,6 +108,7 @@ def test_a_mail_that_is_put_off_holds_up_no_other_and_runs_later(reading, doveco
         assert answered_up_to(server, "bob") == ["alice", "alice", "bob"]
 
 
+@pytest.mark.usefixtures("quick_reconnection")
 def test_a_mail_that_the_host_cannot_serve_holds_up_no_other(reading, dovecot, monkeypatch):
     content = Mailbox.content
 
@@ -118,6 +127,7 @@ def test_a_mail_that_the_host_cannot_serve_holds_up_no_other(reading, dovecot, m
         assert answered_up_to(server, "alice") == ["alice", "bob"]
 
 
+@pytest.mark.usefixtures("quick_reconnection")
 def test_while_the_database_is_down_mail_stays_and_keeps_its_order(
     reading, dovecot, monkeypatch, caplog
 ):

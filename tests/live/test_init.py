@@ -83,22 +83,25 @@ def test_serve_says_what_is_left_to_fill_in(config, admin):
     assert admin.failure("serve").startswith("turnpost: A password is empty. Set")
 
 
-def test_it_asks_until_the_answers_fit_and_runs_doctor(tmp_path, certificate, dovecot, resolver):
+def test_it_asks_until_the_answers_fit_and_runs_doctor(
+    admin, tmp_path, certificate, dovecot, resolver, monkeypatch
+):
     answers = ["games", ADDRESS, "pigeon", "other", "127.0.0.1", "127.0.0.1", PASSWORD]
     dovecot.deliver(b"Authentication-Results: mx7.example.org; dmarc=pass\r\n\r\n")
     dovecot.deliver(b"Subject: Welcome\r\n\r\n")
 
     with guarded_relay(certificate, "starttls") as relay:
         env = on_loopback(imap=dovecot.port, delivery=relay.port)
+        monkeypatch.delenv("TURNPOST_ADDRESS")  # It must come from the answers.
         check = ("--resolver", resolver.place)
         done = turnpost("init", *check, cwd=tmp_path, env=env, stdin="\n".join(answers) + "\n")
-        wrong, right = (
-            turnpost("doctor", *check, cwd=tmp_path, env=env | {"TURNPOST_AUTHSERV_ID": name})
-            for name in ("mx.example.org", "unnamed, mx*.example.org")
-        )
+        admin.set_variables(env | {"TURNPOST_AUTHSERV_ID": "mx.example.org"})
+        failure, wrong = admin.run(f"doctor --resolver {resolver.place}")
+        admin.set_variables({"TURNPOST_AUTHSERV_ID": "unnamed, mx*.example.org"})
+        right = admin(f"doctor --resolver {resolver.place}")
 
     assert done.returncode == 0, done.stdout + done.stderr
     assert "ok      relay" in done.stdout and "ok      mailbox" in done.stdout
-    assert wrong.stderr == "turnpost: To be mended: forgery.\n"
-    assert 'Set authserv_id = "mx7.example.org"' in wrong.stdout
-    assert "ok      forgery" in right.stdout
+    assert failure == "turnpost: To be mended: forgery."
+    assert 'Set authserv_id = "mx7.example.org"' in wrong
+    assert "ok      forgery" in right

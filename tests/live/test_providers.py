@@ -1,6 +1,8 @@
 """From `turnpost init` to a finished game, against a stand-in for each host."""
 
+import logging
 import re
+from contextlib import closing, contextmanager
 from itertools import cycle
 
 import pytest
@@ -9,22 +11,25 @@ from tests.harness import FIGURE
 from tests.live.hosts import PASSWORD, guarded_relay
 from tests.live.stand_ins import HOSTS, HostsRelay
 from tests.live.test_ways_in import assert_signed, on_loopback
-from tests.loopback import wait_until
+from tests.loopback import in_a_thread, wait_until
 from tests.mails import ADDRESS, address_of, bounce, compose, reply_to
-from tests.program import turnpost, turnpost_serve
+from tests.program import turnpost_serve
 from tests.web.pages import Site
+from turnpost.server.club.opening import open_club
+from turnpost.server.config.loading import load_settings
+from turnpost.server.service.wiring import serving
 
 
 class LiveClub:
-    """`turnpost serve`, as its players reach it through the host."""
+    """A running server, as its players reach it through the host."""
 
-    def __init__(self, serve, dovecot, relay):
-        self.serve, self.dovecot, self.relay, self.host = serve, dovecot, relay, relay.host
+    def __init__(self, web_port, read_log, dovecot, relay):
+        self.dovecot, self.relay, self.host = dovecot, relay, relay.host
+        self.site, self._read_log = Site(web_port), read_log
         wait_until(lambda: self.has_logged("Reading INBOX"))
-        self.site = Site(serve.web_port)
 
     def has_logged(self, words):
-        return words in self.serve.log.read_text()
+        return words in self._read_log()
 
     def post(self, raw, who, *, replies, **dmarc):
         before = len(self.relay.mails)
@@ -54,7 +59,7 @@ class LiveClub:
 
 
 def set_up(admin, folder, name, dovecot, relay, token_server):
-    """What the admin does. Returns the variables that put the stand-ins in the hosts' place."""
+    """What the admin does. Variables then put the stand-ins in the hosts' place."""
     provider = "other" if name == "ses" else name
     admin(f"init --address {ADDRESS} --provider {provider} --no-check")
     env, config = on_loopback(imap=dovecot.port, delivery=relay.port), folder / "config.toml"
@@ -66,20 +71,33 @@ def set_up(admin, folder, name, dovecot, relay, token_server):
     config.write_text(text)
     env |= {"TURNPOST_IMAP__IDLE": "false", "TURNPOST_IMAP__POLL_SECONDS": "0.1"}  # It is quicker.
     env["TURNPOST_DELIVERY__PICTURES"] = str(name == "ses")  # Only a signature depends on them.
+    admin.set_variables(env | {"TURNPOST_WEB__PORT": "0"})
     if name == "microsoft":
-        env |= token_server.env
-        assert "ABCD1234" in turnpost("login", cwd=folder, env=env).stdout
-    return env
+        admin.set_variables(token_server.env)
+        assert "ABCD1234" in admin("login")
+
+
+@contextmanager
+def serving_here():
+    """What `turnpost serve` runs, but in this process, which is several times quicker."""
+    settings = load_settings()
+    settings.require_filled_in()
+    club = open_club(settings, create=True)
+    with closing(club.database), in_a_thread(serving(club)) as running:
+        yield running
 
 
 @pytest.mark.parametrize("name", HOSTS)
-def test_from_init_to_a_finished_game(admin, tmp_path, certificate, dovecot, token_server, name):
+def test_from_init_to_a_finished_game(
+    admin, tmp_path, certificate, dovecot, token_server, caplog, name
+):
+    caplog.set_level(logging.INFO, "turnpost")
     host, moves = HOSTS[name], zip(cycle(["alice", "bob"]), FIGURE.split())
     with guarded_relay(certificate, host.security, HostsRelay(host, token_server)) as relay:
-        env = set_up(admin, tmp_path, name, dovecot, relay, token_server)
+        set_up(admin, tmp_path, name, dovecot, relay, token_server)
         record = admin.json("dkim-key") if name == "ses" else None
-        with turnpost_serve(tmp_path, env) as serve:
-            club = LiveClub(serve, dovecot, relay)
+        with serving_here() as running:
+            club = LiveClub(running.web_port, lambda: caplog.text, dovecot, relay)
             club.start_a_game()
 
             club.reply("alice", "b2", replies=0, verdict="fail")
@@ -95,7 +113,7 @@ def test_from_init_to_a_finished_game(admin, tmp_path, certificate, dovecot, tok
             club.reply(*next(moves), replies=0)
             wait_until(lambda: "quota is used up" in club.health())
             club.send("carol", "help", replies=0)
-            wait_until(lambda: club.has_logged("from c***@example.com: help"))
+            wait_until(lambda: club.has_logged("from carol@example.com: help"))
             assert relay.refusals <= 2  # Those two were under way together.
             relay.quota = None
             admin("outbox retry --all")
@@ -120,9 +138,9 @@ def test_oauth_outlasts_an_expiry_and_a_revocation(
     with guarded_relay(
         certificate, "starttls", HostsRelay(HOSTS["microsoft"], token_server)
     ) as relay:
-        env = set_up(admin, tmp_path, "microsoft", dovecot, relay, token_server)
-        with turnpost_serve(tmp_path, env) as serve:
-            club = LiveClub(serve, dovecot, relay)
+        set_up(admin, tmp_path, "microsoft", dovecot, relay, token_server)
+        with turnpost_serve(tmp_path) as serve:
+            club = LiveClub(serve.web_port, serve.log.read_text, dovecot, relay)
             first = token_server.issued[0]
             wait_until(lambda: token_server.renewals >= 2 and not token_server.accepts(first))
             club.start_a_game()
@@ -133,10 +151,10 @@ def test_oauth_outlasts_an_expiry_and_a_revocation(
             wait_until(lambda: club.has_logged("invalid_grant: The grant was revoked). Run"))
             club.reply("alice", "a1", replies=0)
             sent = len(relay.mails)
-            doctor = turnpost("doctor", "--resolver", resolver.place, cwd=tmp_path, env=env)
-            assert re.search(r"failed +login +The OAuth login is revoked.*\n +Run", doctor.stdout)
+            _, findings = admin.run(f"doctor --resolver {resolver.place}")
+            assert re.search(r"failed +login +The OAuth login is revoked.*\n +Run", findings)
 
-            assert turnpost("login", cwd=tmp_path, env=env).returncode == 0
+            admin("login")
             wait_until(lambda: len(relay.mails) == sent + 2 and club.health() == "ok\n")
 
     assert admin.json("games show 1")["moves"] == ["a1"]

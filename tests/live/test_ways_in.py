@@ -99,6 +99,7 @@ def test_behind_postfix(admin, tmp_path, relay):
         subprocess.run(shlex.split(make_folder.replace("-o turnpost", "-o root")), check=True)
         env = on_loopback(delivery=postfix.port)
         env["TURNPOST_LMTP__SOCKET"] = str(spool / "turnpost/lmtp")
+        env["TURNPOST_DELIVERY__PICTURES"] = "true"  # Their signature must outlast Postfix too.
 
         def post(raw, who, to):
             assert submit(postfix.port, raw, by=who, to=to)[0] == 250
