@@ -6,9 +6,10 @@ import pytest
 
 from tests.harness import Clock
 from tests.mails import compose
-from tests.program import turnpost, turnpost_serve
+from tests.program import turnpost_serve
 from tests.web.pages import Site
 from turnpost.server.cli.doctor.template_checks import check_templates
+from turnpost.server.cli.running.send import exchange
 from turnpost.server.config.settings import Settings
 from turnpost.templates.loading import BUILT_IN
 
@@ -62,7 +63,7 @@ def write(folder, files):
 
 
 @pytest.mark.slow
-def test_any_template_can_be_overridden_and_a_broken_one_costs_nothing(tmp_path):
+def test_any_template_can_be_overridden_and_a_broken_one_costs_nothing(tmp_path, migrated_folder):
     own = {
         "mail/welcome.txt": "Subject: Hello {{ player.userid }}\nWelcome to {{ club.name }}.",
         "mail/board.txt": "Subject: {{ view.gone_in_an_upgrade }}",
@@ -72,18 +73,19 @@ def test_any_template_can_be_overridden_and_a_broken_one_costs_nothing(tmp_path)
     }
     write(tmp_path / "own", own)
     (tmp_path / "config.toml").write_text('name = "Ours"\ntemplates_dir = "own"')
+    shutil.copytree(migrated_folder, tmp_path / "data")
 
-    with turnpost_serve(tmp_path) as serve:
-        welcome, board = (
-            turnpost("send", line, "--port", serve.port, cwd=tmp_path).stdout
+    with turnpost_serve(tmp_path, {"TURNPOST_DELIVERY__PICTURES": "false"}) as serve:
+        (_, [welcome]), (_, [board, *_]) = (
+            exchange(Settings(), serve.port, "alice@localhost", None, line, "")
             for line in ("signup alice secret", "blobs challenge alice alice")
         )
         site = Site(serve.web_port)
         assert site.get("/").words("h1") == "Ours at home"
         assert "color: red" in site.get("/static/site.css").text
 
-    assert "Subject: Hello alice\n\nWelcome to Ours." in welcome
-    assert "your move" in board and "MY BOARD" in board
+    assert "Subject: Hello alice\n\nWelcome to Ours." in str(welcome)
+    assert "your move" in board.subject and "MY BOARD" in board.text
     assert "The built-in mail/board.txt is used" in serve.log.read_text()
 
 

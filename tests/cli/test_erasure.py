@@ -2,6 +2,7 @@
 
 import json
 import re
+from unittest.mock import AsyncMock
 
 import pytest
 from sqlalchemy import select
@@ -9,10 +10,17 @@ from sqlalchemy import select
 from tests.harness import FIGURE
 from tests.loopback import wait_until
 from tests.web.pages import Site
+from turnpost.server.outgoing import pictures
 from turnpost.server.store import Erasure, Removal, Unsubscribe
 
 HOME = "zq.home@example.net"
 PRIVATE = ("zq.home", "zq.work", "zq.friend", "zqchat", "zqmessage", "zqnote", "zqunsure")
+
+
+@pytest.fixture(autouse=True)
+def unpainted_pictures(monkeypatch):
+    """Mail is stored with what its picture shows, but no test here looks at the painting."""
+    monkeypatch.setattr(pictures._PAINTER, "png", AsyncMock(return_value=None))
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import re
 import shlex
+import shutil
 import socket
 import stat
 import subprocess
@@ -29,10 +30,13 @@ def test_the_four_printed_lines_work_as_they_stand_from_any_folder(tmp_path):
     assert stat.S_IMODE((tmp_path / "data").stat().st_mode) == 0o700
 
 
-def test_after_kill_9_each_accepted_move_is_there_and_its_mail_goes_out(admin, tmp_path):
+def test_after_kill_9_each_accepted_move_is_there_and_its_mail_goes_out(
+    admin, tmp_path, migrated_folder
+):
+    shutil.copytree(migrated_folder, tmp_path / "data")
     relay = Relay(free_port())  # Not yet listening, so that the mail is still unsent at the kill.
     env = {f"TURNPOST_DELIVERY__{key}".upper(): str(value) for key, value in relay.settings.items()}
-    env["TURNPOST_DELIVERY__PICTURES"] = "false"
+    env["TURNPOST_DELIVERY__PICTURES"] = env["TURNPOST_WEB__ENABLED"] = "false"
     lines = [
         ("alice", "signup alice secret"),
         ("bob", "signup bob secret"),

@@ -1,3 +1,4 @@
+import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -19,6 +20,9 @@ from turnpost.server.club.transaction.faults import latest_faults
 from turnpost.server.outgoing import pictures
 from turnpost.server.referee import GameFault, Position, calls, workers
 from turnpost.server.store import Board
+
+# So that each server has its sockets and its workers.
+pytestmark = pytest.mark.usefixtures("relay")
 
 DAILY = timedelta(days=1)
 
@@ -119,7 +123,6 @@ def test_previews_that_hang_hold_up_no_move_of_the_same_game(fault, club, tmp_pa
     assert [preview.result() for preview in previews] == [250] * 4
 
 
-@pytest.mark.slow
 def test_previews_past_their_share_are_turned_away_and_take_no_process_from_a_board(
     fault, tmp_path, monkeypatch
 ):
@@ -269,14 +272,15 @@ def test_a_stuck_painter_costs_the_picture_and_not_the_mail(club, monkeypatch):
     assert any(b"image/png" in server.play(move)[0].raw for move in ("d3", "b1"))
 
 
-@pytest.mark.slow
-def test_the_server_stops_on_sigterm_while_a_call_hangs(fault, tmp_path):
+def test_the_server_stops_on_sigterm_while_a_call_hangs(fault, tmp_path, migrated_folder):
+    shutil.copytree(migrated_folder, tmp_path / "data")
     env = {"TURNPOST_ADDRESS": ADDRESS, "PYTHONPATH": f"{tmp_path / 'plugin'}:{REPOSITORY}"}
+    env["TURNPOST_WEB__ENABLED"] = env["TURNPOST_DELIVERY__PICTURES"] = "false"
     lines = ["signup alice secret", "laps challenge alice alice"]
     lines += [f"laps move 1 alice secret s{step}" for step in (1, 2)]
     with turnpost_serve(tmp_path, env) as serve, ThreadPoolExecutor() as pool:
         submit(serve.port, compose("multiple", "\n".join(lines)))
-        fault("play backtracks")
+        fault("play sleeps")
         hanging = pool.submit(submit, serve.port, compose("laps move 1 alice secret s3"))
         wait_until(lambda: hanging_calls(tmp_path))
         serve.process.terminate()

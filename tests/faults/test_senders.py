@@ -5,6 +5,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import pytest
 from sqlalchemy import func, select
 
 from tests.faults.serving import carol_is_served
@@ -14,6 +15,8 @@ from tests.mails import compose
 from turnpost.server.club.boards import importing
 from turnpost.server.commands import answering, running
 from turnpost.server.store import Job, Player, Seen, Spending
+
+pytestmark = pytest.mark.slow
 
 
 def count(server, model):
@@ -25,7 +28,7 @@ def codes(server, line, times, by):
     return [server.submit(compose(line, by=by), by=by)[0] for _ in range(times)]
 
 
-def test_a_query_is_drawn_while_others_write(club, monkeypatch):
+def test_a_query_is_drawn_while_others_write(club, relay, monkeypatch):
     server, is_drawing, may_go_on = club(), threading.Event(), threading.Event()
     draw = answering.run_queries
 
@@ -45,7 +48,7 @@ def test_a_query_is_drawn_while_others_write(club, monkeypatch):
     assert "no active boards of computer" in server.new_mail().to("alice").words
 
 
-def test_a_reply_is_cut_at_a_megabyte_and_its_moves_are_still_played(club):
+def test_a_reply_is_cut_at_a_megabyte_and_its_moves_are_still_played(club, relay):
     server = club()
     server.send("blobs challenge alice bob")
     server.play(FIGURE[:-3])
@@ -109,7 +112,7 @@ def test_the_mail_of_a_long_game_does_not_grow(club):
     assert "Moves 1-880: in the record" in server.send("gobblet show 2").only.words
 
 
-def test_the_computer_takes_turns_between_players(club):
+def test_the_computer_takes_turns_between_players(club, relay):
     server = club()
     server.submit(compose("multiple", "blobs challenge computer alice\n" * 20))
     server.submit(compose("blobs challenge computer bob", by="bob"), by="bob")
@@ -122,7 +125,7 @@ def test_the_computer_takes_turns_between_players(club):
     assert readers.index("bob@example.com") <= done_before + 3
 
 
-def test_a_members_analysis_comes_before_a_strangers(club):
+def test_a_members_analysis_comes_before_a_strangers(club, relay):
     server = club()
     for number in range(1, 6):
         server.send("blobs challenge alice bob")
@@ -137,7 +140,7 @@ def test_a_members_analysis_comes_before_a_strangers(club):
     assert len(analyses) == 5 and analyses[-1] == "mallory@example.com"
 
 
-def test_spam_does_not_use_up_a_newcomers_signup_or_help(relay, start_server):
+def test_spam_does_not_use_up_a_newcomers_signup_or_help(start_server):
     server = start_server(signup="confirm", budgets={"all_stranger_replies_per_hour": 3})
     spam = [len(server.send("Cheap watches", by=f"spam{n}")) for n in range(5)]
     assert spam == [1, 1, 1, 0, 0]
@@ -195,7 +198,7 @@ def test_challenging_and_resigning_has_an_end(club):
     assert server.send("blobs challenge alice bob").to("bob")
 
 
-def test_nothing_is_kept_of_strangers_but_a_members_move_is_known_for_good(relay, start_server):
+def test_nothing_is_kept_of_strangers_but_a_members_move_is_known_for_good(start_server):
     server = start_server(signup="confirm")
     server.reply(server.send("signup alice secret").only, "Yes")
     server.send("blobs challenge alice alice")

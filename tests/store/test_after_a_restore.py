@@ -1,16 +1,15 @@
 """A restore gives out numbers again, and loses moves, but no one is the worse for it."""
 
+import shutil
 from contextlib import ExitStack
 
 import pytest
 
 from tests.harness import Clock, direct_server
-from tests.loopback import in_a_thread
-from tests.web.pages import Site, play_link
+from tests.web.pages import play_link
 from turnpost.server.club.background.after_restore import RestoreNotifier
 from turnpost.server.config.settings import Settings
 from turnpost.server.store.backups import back_up, restore
-from turnpost.server.web.listener import listen_web
 
 pytestmark = pytest.mark.slow
 
@@ -34,16 +33,13 @@ class Restorable:
         self.told = self.server.new_mail()
         return self.server
 
-    def site(self):
-        listening = in_a_thread(listen_web(self.server.club, lambda: None))
-        return Site(self._stack.enter_context(listening))
-
     def _start(self, name):
         return self._stack.enter_context(direct_server(self._folder / name, clock=self._clock))
 
 
 @pytest.fixture
-def club(tmp_path):
+def club(tmp_path, migrated_folder):
+    shutil.copytree(migrated_folder, tmp_path / "old")
     with ExitStack() as stack:
         yield Restorable(tmp_path, stack)
 
@@ -58,7 +54,7 @@ def test_a_reply_to_a_lost_game_neither_plays_nor_talks_at_its_successor(club):
 
     for text in ("a1\nFor bob only", "For bob only", "blobs move 1 alice secret a1\nFor bob only"):
         assert "restored from a backup" in server.reply(lost, text).only.words
-    answer = club.site().post(play_link(lost), chat="For bob only")
+    answer = server.site().post(play_link(lost), chat="For bob only")
 
     assert (answer.status, "restored from a backup" in answer.words()) == (404, True)
     assert (server.board()["moves"], server.new_mail()) == ([], [])
@@ -78,7 +74,7 @@ def test_a_lost_players_links_are_not_those_of_who_gets_their_number(club):
     unsubscribe = carols.message["List-Unsubscribe"].partition(":")[2].partition("?")[0]
     server.send("unsubscribe", by="carol", to=unsubscribe)
 
-    assert club.site().get(play_link(carols)).status == 404
+    assert server.site().get(play_link(carols)).status == 404
     assert server.move("alice", "propose").to("dave")
 
 
@@ -108,7 +104,7 @@ def test_an_open_challenge_that_someone_else_takes_is_another_game(club):
     server.send("blobs join 1 carol secret", by="carol")
 
     assert "restored from a backup" in server.reply(lost, "For bob only").only.words
-    assert club.site().get(play_link(lost)).status == 404
+    assert server.site().get(play_link(lost)).status == 404
     assert "alice: Welcome" in server.reply(posted, "Welcome").to("carol").text
 
 

@@ -12,9 +12,8 @@ from alembic import command
 from sqlalchemy import MetaData
 
 from tests.harness import FIGURE, Clock, direct_server
-from tests.loopback import in_a_thread
 from tests.store.make_fixture import FIXTURES, SECRET
-from tests.web.pages import Site, play_link
+from tests.web.pages import play_link
 from turnpost import games
 from turnpost.games.dice import verify
 from turnpost.server.club.background.after_restore import RestoreNotifier
@@ -24,7 +23,6 @@ from turnpost.server.store.backups import restore
 from turnpost.server.store.opening import database_of
 from turnpost.server.store.schema import alembic_config, known_revisions
 from turnpost.server.store.sqlite import Sqlite
-from turnpost.server.web.listener import listen_web
 
 pytestmark = pytest.mark.slow
 
@@ -34,11 +32,15 @@ SINCE_0005 = [revision for revision in REVISIONS if revision >= "0005"]
 
 
 def stored_by(*, live=(), backup=(), on_postgresql=True):
-    """Runs a test on these schemas with SQLite, and on the released ones with PostgreSQL too."""
-    clubs = [(revision, "live") for revision in live] + [(each, "backup") for each in backup]
-    cases = [("sqlite", revision, form) for revision, form in clubs]
+    """Runs a test on these schemas with SQLite, and on the released ones with PostgreSQL too.
+
+    A backup is migrated before it reaches PostgreSQL, so there the newest release's is enough.
+    """
+    cases = [("sqlite", each, "live") for each in live]
+    cases += [("sqlite", each, "backup") for each in backup]
     if on_postgresql:
-        cases += [("postgresql", each, form) for each, form in clubs if each in RELEASED]
+        cases += [("postgresql", each, "live") for each in live if each in RELEASED]
+        cases += [("postgresql", each, "backup") for each in backup if each == RELEASED[-1]]
     names = ("each_database", "revision", "form")
     return pytest.mark.parametrize(names, cases, indirect=["each_database"])
 
@@ -135,14 +137,13 @@ def test_a_stored_season_keeps_its_story_its_links_and_its_points(upgrade):
     link = play_link(next(mail for mail in mails if mail.to == "bob@example.com"))
     assert any(re.search("You played a1.*computer-easy played", mail.words) for mail in mails)
 
-    with in_a_thread(listen_web(server.club, lambda: None)) as port:
-        site, bob = Site(port), Site(port).signed_in("bob")
-        assert bob.get("/me").values("#waiting a", "href") == ["/boards/3", "/boards/2"]
-        assert bob.get("/").values(".cards a", "href") == [f"/boards/{n}" for n in (4, 3, 2, 1)]
-        story = site.get("/boards/3?move=1").words(".news")
-        assert story.startswith("alice played a1. bob chose to")
-        assert site.get(link).words(".chat") == "alice Take it alice As you like"
-        assert site.play(link, "b1").headers["Location"] == link
+    site, bob = server.site(), server.site().signed_in("bob")
+    assert bob.get("/me").values("#waiting a", "href") == ["/boards/3", "/boards/2"]
+    assert bob.get("/").values(".cards a", "href") == [f"/boards/{n}" for n in (4, 3, 2, 1)]
+    story = site.get("/boards/3?move=1").words(".news")
+    assert story.startswith("alice played a1. bob chose to")
+    assert site.get(link).words(".chat") == "alice Take it alice As you like"
+    assert site.play(link, "b1").headers["Location"] == link
 
     assert server.board(3)["moves"] == ["a1", "d3", "b1"]
     server.new_mail()

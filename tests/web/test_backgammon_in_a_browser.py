@@ -16,7 +16,7 @@ GAME = games.find("backgammon")
 @pytest.fixture(autouse=True)
 def fixed_dice(monkeypatch):
     """White opens with 6-4, and the game is short."""
-    monkeypatch.setattr(dice, "new_seed", lambda imported_rolls=0: "73" * 32)
+    monkeypatch.setattr(dice, "new_seed", lambda imported_rolls=0: "109b" * 16)
 
 
 def tidiest(server, *options):

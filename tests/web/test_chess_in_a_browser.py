@@ -22,7 +22,7 @@ def by_keys(page, labels):
         wanted = spot(page, label)
         wanted.wait_for()
         for _ in range(30):
-            if wanted.evaluate("spot => spot === document.activeElement"):
+            if page.evaluate("document.activeElement.ariaLabel ?? ''").startswith(label):
                 break
             page.keyboard.press("ArrowRight")
         expect(wanted).to_be_focused()
