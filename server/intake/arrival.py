@@ -17,7 +17,7 @@ class Arrival:
     #: This is empty for the null sender.
     mail_from: str
     recipients: tuple[str, ...] = field(repr=False)
-    #: This runs in the mail's transaction, and relocks False if the mail was taken before.
+    #: This runs in the mail's transaction, and returns False if the mail was taken before.
     claim: Claim = field(default=lambda *_: True, repr=False, compare=False)
 
 

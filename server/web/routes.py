@@ -131,7 +131,7 @@ def application(
 
     def waiting(who: Callable[[Transaction, Request], OpenPage]) -> Endpoint:
         async def endpoint(request: Request) -> Response:
-            page = await pages.look(partial(_as_txor, who, request))
+            page = await pages.look(partial(_as_visitor, who, request))
             return PlainTextResponse("changed" if await long_poll.sees_change(page) else "same")
 
         return endpoint
@@ -176,15 +176,15 @@ def application(
     return with_middleware(Router(routes, redirect_slashes=False, default=_nowhere), settings)
 
 
-def _as_txor(
+def _as_visitor(
     work: Callable[[Transaction, Request], ResultT], request: Request, tx: Transaction
 ) -> ResultT:
-    sessions.identify_txor(tx, request)
+    sessions.identify_visitor(tx, request)
     return work(tx, request)
 
 
 def _act(form: Form, request: Request, tx: Transaction) -> Response | Refusal:
-    result = _as_txor(form.act, request, tx)
+    result = _as_visitor(form.act, request, tx)
     if form.has_secret and isinstance(result, Response):
         note_done(tx, request)
     return result
@@ -194,11 +194,11 @@ def _look(path: str, request: Request, tx: Transaction) -> Response:
     back = request.state.back = _way_back(path, request)
     refusal = getattr(request.state, "refusal", None)
     if isinstance(refusal, Unconfirmed):
-        return _as_txor(partial(forms.ask_first, refusal), request, tx)
+        return _as_visitor(partial(forms.ask_first, refusal), request, tx)
     if isinstance(refusal, SignInNeeded):
         path = "/login"
     try:
-        return _as_txor(PAGES[path], request, tx)
+        return _as_visitor(PAGES[path], request, tx)
     except SignInNeeded:
         return redirect(tx, f"/login?{urlencode({'next': back}, safe='/')}")
 

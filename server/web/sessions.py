@@ -36,7 +36,7 @@ class Visitor:
     ended: str = ""
 
 
-def identify_txor(tx: Transaction, request: Request) -> None:
+def identify_visitor(tx: Transaction, request: Request) -> None:
     request.state.visitor = Visitor()
     if cookie := request.cookies.get(COOKIE):
         try:

@@ -32,13 +32,13 @@ def saved(record):
 def test_a_true_record_verifies_against_the_first_mail_and_keeps_its_seed_on_import(
     admin, server, record
 ):
-    mails_to_come = server.sent[2].words.partition("seed: ")[2].split()[0]
+    promised = server.sent[2].words.partition("seed: ")[2].split()[0]
     rolls = sum(move.startswith("roll:") for move in record["moves"])
 
-    assert admin.json(f"verify r.json --sha256 {mails_to_come.upper()}") == {
+    assert admin.json(f"verify r.json --sha256 {promised.upper()}") == {
         "rolls": rolls,
         "imported_rolls": 0,
-        "seed_sha256": mails_to_come,
+        "seed_sha256": promised,
     }
     assert "not what you gave" in admin.failure(f"verify r.json --sha256 {'0' * 64}")
     imported = admin.json("games import r.json")

@@ -24,8 +24,8 @@ def verify(file: Path, sha256: Promised = None, as_json: Json = False) -> None:
     if not record.seed:
         raise Refusal("This record has no seed. A board gives it out once it has ended.")
     digest = dice.sha256(record.seed)
-    for mails_to_come, where in ((record.seed_sha256, "the record says"), (sha256, "you gave")):
-        if mails_to_come is not None and "".join(mails_to_come.split()).lower() != digest:
+    for promised, where in ((record.seed_sha256, "the record says"), (sha256, "you gave")):
+        if promised is not None and "".join(promised.split()).lower() != digest:
             raise Refusal(f"The seed's SHA-256 is {digest}, which is not what {where}.")
     rolls = dice.verify(game, record.options, record.moves, record.seed)
     imported = rolls.start - 1
