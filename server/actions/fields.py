@@ -12,8 +12,9 @@ from turnpost.server.actions.reading import UsageError, WordReader
 from turnpost.server.club.boards import seats
 from turnpost.server.club.boards.listings import Which
 from turnpost.server.club.boards.positions import game_of
+from turnpost.server.club.boards.private_lines import without_private_lines
 from turnpost.server.club.members import players
-from turnpost.server.club.members.speech import SILENCE
+from turnpost.server.club.members.speech import SILENCE, Speech
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.identity.addresses import read_address
 from turnpost.server.outgoing.phrases import ordinal
@@ -107,6 +108,15 @@ def _look_up_seat(call: Call, number: int) -> Seat:
     return seats.own_seat(look_up_board(call, number), call.actor.player)
 
 
+def _look_up_speech(call: Call, speech: Speech | None) -> Speech:
+    if speech is None:
+        return SILENCE
+    assert call.actor.player
+    if SEAT in call.action.fields:  # At a board the rules do this, and note it in its log.
+        return speech
+    return without_private_lines(call.tx, call.actor.player, speech)
+
+
 #: The actor, who must be a player.
 PLAYER = Field(
     "player",
@@ -137,4 +147,4 @@ OTHER = Field(
 #: The list fills as the other fields read on, since options may stand anywhere.
 OPTIONS = Field("options", "[-options]", "Options, such as -unrated", lambda words: words.options)
 #: The actor's own words, as a `Speech`. They are no part of a line: a mail has them in its body.
-SPEECH = Field("speech", "", "Your text", look_up=lambda call, speech: speech or SILENCE)
+SPEECH = Field("speech", "", "Your text", look_up=_look_up_speech)

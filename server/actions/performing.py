@@ -41,8 +41,8 @@ def perform(
         result = action.function(tx, **arguments)
         if action.cost:
             budgets.spend_on_costly_action(tx, actor.player, action.cost)
-        # We ask only once we know that it would work. To type one's password is to confirm.
-        if question and not is_confirmed and actor.proof is not Proof.PASSWORD:
+        # We ask only once we know that it would work.
+        if question and not is_confirmed:
             raise Unconfirmed(question)
     return result
 

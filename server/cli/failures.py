@@ -3,6 +3,7 @@
 from turnpost.games import GameError
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.config.settings import SetupError
+from turnpost.server.isolation.processes import NoProcess
 from turnpost.server.referee import GameFault
 from turnpost.server.store import Unavailable
 
@@ -14,6 +15,8 @@ def line_for(error: Exception) -> str:
             return str(error)
         case GameFault():
             return f"The code of {error.game.name} failed: {error.trace}"
+        case NoProcess():
+            return f"A game's code cannot be run: {error}"
         case Unavailable():
             return f"The database is unavailable: {error}"
     raise error

@@ -115,7 +115,8 @@ def answer_to(
     tx: Transaction, action: Action[Result], actor: Actor, /, **values: object
 ) -> Answer | None:
     """Perform the action, and word its result for the sender. None if its events answer them."""
-    result = perform(tx, action, actor, values)
+    # One who spells out a command and a password has thought twice, and a question costs a day.
+    result = perform(tx, action, actor, values, is_confirmed=True)
     if result.template is None:
         return None
     reader = (result.view and result.view.reader) or result.reader or actor.player

@@ -12,8 +12,8 @@ from turnpost.server.config.settings import Settings
 from turnpost.server.intake import postmaster
 from turnpost.server.intake.arrival import Arrival, SmtpReply
 from turnpost.server.intake.reading.mime import OverLimit
-from turnpost.server.intake.reading.worker import WorkerFailed, read_in_worker
-from turnpost.server.isolation.processes import Raised
+from turnpost.server.intake.reading.worker import read_in_worker
+from turnpost.server.isolation.processes import CallFailed, NoProcess
 from turnpost.server.isolation.traces import trace_of
 from turnpost.server.store import Unavailable
 
@@ -45,8 +45,8 @@ def _receive(club: Club, arrival: Arrival) -> SmtpReply:
     except OverLimit as limit:
         log.info("Mail refused: %s", limit)
         return SmtpReply(552, f"5.3.4 {limit}")
-    except WorkerFailed as failure:
-        log.error("Mail put off, since it could not be read: %s", failure)
+    except NoProcess as failure:
+        log.error("Mail put off: %s", failure)
         return _TRY_AGAIN
     except TryLater as budget:
         log.info("Mail from %s put off: %s", mail and mail.sender, budget)
@@ -70,7 +70,7 @@ def tell_of_refusal(club: Club, arrival: Arrival, reply: SmtpReply) -> None:
     try:
         mail = read_in_worker(head + b"\n\n", arrival.mail_from, (), club.settings)
         refuse_for_good(club, mail, reply.text.partition(" ")[2], arrival.claim)
-    except (Unavailable, WorkerFailed):
+    except (Unavailable, NoProcess):
         raise
     except Exception as error:
         log.error("The sender of a refused mail is not told: %s", trace_of(error))
@@ -84,7 +84,7 @@ def _maildir_hint(settings: Settings) -> str:
 
 
 def _count_fault(club: Club, arrival: Arrival, sender: Sender, error: Exception) -> SmtpReply:
-    trace = str(error) if isinstance(error, Raised) else trace_of(error)
+    trace = str(error) if isinstance(error, CallFailed) else trace_of(error)
     log.error("Mail from %s hit a bug: %s", sender.email or "<>", trace)
     # A retry may come with other Received headers, so the bytes are only the second choice.
     same_mail = sender.message_id or hashlib.sha256(arrival.raw).hexdigest()

@@ -40,6 +40,10 @@ class Died(CallFailed):
     """The process exited, crashed or was killed during the call."""
 
 
+class NoProcess(Exception):
+    """None is free, or none can be started. The same call may succeed later."""
+
+
 class ProcessPool:
     """Up to `size` processes. Each starts when it is first needed, and ends with ours.
 
@@ -64,7 +68,7 @@ class ProcessPool:
         """Call `function(*arguments)`. These and the result must be picklable.
 
         The seconds count from when a process takes the call. The future raises CallFailed, or
-        OSError if no process can be started, which is not the call's fault.
+        NoProcess, which is not the call's fault.
         """
         return self._threads.submit(self._call, self._stops, function, arguments, seconds)
 
@@ -106,14 +110,17 @@ class ProcessPool:
             return self._take_idle() or self._start()
 
     def _start(self) -> "_Child":
-        child = _Child()
+        try:
+            child = _Child()
+        except OSError as error:
+            raise NoProcess(f"a child process did not start: {error.strerror}") from None
         try:
             child.call(os.nice, (self._niceness,), _STARTING_SECONDS)
             if self._initializer:
                 child.call(self._initializer, (), _STARTING_SECONDS)
         except CallFailed as failure:
             child.close()
-            raise ChildProcessError(f"A child process did not start: {failure}") from None
+            raise NoProcess(f"a child process did not start: {failure}") from None
         return child
 
 

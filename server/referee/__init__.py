@@ -1,10 +1,11 @@
 """Every call of the server into a game's code, made so that the game cannot stop the server."""
 
-from turnpost.server.referee.calls import GameFault, ask, forget_faults, take_suspects
+from turnpost.server.referee.calls import GameFault, Lane, ask, forget_faults, take_suspects
 from turnpost.server.referee.position import Position, canonical_options, move_in_words, record_file
 
 __all__ = [
     "GameFault",
+    "Lane",
     "Position",
     "ask",
     "canonical_options",

@@ -10,10 +10,11 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any, TypeVar
 
 from turnpost.games import Game, registry
-from turnpost.server.isolation.processes import CallFailed
+from turnpost.server.isolation.processes import CallFailed, NoProcess
 from turnpost.server.isolation.waiting import wait_for
 from turnpost.server.referee.workers import GamePool
 from turnpost.templates.loading import club_folder
@@ -23,6 +24,15 @@ ResultT = TypeVar("ResultT")
 LANE_WIDTH = 8
 _MOST_KEPT = 512
 _FAULT_KEPT_SECONDS = 60
+
+
+class Lane(Enum):
+    """Each has its own processes, so a call that hangs in one holds up none in another."""
+
+    MOVES = auto()
+    #: Anyone may ask for these two, with no password.
+    PREVIEWS = auto()
+    PAGES = auto()
 
 
 class GameFault(Exception):
@@ -44,15 +54,18 @@ class _Call:
         return self.future.done() and self.future.exception() is not None
 
     def is_worth_retrying(self) -> bool:
-        return self.has_failed() and time.monotonic() - self.began >= _FAULT_KEPT_SECONDS
+        if not self.has_failed():
+            return False
+        is_old = time.monotonic() - self.began >= _FAULT_KEPT_SECONDS
+        return is_old or isinstance(self.future.exception(), NoProcess)
 
 
-class _Lane:
-    """Processes and their results. A call that hangs in one lane holds up none in another."""
+class _CachingPool:
+    """The processes of one lane, and their results."""
 
-    def __init__(self, *, is_for_previews: bool) -> None:
-        self.pool = GamePool(LANE_WIDTH, niceness=10 if is_for_previews else 0)
-        self._is_for_previews = is_for_previews
+    def __init__(self, lane: Lane) -> None:
+        self.pool = GamePool(LANE_WIDTH, niceness=0 if lane is Lane.MOVES else 10)
+        self._lane = lane
         self._calls: OrderedDict[Hashable, _Call] = OrderedDict()
         #: It has one entry for each caller who waits, even if they wait for the same result.
         self._awaited: list[Future[Any]] = []
@@ -80,12 +93,12 @@ class _Lane:
     def _require_room(self) -> None:
         """Each caller who waits holds a thread, and previews must leave some for the moves."""
         waiting = sum(not future.done() for future in self._awaited)
-        if self._is_for_previews and waiting >= LANE_WIDTH:
-            raise CallFailed(f"{waiting} other previews are unanswered")
+        if self._lane is Lane.PREVIEWS and waiting >= LANE_WIDTH:
+            raise NoProcess(f"{waiting} other previews are unanswered")
 
 
-#: Each plugin has its own two lanes, and the built-in games share two, under the key None.
-_lanes: dict[tuple[Game | None, bool], _Lane] = {}
+#: Each plugin has its own lanes, and the built-in games share theirs, under the key None.
+_pools: dict[tuple[Game | None, Lane], _CachingPool] = {}
 _lock = threading.Lock()
 _suspects: set[int] = set()
 
@@ -96,15 +109,15 @@ def ask(
     *arguments: object,
     board: int | None = None,
     moves: tuple[str, ...] = (),
-    is_preview: bool = False,
+    lane: Lane = Lane.MOVES,
 ) -> ResultT:
     """Return `operation(game, *arguments)`.
 
-    Raises GameFault, and NotYet if the transaction must not wait any longer.
+    Raises GameFault or NoProcess, and NotYet if the transaction must not wait any longer.
     """
     try:
         with _lock:
-            future = _lane_of(game, is_preview).call(game, operation, *arguments)
+            future = _pool_of(game, lane).call(game, operation, *arguments)
         wait_for(future)
         return future.result()
     except CallFailed as failure:
@@ -122,18 +135,18 @@ def take_suspects() -> list[int]:
 def forget_faults(game: Game) -> None:
     """Let the calls that failed on its boards be made again."""
     with _lock:
-        _lane_of(game, is_preview=False).forget_faults()
+        _pool_of(game, Lane.MOVES).forget_faults()
 
 
 def restart() -> None:
     """End the processes and forget their results, as a restart of the server does."""
     with _lock:
-        while _lanes:
-            _lanes.popitem()[1].pool.stop()
+        while _pools:
+            _pools.popitem()[1].pool.stop()
 
 
-def _lane_of(game: Game, is_preview: bool) -> _Lane:
-    key = (None if registry.is_built_in(type(game).__module__) else game, is_preview)
-    if key not in _lanes:
-        _lanes[key] = _Lane(is_for_previews=is_preview)
-    return _lanes[key]
+def _pool_of(game: Game, lane: Lane) -> _CachingPool:
+    key = (None if registry.is_built_in(type(game).__module__) else game, lane)
+    if key not in _pools:
+        _pools[key] = _CachingPool(lane)
+    return _pools[key]

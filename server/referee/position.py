@@ -11,7 +11,7 @@ from turnpost.games.dice import Chances
 from turnpost.games.drawing import Viewer
 from turnpost.games.interface import has_secrets, overrides
 from turnpost.server.referee import operations
-from turnpost.server.referee.calls import GameFault, ask
+from turnpost.server.referee.calls import GameFault, Lane, ask
 from turnpost.server.referee.operations import Refused, Texts
 
 ResultT = TypeVar("ResultT")
@@ -28,8 +28,7 @@ class Position:
     board: int | None = None
     #: Drawings show what this viewer may see.
     viewer: Viewer = None
-    #: Anyone may ask for a preview, so its calls run in processes that no move waits for.
-    is_preview: bool = False
+    lane: Lane = Lane.MOVES
 
     @property
     def turn(self) -> int | None:
@@ -118,7 +117,7 @@ class Position:
         return replace(self, moves=(*self.moves, move))
 
     def for_preview(self) -> "Position":
-        return replace(self, is_preview=True)
+        return replace(self, lane=Lane.PREVIEWS)
 
     def check(self) -> None:
         """Raises GameFault unless the game can judge, draw and rate this position."""
@@ -131,12 +130,7 @@ class Position:
     def _call(self, operation: Callable[..., ResultT], *more: object) -> ResultT:
         arguments = (self.options, self.moves, *more)
         return ask(
-            self.game,
-            operation,
-            *arguments,
-            board=self.board,
-            moves=self.moves,
-            is_preview=self.is_preview,
+            self.game, operation, *arguments, board=self.board, moves=self.moves, lane=self.lane
         )
 
 

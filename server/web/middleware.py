@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.config.settings import KB, Settings
+from turnpost.server.isolation.processes import NoProcess
 from turnpost.server.isolation.traces import trace_of
 from turnpost.server.referee import GameFault
 from turnpost.server.store import Unavailable
@@ -64,7 +65,7 @@ def with_middleware(app: ASGIApp, settings: Settings) -> ASGIApp:
             page = error_page(settings, request, 404, str(refusal))
         except GameFault as fault:
             page = error_page(settings, request, 503, str(fault))
-        except Unavailable as error:
+        except (Unavailable, NoProcess) as error:
             log.error("A page is put off: %s", error)
             page = error_page(settings, request, 503)
         except Exception as error:

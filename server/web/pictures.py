@@ -7,7 +7,7 @@ from markupsafe import Markup, escape
 
 from turnpost.games import Game, drawing
 from turnpost.games.drawing import Viewer
-from turnpost.server.referee import GameFault, Position, ask, operations
+from turnpost.server.referee import GameFault, Lane, Position, ask, operations
 from turnpost.server.referee.operations import Texts
 from turnpost.server.referee.painter import Painter
 
@@ -22,7 +22,7 @@ def inline(
     """Empty if the game cannot draw it. A page then shows the board as text."""
     if not drawing.has_picture(game):
         return Markup()
-    position = Position(game, options, moves, viewer=viewer)
+    position = Position(game, options, moves, viewer=viewer, lane=Lane.PAGES)
     return _or_nothing(game, lambda: position.svg(**variant))
 
 
@@ -31,11 +31,11 @@ async def png(position: Position) -> bytes | None:
 
 
 def badge(game: Game, side: int) -> Markup:
-    return _or_nothing(game, lambda: ask(game, drawing.badge_svg, side))
+    return _or_nothing(game, lambda: ask(game, drawing.badge_svg, side, lane=Lane.PAGES))
 
 
 def lessons(game: Game) -> Markup:
-    return _or_nothing(game, lambda: ask(game, drawing.lessons_html))
+    return _or_nothing(game, lambda: ask(game, drawing.lessons_html, lane=Lane.PAGES))
 
 
 def goal(game: Game, options: Texts, moves: Texts, side: int | None) -> Markup:
@@ -49,7 +49,7 @@ def effect(game: Game, options: Texts, moves: Texts, viewer: Viewer = None) -> M
 def _remark(game: Game, template: str, operation: Callable[..., str], *about: object) -> Markup:
     if not drawing.has_template(game, template):  # This spares a call.
         return Markup()
-    return _or_nothing(game, lambda: escape(ask(game, operation, *about)))
+    return _or_nothing(game, lambda: escape(ask(game, operation, *about, lane=Lane.PAGES)))
 
 
 def _or_nothing(game: Game, draw: Callable[[], str]) -> Markup:

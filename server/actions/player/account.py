@@ -118,7 +118,12 @@ def vacation(tx: Transaction, player: Player, days: int) -> Result:
     return Result("vacation", {"player": player, "days": days, "allowed": deadlines.VACATION_DAYS})
 
 
-@action("signoff", OWNER, subject_aliases=("delete",))
+@action(
+    "signoff",
+    OWNER,
+    question="Close the account of {player.userid} for good?".format,
+    subject_aliases=("delete",),
+)
 def signoff(tx: Transaction, player: Player) -> Result:
     """Leave for good: resign your boards, and erase your addresses, password and messages."""
     sign_off(tx, player)

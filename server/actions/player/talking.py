@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from turnpost.server.actions.actors import Proof
 from turnpost.server.actions.declaring import action
-from turnpost.server.actions.fields import BOARD, OTHER, PLAYER, SEAT, SPEECH, some_players
+from turnpost.server.actions.fields import BOARD, OTHER, OWNER, PLAYER, SEAT, SPEECH, some_players
 from turnpost.server.actions.results import Result
 from turnpost.server.club.boards import challenges, talk
 from turnpost.server.club.members import mutes
@@ -36,7 +36,7 @@ def message(tx: Transaction, player: Player, players: list[Player], speech: Spee
     return Result("message_sent", {"count": len(to), "to": to, "removed": speech.removed})
 
 
-@action("broadcast", PLAYER, SPEECH, is_talk=True)
+@action("broadcast", OWNER, SPEECH, is_talk=True)
 def broadcast(tx: Transaction, player: Player, speech: Speech) -> Result:
     """Send the body of the mail to all who take broadcasts, if the admin has allowed you to."""
     count = talk.broadcast(tx, player, speech)

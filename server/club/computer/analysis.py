@@ -84,7 +84,9 @@ def ask_hint(tx: Transaction, seat: Seat, *, is_private: bool) -> None:
         raise refusal_at(seat, "Hints are only for boards against the computer, or with -unrated.")
     if keeps_secrets(board) and not is_private:
         raise refusal_at(seat, "A hint could give your secrets away, so ask from your own address.")
-    _ask_once(tx, board, Task.HINT, seat.player)
+    if _is_under_way(tx, board, Task.HINT):
+        raise Refusal("The computer is already at work on that. Its answer will follow.")
+    jobs.add(tx, board, Task.HINT, seat.player)
     if record_if_new(tx, "hint", board.id, board.revision, remember=budgets.DAY):
         log.record(tx, HintAsked(board, seat.player))
 
@@ -93,14 +95,13 @@ def ask_analysis(tx: Transaction, board: Board) -> None:
     if board.status is not Status.FINISHED or not board.moves:
         raise Refusal("Only a finished board on which moves were played can be analysed.")
     game_of(board)  # This refuses if the game is not installed.
-    if board.analysis is None:
-        _ask_once(tx, board, Task.ANALYSIS, tx.authenticated or player_at_sender(tx))
-    else:
+    if board.analysis is not None:
         tx.events.append(jobs.AnalysisReady(board))
+    elif not _is_under_way(tx, board, Task.ANALYSIS):
+        jobs.add(tx, board, Task.ANALYSIS, tx.authenticated or player_at_sender(tx))
 
 
-def _ask_once(tx: Transaction, board: Board, task: Task, asker: Player | None) -> None:
+def _is_under_way(tx: Transaction, board: Board, task: Task) -> bool:
+    """Whether the computer owes this asker that answer already."""
     same = {"task": task, "revision": board.revision, "email": tx.sender.own_email}
-    if tx.session.scalar(select(Job.id).filter_by(board_id=board.id, **same)):
-        raise Refusal("The computer is already at work on that. Its answer will follow.")
-    jobs.add(tx, board, task, asker)
+    return tx.session.scalar(select(Job.id).filter_by(board_id=board.id, **same)) is not None

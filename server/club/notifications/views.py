@@ -22,7 +22,7 @@ from turnpost.server.identity.tokens import Token
 from turnpost.server.outgoing.notices import Notice, Picture, render
 from turnpost.server.outgoing.outbox import mailto
 from turnpost.server.outgoing.phrases import counted, headline
-from turnpost.server.referee import GameFault, Position, move_in_words
+from turnpost.server.referee import GameFault, Lane, Position, move_in_words
 from turnpost.server.store import Board, Player, Seat
 
 _LISTED_MOVES = 120
@@ -47,6 +47,7 @@ class BoardView:
     is_brief: bool = False
     #: The admin has asked for the secrets.
     reveals: bool = False
+    lane: Lane = Lane.MOVES
 
     def after(self, count: int | None) -> "BoardView":
         """The board after so many moves. Its past has no tokens, so a reply cannot move."""
@@ -62,7 +63,7 @@ class BoardView:
         return replace(self, is_brief=True)
 
     def previewing(self, moves: tuple[str, ...]) -> "BoardView":
-        return replace(self, other_moves=moves)
+        return replace(self, other_moves=moves, lane=Lane.PREVIEWS)
 
     @cached_property
     def game(self) -> Game:
@@ -147,7 +148,8 @@ class BoardView:
 
     @cached_property
     def position(self) -> Position:
-        return Position(self.game, self.board.options, self.true_moves, self.board.id, self.viewer)
+        board = self.board
+        return Position(self.game, board.options, self.true_moves, board.id, self.viewer, self.lane)
 
     @cached_property
     def drawing(self) -> str | None:

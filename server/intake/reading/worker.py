@@ -12,7 +12,7 @@ from turnpost.server.commands.incoming_mail import IncomingMail
 from turnpost.server.intake.reading import read_mail
 from turnpost.server.intake.reading.mime import OverLimit
 from turnpost.server.intake.reading.settings import ReadingSettings
-from turnpost.server.isolation.processes import Died, Overran, ProcessPool, Raised
+from turnpost.server.isolation.processes import Overran, ProcessPool, Raised
 
 if TYPE_CHECKING:  # The child imports this module too, and has no use for pydantic.
     from turnpost.server.config.settings import Settings
@@ -21,10 +21,6 @@ DEADLINE_SECONDS = 10.0
 # A child may take this much memory, and so many bytes more for each byte that a mail may have.
 _BASE_MEMORY = 256 * 1024 * 1024
 _MEMORY_PER_BYTE = 25
-
-
-class WorkerFailed(Exception):
-    """The process died or did not start. That need not be the mail's fault, so it is retried."""
 
 
 def _import_reader() -> None:
@@ -38,7 +34,7 @@ pool = ProcessPool(4, initializer=_import_reader)
 def read_in_worker(
     raw: bytes, mail_from: str, recipients: tuple[str, ...], settings: "Settings"
 ) -> IncomingMail:
-    """Raises OverLimit, WorkerFailed, or Raised if the mail hits a bug."""
+    """Raises OverLimit, NoProcess, or CallFailed if the mail hits a bug or its process dies."""
     most_bytes = settings.limits.mail_bytes
     if len(raw) > most_bytes:
         raise OverLimit(f"Mail too large: the limit is {most_bytes} bytes")
@@ -49,8 +45,6 @@ def read_in_worker(
     except Overran:
         limit = f"the limit is {DEADLINE_SECONDS:g} seconds"
         raise OverLimit(f"Mail takes too long to read: {limit}") from None
-    except (Died, OSError) as error:
-        raise WorkerFailed(error) from None
     except Raised as bug:
         if str(bug).startswith("MemoryError"):
             pool.stop()  # Earlier mail may have used the memory up, so the retry starts afresh.
