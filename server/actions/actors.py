@@ -26,5 +26,5 @@ class Actor:
     is_private: bool = False
 
 
-ANYONE = Actor()
+ANONYMOUS = Actor()
 ADMIN = Actor(proof=Proof.ADMIN)

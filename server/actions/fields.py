@@ -126,11 +126,11 @@ PLAYER = Field(
     needs=Proof.SESSION,
 )
 #: The same, for what a stolen cookie must not be able to do.
-OWNER = replace(PLAYER, needs=Proof.PASSWORD)
+PLAYER_WITH_PASSWORD = replace(PLAYER, needs=Proof.PASSWORD)
 BOARD = Field("board", "<board>", "The board's number", read_board, look_up_board)
 #: The actor's own place at a board.
 SEAT = replace(BOARD, name="seat", look_up=_look_up_seat, needs=Proof.TOKEN)
-SOMEONE = Field(
+NAMED_PLAYER = Field(
     "player",
     "<userid>",
     "The userid",

@@ -16,7 +16,7 @@ _LACKING = {
 }
 
 
-class Unconfirmed(Refusal):
+class NeedsConfirmation(Refusal):
     """The action would work, but cannot be undone. The message is the question to ask first."""
 
 
@@ -43,7 +43,7 @@ def perform(
             budgets.spend_on_costly_action(tx, actor.player, action.cost)
         # We ask only once we know that it would work.
         if question and not is_confirmed:
-            raise Unconfirmed(question)
+            raise NeedsConfirmation(question)
     return result
 
 

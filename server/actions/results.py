@@ -11,13 +11,13 @@ from turnpost.server.store import Board, Player, Tournament
 
 @dataclass(frozen=True)
 class Result:
-    """Of a player's action. Mail answers with its words, and the web leads to its page."""
+    """What a player's action returns. Mail answers in words, and the web leads to a page."""
 
     #: The template in templates/mail/ that words it. None if the action's events say it all.
     template: str | None = None
     facts: Mapping[str, object] = field(default_factory=dict)
     #: What it has changed or made, if that has a page which shows the change.
-    shown_at: Board | Tournament | None = None
+    leads_to: Board | Tournament | None = None
     #: For a template that is about one board.
     view: BoardView | None = None
     #: Whom it is written for, if that is not the actor.
@@ -37,8 +37,8 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Report:
-    """Of an admin's action."""
+class AdminResult:
+    """What an admin's action returns."""
 
     #: What `--json` prints.
     data: Any

@@ -12,9 +12,9 @@ import typer
 from turnpost.server.actions.actors import ADMIN
 from turnpost.server.actions.admin import boards, outbox, players, tournaments
 from turnpost.server.actions.declaring import Action, Field, declared_in
-from turnpost.server.actions.performing import Unconfirmed, perform
+from turnpost.server.actions.performing import NeedsConfirmation, perform
 from turnpost.server.actions.reading import WordReader
-from turnpost.server.actions.results import Report
+from turnpost.server.actions.results import AdminResult
 from turnpost.server.cli.options import (
     Config,
     Json,
@@ -41,7 +41,7 @@ def _group(name: str, module: ModuleType) -> typer.Typer:
     return group
 
 
-def _command(action: Action[Report]) -> Callable[..., None]:
+def _command(action: Action[AdminResult]) -> Callable[..., None]:
     """A function whose signature tells Typer the action's arguments."""
 
     def command(as_json: bool, config: Path | None, yes: bool = False, **typed: Any) -> None:
@@ -91,25 +91,25 @@ def _value(field: Field, typed: Any) -> Any:
 
 
 def _change(
-    club: Club, action: Action[Report], values: Mapping[str, Any], *, is_confirmed: bool
-) -> Report:
+    club: Club, action: Action[AdminResult], values: Mapping[str, Any], *, is_confirmed: bool
+) -> AdminResult:
     try:
         return club.run(lambda tx: perform(tx, action, ADMIN, values, is_confirmed=is_confirmed))
-    except Unconfirmed as question:
+    except NeedsConfirmation as question:
         with suppress(typer.Abort):
             if typer.confirm(str(question), err=True):
                 return _change(club, action, values, is_confirmed=True)
     raise Refusal("Nothing was changed. To go ahead without the question, give --yes.")
 
 
-def _scrub(club: Club, erased: Report) -> Report:
+def _scrub(club: Club, erased: AdminResult) -> AdminResult:
     """The database's files can be rewritten only after the commit."""
     is_scrubbed = scrubbing.scrub(club)
     later = [] if is_scrubbed else ["The server clears its files of them once they are not in use."]
-    return Report(erased.data | {"scrubbed": is_scrubbed}, [*erased.shown, *later])
+    return AdminResult(erased.data | {"scrubbed": is_scrubbed}, [*erased.shown, *later])
 
 
-def _print(report: Report, as_json: bool) -> None:
+def _print(report: AdminResult, as_json: bool) -> None:
     if as_json or not report.shown:
         print_json(report.data)
         return

@@ -1,4 +1,4 @@
-"""What the admin's commands share: their common options, the club, and their output.
+"""What the admin's commands share: their common options, and their output.
 
 `turnpost --help` imports this, so whatever is slow to import is imported where it is used.
 """
@@ -8,12 +8,9 @@ import sys
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
-
-if TYPE_CHECKING:
-    from turnpost.server.club.transaction import Club
 
 CONFIG_VARIABLE = "TURNPOST_CONFIG"
 Config = Annotated[
@@ -29,24 +26,8 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 
-def existing_club(config: Path | None) -> "Club":
-    from turnpost.server.club.opening import open_club
-    from turnpost.server.config.loading import load_settings
-
-    return open_club(load_settings(config), create=False)
-
-
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, default=datetime.isoformat))
-
-
-def print_rows(rows: Sequence[Mapping[str, Any]], *, as_json: bool, if_none: str) -> None:
-    """A table whose headings are the JSON's keys."""
-    if as_json:
-        return print_json(rows)
-    if not rows:
-        return print(if_none)
-    return print_table(rows)
 
 
 def print_table(rows: Sequence[Mapping[str, Any]]) -> None:

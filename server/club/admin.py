@@ -74,7 +74,7 @@ def tournament(tx: Transaction, name: str) -> Tournament:
 def set_blocked(tx: Transaction, player: Player, blocked: bool) -> None:
     unblocked = AccountState.ACTIVE if player.confirmed_addresses else AccountState.PENDING
     player.state = AccountState.BLOCKED if blocked else unblocked
-    bans.follow_block(tx, player)
+    bans.sync_bans(tx, player)
     if blocked:
         sign_ins.end_for_block(tx, player)
 

@@ -57,4 +57,4 @@ def _tell_again(tx: Transaction, address: Address, token: Token) -> None:
         if seat.board.retell_at is None:
             waits = (w for w in _RETELL_AFTER if record_if_new(tx, turn, w, remember=_REMEMBER))
             if wait := next(waits, None):
-                deadlines.tell_again(seat.board, tx.now + wait)
+                deadlines.schedule_resend(seat.board, tx.now + wait)

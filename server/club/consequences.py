@@ -10,8 +10,8 @@ from turnpost.server.club.transaction import Transaction
 
 def end_step(tx: Transaction) -> MailBatch:
     """Let ratings, tournaments and the computer follow the step's events, and then tell them."""
-    results.follow(tx)
-    jobs.follow(tx)
+    results.apply_results(tx)
+    jobs.schedule_moves(tx)
     events, tx.events = tx.events, []
     return tell(tx, events)
 

@@ -23,7 +23,8 @@ from turnpost.server.commands.running import StepResult, run_queries, run_steps
 from turnpost.server.commands.steps import Agenda, MailKind, Step
 from turnpost.server.isolation.waiting import NotYet
 
-#: It is told whether the mail was meant for the club, and not for whoever owns the mailbox.
+#: Records that the mail is taken, and returns False if it was before. The flag says whether it was
+#: meant for the club, and not for whoever owns the mailbox.
 Claim = Callable[[Transaction, bool], bool]
 REPEATS_WITHIN = timedelta(days=30)
 
@@ -48,7 +49,7 @@ def answer(club: Club, mail: IncomingMail, claim: Claim) -> Receipt:
     try:
         tx, outcome = club.run(answering.attempt, _sender_of(mail))
     except TryLater:
-        if answering.wrong_passwords:  # Or guessing would be free for one who is put off.
+        if answering.wrong_passwords:  # The rollback has undone their count.
             club.run(partial(_count_again, wrong=answering.wrong_passwords))
         raise
     return Receipt(tx.receipt, outcome, tx.mails_queued + tx.mails_to_come)
@@ -77,7 +78,7 @@ class _Answering:
     mail: IncomingMail
     contents: Contents
     claim: Claim
-    drawn: list[StepResult] | None = None
+    query_results: list[StepResult] | None = None
     wrong_passwords: list[tuple[str, bool]] = field(default_factory=list)
 
     def attempt(self, tx: Transaction) -> tuple[Transaction, str]:
@@ -99,7 +100,7 @@ class _Answering:
         words = [
             w
             for r in readings[:10]
-            for w in (r.userids if isinstance(r, Command) else r.unplaced[:4])
+            for w in (r.userids if isinstance(r, Command) else r.unparsed_words[:4])
         ]
         userids = filter(players.USERID.fullmatch, map(str.lower, words))
         return any(players.find_player(tx, userid) for userid in userids)
@@ -129,10 +130,10 @@ class _Answering:
     def _carry_out(self, tx: Transaction, agenda: Agenda) -> str:
         agenda = reply_budgets.within_budget(tx, agenda)
         if not agenda.steps[0].is_query:
-            self.drawn = []
-        elif self.drawn is None:
-            raise NotYet(partial(self._draw, agenda))
-        results = run_steps(tx, agenda, self.drawn)
+            self.query_results = []
+        elif self.query_results is None:
+            raise NotYet(partial(self._run_queries, agenda))
+        results = run_steps(tx, agenda, self.query_results)
         note_as_sent(tx, agenda.steps)
         refused = [result.step for result in results if result.was_refused]
         is_unproven = self.mail.forged and not tx.authenticated
@@ -146,9 +147,9 @@ class _Answering:
         names = ", ".join(dict.fromkeys(step.name for step in agenda.steps))
         return f"{names}: {len(refused)} refused" if refused else names
 
-    def _draw(self, agenda: Agenda) -> None:
+    def _run_queries(self, agenda: Agenda) -> None:
         with self.club.reading(_sender_of(self.mail)) as tx:
-            self.drawn = run_queries(tx, agenda)
+            self.query_results = run_queries(tx, agenda)
 
 
 def _has_right_password(tx: Transaction, agenda: Agenda) -> bool:

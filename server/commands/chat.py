@@ -55,7 +55,7 @@ def _is_command_attempt(
 def _may_hold_password(
     miss: NearMiss, authors: Collection[str], is_player: Callable[[str], bool]
 ) -> bool:
-    words = [fold(word[:40]) for word in miss.unplaced[:4]]
+    words = [fold(word[:40]) for word in miss.unparsed_words[:4]]
     if miss.names_a_command:
         return any(map(is_player, words))
     if miss.usages[0].startswith("change password"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from turnpost.games import Game
-from turnpost.server.actions.actors import ANYONE, Actor, Proof
+from turnpost.server.actions.actors import ANONYMOUS, Actor, Proof
 from turnpost.server.actions.declaring import GAME, Action
 from turnpost.server.actions.fields import SEAT, SPEECH, read_userid
 from turnpost.server.actions.performing import perform
@@ -67,23 +67,23 @@ class Command:
     def log_in(self, tx: Transaction) -> Actor:
         """A wrong password is counted, so do not roll its refusal back."""
         if self.login is None:
-            return ANYONE
+            return ANONYMOUS
         player = players.authenticate(tx, *self.login)
         return Actor(player, Proof.PASSWORD, tx.sender.is_from_own_address(player))
 
     def run(self, tx: Transaction, speech_of: Callable[[Player], Speech]) -> Answer | None:
         """Do it, or raise Refusal and change nothing but the count of wrong passwords."""
-        actor = ANYONE
+        actor = ANONYMOUS
         board = find_board(tx, self.board_number) if self.board_number else None
         try:
             actor = self.log_in(tx)
             speech = speech_of(actor.player) if actor.player and self.takes_text else None
             return answer_to(tx, self.action, actor, game=self.game, speech=speech, **self.values)
         except Refusal as refusal:
-            self._bring_board(tx, actor, board, refusal)
+            self._attach_board(tx, actor, board, refusal)
             raise
 
-    def _bring_board(
+    def _attach_board(
         self, tx: Transaction, actor: Actor, board: Board | None, refusal: Refusal
     ) -> None:
         """A refusal shows its players the board, so that a reply to it can move."""

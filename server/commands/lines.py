@@ -35,7 +35,7 @@ class NearMiss:
     #: What to send instead.
     usages: tuple[str, ...]
     #: The words that we could not place, any of which may be a password.
-    unplaced: tuple[str, ...]
+    unparsed_words: tuple[str, ...]
     #: It starts with a game and one of its commands, which prose hardly does.
     names_a_command: bool = False
 
@@ -168,7 +168,7 @@ def _behind_other_words(words: Sequence[str]) -> NearMiss | None:
         reading = _read([folded[start], *words[start + 1 :]])
         if isinstance(reading, Command) and (reading.passwords or start == 1):
             usages: tuple[str, ...] = (reading.usage,)
-        elif isinstance(reading, NearMiss) and len(reading.unplaced) > 1:
+        elif isinstance(reading, NearMiss) and len(reading.unparsed_words) > 1:
             usages = reading.usages
         else:
             continue

@@ -43,9 +43,11 @@ def run_queries(tx: Transaction, agenda: Agenda) -> list[StepResult]:
     return results
 
 
-def run_steps(tx: Transaction, agenda: Agenda, drawn: Sequence[StepResult]) -> list[StepResult]:
-    results = list(drawn)
-    for step in agenda.steps[len(drawn) :]:
+def run_steps(
+    tx: Transaction, agenda: Agenda, query_results: Sequence[StepResult]
+) -> list[StepResult]:
+    results = list(query_results)
+    for step in agenda.steps[len(query_results) :]:
         try:
             results.append(_result(tx, agenda, step, results))
         except GameFault as fault:

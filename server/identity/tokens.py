@@ -6,20 +6,14 @@ case, since mail hosts may fold a local part, and it fits within a local part's 
 
 import base64
 import hmac
-import os
 import re
-import secrets
-import tempfile
-from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
-from pathlib import Path
 
 _SIGNATURE_LENGTH = 20  # In base 32, that is 100 bits.
 _TOKEN = re.compile(
     rf"([a-z])((?:-[0-9a-f]{{1,8}}){{1,3}})-([a-z2-7]{{{_SIGNATURE_LENGTH}}})", re.I | re.A
 )
-_SECRET_BYTES = 32
 #: This stands in a text where a token or another secret was taken out.
 REMOVED = "(removed)"
 #: A mail's References end with a copy of its own Message-ID, which starts with this.
@@ -96,18 +90,3 @@ def without_tokens(text: str) -> str:
     """`text` with signatures removed, also where a client has wrapped a link over two lines."""
     wrapped = rf"(-[0-9a-f]{{1,8}}\s*-)(?:\s*[a-z2-7]){{{_SIGNATURE_LENGTH}}}(?![a-z0-9])"
     return re.sub(wrapped, rf"\1{REMOVED}", _TOKEN.sub(REMOVED, text), flags=re.I)
-
-
-def load_secret(file: Path) -> bytes:
-    """The server's secret, made on first use. Two processes that start at once get the same."""
-    if not file.exists():
-        with tempfile.NamedTemporaryFile("w", dir=file.parent) as draft:
-            draft.write(secrets.token_hex(_SECRET_BYTES) + "\n")
-            draft.flush()
-            os.fsync(draft.fileno())
-            with suppress(FileExistsError):
-                os.link(draft.name, file)
-    secret = bytes.fromhex(file.read_text())
-    if len(secret) != _SECRET_BYTES:
-        raise ValueError("the secret is not 64 hexadecimal digits")
-    return secret

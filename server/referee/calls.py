@@ -127,7 +127,7 @@ def ask(
         raise GameFault(game, f"{operation.__name__}: {failure}", board, moves) from None
 
 
-def take_suspects() -> list[int]:
+def pop_faulty_boards() -> list[int]:
     """The boards that have had a fault since this was last called."""
     return [_suspects.pop() for _ in range(len(_suspects))]
 

@@ -5,7 +5,7 @@ import logging
 from concurrent.futures import Future
 from functools import lru_cache
 
-from turnpost.server.isolation.processes import CallFailed
+from turnpost.server.isolation.processes import CallFailed, NoProcess
 from turnpost.server.referee import operations
 from turnpost.server.referee.position import Position
 from turnpost.server.referee.workers import GamePool
@@ -24,7 +24,7 @@ class Painter:
         painting = asyncio.wrap_future(self._painting_of(position))
         try:
             return await asyncio.shield(painting)  # Others may wait for it too.
-        except (CallFailed, OSError) as failure:
+        except (CallFailed, NoProcess) as failure:
             log.error("A board of %s has no picture: %s", position.game.name, failure)
             return None
 

@@ -33,7 +33,7 @@ class Folder:
         inbox = session.get(ImapFolder, self.name)
         return inbox is not None and inbox.validity == self.validity
 
-    def take_stock(self, session: Session, marks: Mapping[int, str]) -> int:
+    def record_existing_mail(self, session: Session, marks: Mapping[int, str]) -> int:
         """Note the mail that is not to be read, in a folder that is not known under these UIDs.
 
         At the very first connection, that is all of it, and its count is returned. If the UIDs or

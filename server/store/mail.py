@@ -68,7 +68,7 @@ class Outgoing(Model):
     html: Mapped[str | None]
     #: The game, options and moves to draw.
     picture: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
-    #: A file name and its text.
+    #: Each file's name, followed by its text.
     attachment: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
     shows_board: Mapped[int | None]
     #: The board whose deadline this mail warns of.
@@ -85,7 +85,7 @@ class Outgoing(Model):
 
 
 class Sent(Model):
-    """How many mails of a need went out in a few minutes. Kept only under a daily limit."""
+    """How many mails of one priority went out in a few minutes. Kept only under a daily limit."""
 
     __tablename__ = "sent"
 

@@ -79,7 +79,7 @@ class Player(Model):
     def is_computer(self) -> bool:
         return self.state is AccountState.COMPUTER
 
-    def reads(self, email: str) -> bool:
+    def has_address(self, email: str) -> bool:
         """Whether this is one of the player's confirmed addresses."""
         return any(address.email == email for address in self.confirmed_addresses)
 

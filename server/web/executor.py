@@ -26,7 +26,7 @@ class Executor:
         self._queue = 0
         self._last_effort = 0.0
 
-    async def look(self, work: Callable[[Transaction], ResultT]) -> ResultT:
+    async def read(self, work: Callable[[Transaction], ResultT]) -> ResultT:
         """Nothing that the work changes is kept."""
 
         tries = count(1)
@@ -44,7 +44,7 @@ class Executor:
 
         return await self._in_turn(looking)
 
-    async def act(self, work: Callable[[Transaction], ResultT]) -> ResultT:
+    async def write(self, work: Callable[[Transaction], ResultT]) -> ResultT:
         return await self._in_turn(self.club.attempts_at(work))
 
     def close(self) -> None:

@@ -10,7 +10,7 @@ from turnpost.games import Game
 from turnpost.server.actions.actors import Actor, Proof
 from turnpost.server.actions.declaring import Action, Field
 from turnpost.server.actions.fields import OPTIONS, SPEECH
-from turnpost.server.actions.performing import Unconfirmed, perform
+from turnpost.server.actions.performing import NeedsConfirmation, perform
 from turnpost.server.actions.reading import WordReader
 from turnpost.server.actions.results import Result
 from turnpost.server.club.members.speech import speech_of
@@ -22,7 +22,7 @@ from turnpost.server.web.parameters import form_in, game_named, is_repeat
 from turnpost.server.web.sessions import signed_in_player
 
 
-def submit(
+def perform_form(
     tx: Transaction,
     request: Request,
     action: Action[Result],
@@ -52,7 +52,7 @@ def submit(
     return page(tx, request, "done", notice=result.notice(), back="/me")
 
 
-def ask_first(question: Unconfirmed, tx: Transaction, request: Request) -> Response:
+def ask_first(question: NeedsConfirmation, tx: Transaction, request: Request) -> Response:
     request.state.refusal = None
     facts = {
         "question": question,
@@ -75,7 +75,7 @@ def _read(
 
 
 def _path_of(result: Result) -> str:
-    match result.shown_at:
+    match result.leads_to:
         case Board(id=number):
             return f"/boards/{number}"
         case Tournament(name=name):

@@ -84,7 +84,7 @@ class LongPoll:
             await asyncio.sleep(_REST)
 
     async def _tell(self, pages: list[OpenPage]) -> None:
-        stamps = await self.executor.look(lambda tx: stamps_of(tx, {p.board for p in pages}))
+        stamps = await self.executor.read(lambda tx: stamps_of(tx, {p.board for p in pages}))
         for page in pages:
             stamp = stamps.get(page.board)
             if stamp is None or stamp.as_seen(by_player=page.is_player) != page.seen:

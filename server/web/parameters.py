@@ -1,15 +1,13 @@
 """What a request asks for. A `Refusal` from here becomes a 404 that gives its reason."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from urllib.parse import parse_qsl
 
 from starlette.requests import Request
 
 from turnpost import games
-from turnpost.games import Game, UnknownGame
-from turnpost.games.options import DASHES
+from turnpost.games import Game, UnknownGame, fold
 from turnpost.server.club.boards import seat_tokens, seats
 from turnpost.server.club.members.players import USERID, USERID_RULE
 from turnpost.server.club.transaction import Transaction
@@ -88,21 +86,11 @@ def was_done(tx: Transaction, request: Request) -> bool:
     return _SENT in request.headers and has_seen(tx, _SENT, request.headers[_SENT])
 
 
-def folded(text: str) -> str:
-    """A typed word, less what a phone or a paste has added."""
-    text = unicodedata.normalize("NFKC", text).translate(DASHES)
-    return "".join(c for c in text if unicodedata.category(c) != "Cf").strip().lower()
-
-
 def userid_in(text: str, what: str = "userid") -> str:
-    userid = folded(text).removeprefix("@").rstrip(".,")
+    userid = fold(text).removeprefix("@").rstrip(".,")
     if not USERID.fullmatch(userid):
         raise Refusal(f"The {what} {'cannot be right' if userid else 'is missing'}. {USERID_RULE}")
     return userid
-
-
-def whole_number(text: str) -> int | None:
-    return int(word) if _NUMBER.fullmatch(word := folded(text)) else None
 
 
 @dataclass(frozen=True)

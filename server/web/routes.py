@@ -12,7 +12,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from turnpost.server.actions.performing import Unconfirmed
+from turnpost.server.actions.performing import NeedsConfirmation
 from turnpost.server.club.boards.setting_aside import refusal_for
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
@@ -106,7 +106,7 @@ def application(
 
     def looking(path: str) -> Endpoint:
         async def endpoint(request: Request) -> Response:
-            return await pages.look(partial(_look, path, request))
+            return await pages.read(partial(_look, path, request))
 
         return endpoint
 
@@ -115,32 +115,32 @@ def application(
             sessions.require_own_site(request, settings, has_secret=form.has_secret)
             request.state.back = "/me"
             try:
-                result = await moves.act(partial(_act, form, request))
+                result = await moves.write(partial(_act, form, request))
             except Forbidden:
                 raise
             except Refusal as refusal:
                 result = refusal
             except GameFault as fault:
-                result = await moves.act(partial(refusal_for, fault=fault, sets_aside=True))
+                result = await moves.write(partial(refusal_for, fault=fault, sets_aside=True))
             if isinstance(result, Response):
                 return result
             request.state.refusal = result
-            return await pages.look(partial(_look, form.page or path, request))
+            return await pages.read(partial(_look, form.page or path, request))
 
         return endpoint
 
     def waiting(who: Callable[[Transaction, Request], OpenPage]) -> Endpoint:
         async def endpoint(request: Request) -> Response:
-            page = await pages.look(partial(_as_visitor, who, request))
+            page = await pages.read(partial(_as_visitor, who, request))
             return PlainTextResponse("changed" if await long_poll.sees_change(page) else "same")
 
         return endpoint
 
     async def png(request: Request) -> Response:
-        return await boards.as_png(await pages.look(partial(boards.position_in, request=request)))
+        return await boards.as_png(await pages.read(partial(boards.position_in, request=request)))
 
     async def one_click(request: Request) -> Response:
-        return await moves.act(lambda tx: unsubscribe.submit(tx, request))
+        return await moves.write(lambda tx: unsubscribe.submit(tx, request))
 
     def alarms(tx: Transaction) -> list[str | None]:
         sending = troubles.alarm(tx.session, settings.delivery.daily_limit, tx.now)
@@ -148,7 +148,7 @@ def application(
 
     async def health(_request: Request) -> Response:
         try:
-            found = await long_poll.executor.look(alarms)  # No crowd of pages queues here.
+            found = await long_poll.executor.read(alarms)  # No crowd of pages queues here.
         except Unavailable:
             found = ["the database does not answer"]
         lines = "".join(f"{alarm}\n" for alarm in found if alarm)
@@ -193,7 +193,7 @@ def _act(form: Form, request: Request, tx: Transaction) -> Response | Refusal:
 def _look(path: str, request: Request, tx: Transaction) -> Response:
     back = request.state.back = _way_back(path, request)
     refusal = getattr(request.state, "refusal", None)
-    if isinstance(refusal, Unconfirmed):
+    if isinstance(refusal, NeedsConfirmation):
         return _as_visitor(partial(forms.ask_first, refusal), request, tx)
     if isinstance(refusal, SignInNeeded):
         path = "/login"

@@ -22,7 +22,7 @@ _NEWS = (
     events.Withdrew,
 )
 #: More would push the board off a phone's screen.
-_MOST_CHAPTERS = 4
+_MOST_SHOWN = 4
 _MOST_READ = 12
 _ANSWERS = (events.DrawAccepted, events.Rejected, events.Undone)
 
@@ -49,30 +49,30 @@ class ShownMove:
 
 def story_of(tx: Transaction, view: BoardView) -> list[ShownMove]:
     """The move shown. Of the latest position, also what led to it from the reader's last move."""
-    chapters = [_chapter(tx, view, len(view.moves))]
-    while view.is_current and _needs_more(view, chapters):
-        chapters.insert(0, _chapter(tx, view, chapters[0].number - 1))
+    shown = [_shown_move(tx, view, len(view.moves))]
+    while view.is_current and _needs_more(view, shown):
+        shown.insert(0, _shown_move(tx, view, shown[0].number - 1))
     if view.is_current:  # A roll that is another's secret is no news.
-        chapters = [c if c.is_played or _sees(view, c) else replace(c, ply=None) for c in chapters]
-    return [c for c in chapters if c.ply or c.news or c.lapsed][-_MOST_CHAPTERS:] or chapters[-1:]
+        shown = [c if c.is_played or _sees(view, c) else replace(c, ply=None) for c in shown]
+    return [c for c in shown if c.ply or c.news or c.lapsed][-_MOST_SHOWN:] or shown[-1:]
 
 
-def _sees(view: BoardView, chapter: ShownMove) -> bool:
-    return chapter.ply is not None and view.sees(chapter.ply)
+def _sees(view: BoardView, move: ShownMove) -> bool:
+    return move.ply is not None and view.sees(move.ply)
 
 
-def _needs_more(view: BoardView, chapters: list[ShownMove]) -> bool:
-    first, ply = chapters[0], chapters[0].ply
+def _needs_more(view: BoardView, shown: list[ShownMove]) -> bool:
+    first, ply = shown[0], shown[0].ply
     is_new_start = first.is_undone or isinstance(ply, events.DroppedOut)
-    if ply is None or is_new_start or len(chapters) == _MOST_READ:
+    if ply is None or is_new_start or len(shown) == _MOST_READ:
         return False
     if not isinstance(ply, Moved):
         return True
     is_unseen = view.reader is not None and (ply.player is not view.reader or ply.was_queued)
-    return is_unseen and sum(chapter.is_played for chapter in chapters) < 2
+    return is_unseen and sum(move.is_played for move in shown) < 2
 
 
-def _chapter(tx: Transaction, view: BoardView, number: int) -> ShownMove:
+def _shown_move(tx: Transaction, view: BoardView, number: int) -> ShownMove:
     happened = log.at_move(tx, view.board, number)
     ply = next((event for event in happened if isinstance(event, Ply)), None)
     effect = ""

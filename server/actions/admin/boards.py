@@ -9,7 +9,7 @@ from turnpost.games.drawing import EVERYTHING, Viewer
 from turnpost.server.actions import fields
 from turnpost.server.actions.admin import admin_action, done, table
 from turnpost.server.actions.declaring import Field
-from turnpost.server.actions.results import Report
+from turnpost.server.actions.results import AdminResult
 from turnpost.server.club import admin
 from turnpost.server.club.boards import listings, log, records
 from turnpost.server.club.boards.importing import import_board
@@ -36,7 +36,9 @@ VIEWER = Field(
     Field("userid", "--player USERID", "Only this player's."),
     is_query=True,
 )
-def list_(tx: Transaction, everything: bool, of_game: str | None, userid: str | None) -> Report:
+def list_(
+    tx: Transaction, everything: bool, of_game: str | None, userid: str | None
+) -> AdminResult:
     """The active boards, or all."""
     game = games.find(of_game) if of_game else None
     players = [admin.anyone(tx, userid)] if userid else []
@@ -44,7 +46,7 @@ def list_(tx: Transaction, everything: bool, of_game: str | None, userid: str | 
     boards = listings.boards(tx, game, players, which, limit=None, with_hidden=True).items[::-1]
     rows = [_row(board) for board in boards]
     summaries = [records.summary(board) for board in boards]
-    return Report(summaries, [rows or "There are no such boards."])
+    return AdminResult(summaries, [rows or "There are no such boards."])
 
 
 def _row(board: Board) -> dict[str, Any]:
@@ -65,21 +67,23 @@ def _row(board: Board) -> dict[str, Any]:
     VIEWER,
     is_query=True,
 )
-def show(tx: Transaction, board: Board, move: int | None, chat: bool, viewer: Viewer) -> Report:
+def show(
+    tx: Transaction, board: Board, move: int | None, chat: bool, viewer: Viewer
+) -> AdminResult:
     """A board as anyone may see it."""
     view = replace(view_of(tx, board).after(move), reveals=viewer == EVERYTHING)
     summary = records.summary(board, move, viewer)
     if not chat:
-        return Report(summary, [view])
+        return AdminResult(summary, [view])
     rows = [
         {"time": at, "player": said.player.userid, "text": said.text}
         for at, said in log.whole_chat(tx, board)
     ]
-    return Report(summary | {"chat": rows}, [view, "", rows or "No one has said anything."])
+    return AdminResult(summary | {"chat": rows}, [view, "", rows or "No one has said anything."])
 
 
 @admin_action("games moves", BOARD, VIEWER, is_query=True)
-def moves(tx: Transaction, board: Board, viewer: Viewer) -> Report:
+def moves(tx: Transaction, board: Board, viewer: Viewer) -> AdminResult:
     """A board's moves, with their times in UTC."""
     plies = zip(log.movers(tx, board), moves_seen(board, viewer), board.move_times, strict=True)
     rows = [
@@ -95,27 +99,27 @@ def moves(tx: Transaction, board: Board, viewer: Viewer) -> Report:
 
 
 @admin_action("games cancel", BOARD)
-def cancel(tx: Transaction, board: Board) -> Report:
+def cancel(tx: Transaction, board: Board) -> AdminResult:
     """End a board with no result. The players are told."""
     admin.cancel(tx, board)
     return done(f"Board {board.id} is cancelled.", records.summary(board))
 
 
 @admin_action("games undo", BOARD)
-def undo(tx: Transaction, board: Board) -> Report:
+def undo(tx: Transaction, board: Board) -> AdminResult:
     """Take back an active board's last move. The players are told."""
     admin.undo(tx, board)
     return done(f"Board {board.id} has its last move taken back.", records.summary(board))
 
 
 @admin_action("games export", BOARD, VIEWER, is_query=True)
-def export(tx: Transaction, board: Board, viewer: Viewer) -> Report:
+def export(tx: Transaction, board: Board, viewer: Viewer) -> AdminResult:
     """Print a board's record, which is JSON with or without --json."""
-    return Report(records.record_of(board, viewer))
+    return AdminResult(records.record_of(board, viewer))
 
 
 @admin_action("games import", Field("record", "FILE"))
-def import_(tx: Transaction, record: bytes) -> Report:
+def import_(tx: Transaction, record: bytes) -> AdminResult:
     """Make a new, unrated board from a record. Its players must exist, and are told."""
     board = import_board(tx, record)
     return done(f"Imported as board {board.id}.", records.summary(board))

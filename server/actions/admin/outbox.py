@@ -5,7 +5,7 @@ from dataclasses import replace
 from turnpost.server.actions.admin import admin_action, done, table
 from turnpost.server.actions.declaring import Call, Field
 from turnpost.server.actions.fields import read_count
-from turnpost.server.actions.results import Report
+from turnpost.server.actions.results import AdminResult
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.faults import latest_faults
 from turnpost.server.club.transaction.refusal import Refusal
@@ -26,7 +26,7 @@ MAIL = Field("mail", "ID", read=read_count, look_up=_look_up_mail)
 
 
 @admin_action("outbox list", is_query=True)
-def list_(tx: Transaction) -> Report:
+def list_(tx: Transaction) -> AdminResult:
     """What waits and what has failed, and why."""
     held = quota.allowance(tx.session, tx.settings.delivery.daily_limit, tx.now).held
     rows = [
@@ -50,7 +50,7 @@ def list_(tx: Transaction) -> Report:
     replace(MAIL, usage="[ID]"),
     Field("everything", "--all", "Every mail in the outbox."),
 )
-def retry(tx: Transaction, mail: Outgoing | None, everything: bool) -> Report:
+def retry(tx: Transaction, mail: Outgoing | None, everything: bool) -> AdminResult:
     """Try a mail again now, even one that was given up on."""
     if everything == (mail is not None):
         raise Refusal("Name one mail by its id, or give --all.")
@@ -63,14 +63,14 @@ def retry(tx: Transaction, mail: Outgoing | None, everything: bool) -> Report:
 
 
 @admin_action("outbox drop", MAIL)
-def drop(tx: Transaction, mail: Outgoing) -> Report:
+def drop(tx: Transaction, mail: Outgoing) -> AdminResult:
     """Erase a mail without sending it."""
     outbox.drop(tx.session, mail)
     return done(f"Mail {mail.id} is dropped.", {"dropped": [mail.id]})
 
 
 @admin_action("faults", is_query=True)
-def faults(tx: Transaction) -> Report:
+def faults(tx: Transaction) -> AdminResult:
     """Incoming mail that hit a bug, and boards on which a game's code failed."""
     rows = [
         {

@@ -4,7 +4,7 @@ from typing import Any
 
 from turnpost.server.actions.admin import admin_action, done, table
 from turnpost.server.actions.declaring import Field
-from turnpost.server.actions.results import Report
+from turnpost.server.actions.results import AdminResult
 from turnpost.server.club import admin
 from turnpost.server.club.boards import listings
 from turnpost.server.club.competition import ratings
@@ -15,8 +15,8 @@ from turnpost.server.club.transaction import Transaction
 from turnpost.server.identity.addresses import mailbox_of
 from turnpost.server.store import Player
 
-#: Also one who has signed off.
-ANYONE = Field("player", "USERID", look_up=lambda call, userid: admin.anyone(call.tx, userid))
+#: Any player, even one who has signed off.
+ANY_PLAYER = Field("player", "USERID", look_up=lambda call, userid: admin.anyone(call.tx, userid))
 MEMBER = Field("player", "USERID", look_up=lambda call, userid: admin.member(call.tx, userid))
 PATTERN = Field("pattern", "ADDRESS|@DOMAIN", look_up=lambda call, text: bans.read_pattern(text))
 PASSWORD = Field(
@@ -37,7 +37,7 @@ def _summary(player: Player) -> dict[str, Any]:
     }
 
 
-def _changed(player: Player, how: str) -> Report:
+def _changed(player: Player, how: str) -> AdminResult:
     return done(f"The player {player.userid} {how}.", _summary(player))
 
 
@@ -53,7 +53,7 @@ def _matching(tx: Transaction, pattern: str | None) -> list[Player]:
     Field("address", "--address ADDRESS|@DOMAIN", "Only those who have it."),
     is_query=True,
 )
-def list_(tx: Transaction, address: str | None) -> Report:
+def list_(tx: Transaction, address: str | None) -> AdminResult:
     """Everyone who has signed up."""
     pattern = None if address is None else bans.read_pattern(address)
     rows = [_summary(player) for player in _matching(tx, pattern)]
@@ -61,8 +61,8 @@ def list_(tx: Transaction, address: str | None) -> Report:
     return table(rows, if_none=if_none)
 
 
-@admin_action("players show", ANYONE, is_query=True)
-def show(tx: Transaction, player: Player) -> Report:
+@admin_action("players show", ANY_PLAYER, is_query=True)
+def show(tx: Transaction, player: Player) -> AdminResult:
     """One player's addresses, settings, boards and ratings."""
     facts = _summary(player) | {
         "unconfirmed": [address.email for address in player.addresses if not address.confirmed],
@@ -77,25 +77,25 @@ def show(tx: Transaction, player: Player) -> Report:
             if row.rated_boards
         },
     }
-    return Report(facts, [facts])
+    return AdminResult(facts, [facts])
 
 
 @admin_action("players add", Field("userid", "USERID"), Field("address", "ADDRESS"), PASSWORD)
-def add(tx: Transaction, userid: str, address: str, password: str) -> Report:
+def add(tx: Transaction, userid: str, address: str, password: str) -> AdminResult:
     """Make a player, whatever the signup setting. The address gets a welcome."""
     player = admin.add_player(tx, userid.lower(), password, address)
     return done(f"Added {player.userid}.", _summary(player))
 
 
 @admin_action("players password", MEMBER, PASSWORD)
-def password(tx: Transaction, player: Player, password: str) -> Report:
+def password(tx: Transaction, player: Player, password: str) -> AdminResult:
     """Set a player's password. They are told that it changed."""
     accounts.set_password(tx, player, password)
     return _changed(player, "has a new password")
 
 
 @admin_action("players block", MEMBER)
-def block(tx: Transaction, player: Player) -> Report:
+def block(tx: Transaction, player: Player) -> AdminResult:
     """Stop a player, and all mail from their addresses. Their clocks run on."""
     admin.set_blocked(tx, player, blocked=True)
     mailboxes = [mailbox_of(address.email) for address in player.confirmed_addresses]
@@ -108,14 +108,14 @@ def block(tx: Transaction, player: Player) -> Report:
 
 
 @admin_action("players unblock", MEMBER)
-def unblock(tx: Transaction, player: Player) -> Report:
+def unblock(tx: Transaction, player: Player) -> AdminResult:
     """Let a blocked player play again."""
     admin.set_blocked(tx, player, blocked=False)
     return _changed(player, "is not blocked")
 
 
 @admin_action("players ban", PATTERN)
-def ban(tx: Transaction, pattern: str) -> Report:
+def ban(tx: Transaction, pattern: str) -> AdminResult:
     """Take no command from an address, or from a domain and its subdomains."""
     bans.ban(tx, pattern)
     userids = [player.userid for player in _matching(tx, pattern)]
@@ -127,14 +127,14 @@ def ban(tx: Transaction, pattern: str) -> Report:
 
 
 @admin_action("players unban", PATTERN)
-def unban(tx: Transaction, pattern: str) -> Report:
+def unban(tx: Transaction, pattern: str) -> AdminResult:
     """Lift a ban."""
     bans.unban(tx, pattern)
     return done(f"The ban on {pattern} is lifted.", {"ban": pattern})
 
 
 @admin_action("players bans", is_query=True)
-def bans_(tx: Transaction) -> Report:
+def bans_(tx: Transaction) -> AdminResult:
     """What is banned, and what a player's block covers."""
     rows = [
         {"ban": row.pattern, "block_of": row.player and row.player.userid}
@@ -144,7 +144,7 @@ def bans_(tx: Transaction) -> Report:
 
 
 @admin_action("players rename", MEMBER, Field("new", "NEW"))
-def rename(tx: Transaction, player: Player, new: str) -> Report:
+def rename(tx: Transaction, player: Player, new: str) -> AdminResult:
     """Give a player another userid. They are told, and their tokens and links go on working."""
     old = player.userid
     renaming.rename(tx, player, new.strip().lower())
@@ -152,31 +152,31 @@ def rename(tx: Transaction, player: Player, new: str) -> Report:
 
 
 @admin_action("players address", MEMBER, Field("addresses", "ADDRESS..."))
-def address(tx: Transaction, player: Player, addresses: list[str]) -> Report:
+def address(tx: Transaction, player: Player, addresses: list[str]) -> AdminResult:
     """Replace a player's addresses. The new ones get the boards that wait, and old links end."""
     admin.set_addresses(tx, player, addresses)
     return _changed(player, "has those addresses now")
 
 
 @admin_action("players unpause", MEMBER)
-def unpause(tx: Transaction, player: Player) -> Report:
+def unpause(tx: Transaction, player: Player) -> AdminResult:
     """Mail a player whose address has bounced again, starting with the boards that wait."""
     admin.unpause(tx, player)
     return _changed(player, "gets mail again")
 
 
-@admin_action("players export", ANYONE, is_query=True)
-def export(tx: Transaction, player: Player) -> Report:
+@admin_action("players export", ANY_PLAYER, is_query=True)
+def export(tx: Transaction, player: Player) -> AdminResult:
     """Print all that is held on a player, which is JSON with or without --json."""
-    return Report(export_player(tx, player))
+    return AdminResult(export_player(tx, player))
 
 
 @admin_action(
     "players erase",
-    ANYONE,
+    ANY_PLAYER,
     question="Erase {player.userid} for good, and resign their boards?".format,
 )
-def erase(tx: Transaction, player: Player) -> Report:
+def erase(tx: Transaction, player: Player) -> AdminResult:
     """Sign a player off, and take their userid off every board, page and table."""
     renaming.erase(tx, player)
     sentence = f"The player is erased, and stands on their opponents' boards as {player.userid}."
@@ -186,7 +186,7 @@ def erase(tx: Transaction, player: Player) -> Report:
 @admin_action(
     "players allow-broadcast", MEMBER, Field("revoke", "--revoke", "Take the right away.")
 )
-def allow_broadcast(tx: Transaction, player: Player, revoke: bool) -> Report:
+def allow_broadcast(tx: Transaction, player: Player, revoke: bool) -> AdminResult:
     """Let a player write to the whole club."""
     player.may_broadcast = not revoke
     return _changed(player, "may not broadcast" if revoke else "may broadcast")

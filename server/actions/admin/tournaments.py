@@ -3,9 +3,9 @@
 from typing import Any
 
 from turnpost.server.actions.admin import admin_action, done, table
-from turnpost.server.actions.admin.players import ANYONE
+from turnpost.server.actions.admin.players import ANY_PLAYER
 from turnpost.server.actions.declaring import Field
-from turnpost.server.actions.results import Report
+from turnpost.server.actions.results import AdminResult
 from turnpost.server.club import admin
 from turnpost.server.club.competition import tournaments, withdrawals
 from turnpost.server.club.transaction import Transaction
@@ -27,7 +27,7 @@ def _summary(tournament: Tournament) -> dict[str, Any]:
 
 
 @admin_action("tournaments list", is_query=True)
-def list_(tx: Transaction) -> Report:
+def list_(tx: Transaction) -> AdminResult:
     """Every tournament."""
     rows = [_summary(tournament) for tournament in tournaments.all_tournaments(tx)]
     return table(rows, if_none="There are no tournaments.")
@@ -38,7 +38,7 @@ def list_(tx: Transaction) -> Report:
     TOURNAMENT,
     question="Cancel {tournament.name} and its running boards, for good?".format,
 )
-def cancel(tx: Transaction, tournament: Tournament) -> Report:
+def cancel(tx: Transaction, tournament: Tournament) -> AdminResult:
     """Call a tournament off, with its running boards. The entrants are told."""
     withdrawals.cancel(tx, tournament)
     return done(f"The tournament {tournament.name} is cancelled.", _summary(tournament))
@@ -47,10 +47,10 @@ def cancel(tx: Transaction, tournament: Tournament) -> Report:
 @admin_action(
     "tournaments remove",
     TOURNAMENT,
-    ANYONE,
+    ANY_PLAYER,
     question="Remove {player.userid} from {tournament.name}, for good?".format,
 )
-def remove(tx: Transaction, tournament: Tournament, player: Player) -> Report:
+def remove(tx: Transaction, tournament: Tournament, player: Player) -> AdminResult:
     """Take an entrant out. Their remaining games go to their opponents."""
     withdrawals.remove(tx, tournament, player)
     return done(f"The player {player.userid} is out of {tournament.name}.", _summary(tournament))

@@ -2,9 +2,9 @@
 
 from turnpost.server.actions.declaring import Field, action
 from turnpost.server.actions.fields import (
-    OWNER,
+    NAMED_PLAYER,
     PLAYER,
-    SOMEONE,
+    PLAYER_WITH_PASSWORD,
     many,
     read_count,
     read_email,
@@ -63,14 +63,14 @@ def signup(tx: Transaction, userid: str, password: str, emails: list[str]) -> Re
     return Result("welcome", {"player": player}, reader=player)
 
 
-@action("change password", OWNER, NEW_PASSWORD)
+@action("change password", PLAYER_WITH_PASSWORD, NEW_PASSWORD)
 def change_password(tx: Transaction, player: Player, password: str) -> Result:
     """Set a new password. Replies to earlier mail, and earlier play links, stop working."""
     accounts.set_password(tx, player, password)
     return Result("password_changed", {"player": player})
 
 
-@action("change address", OWNER, EMAILS)
+@action("change address", PLAYER_WITH_PASSWORD, EMAILS)
 def change_address(tx: Transaction, player: Player, emails: list[str]) -> Result:
     """Replace your addresses with these, or with the one that you write from.
 
@@ -81,7 +81,7 @@ def change_address(tx: Transaction, player: Player, emails: list[str]) -> Result
     return Result("account", {"player": player, "subject": "addresses"})
 
 
-@action("reset", SOMEONE)
+@action("reset", NAMED_PLAYER)
 def ask_reset(tx: Transaction, player: Player) -> Result:
     """Forgotten your password? This mails a code to your addresses, good once within a day."""
     accounts.send_reset_code(tx, players.require_can_play(player))
@@ -90,7 +90,7 @@ def ask_reset(tx: Transaction, player: Player) -> Result:
     return Result("reset_sent", {"player": player})
 
 
-@action("reset", SOMEONE, CODE, NEW_PASSWORD)
+@action("reset", NAMED_PLAYER, CODE, NEW_PASSWORD)
 def reset(tx: Transaction, player: Player, code: str, password: str) -> Result:
     """Set a new password with that code."""
     accounts.reset_password(tx, players.require_can_play(player), code, password)
@@ -120,7 +120,7 @@ def vacation(tx: Transaction, player: Player, days: int) -> Result:
 
 @action(
     "signoff",
-    OWNER,
+    PLAYER_WITH_PASSWORD,
     question="Close the account of {player.userid} for good?".format,
     subject_aliases=("delete",),
 )

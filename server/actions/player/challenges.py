@@ -62,7 +62,7 @@ def challenge(
     -forfeittime=21 (days for one move), -totaltime=0 (days for all of a player's moves), where 0
     is no limit; -swap (the second player may take over the first move); and -unrated.
     """
-    return Result(shown_at=challenges.challenge(tx, game, options, table, actor.player))
+    return Result(leads_to=challenges.challenge(tx, game, options, table, actor.player))
 
 
 @action("GAME open", is_query=True)
@@ -75,9 +75,9 @@ def open_(tx: Transaction, game: Game) -> Result:
 def join(tx: Transaction, board: Board, player: Player) -> Result:
     """Take an open challenge."""
     if challenges.has_joined(board, player):
-        return Result("board", view=view_for_sender(tx, board, prefer=player), shown_at=board)
+        return Result("board", view=view_for_sender(tx, board, prefer=player), leads_to=board)
     challenges.join(tx, board, player)
-    return Result(shown_at=board)
+    return Result(leads_to=board)
 
 
 @action("GAME rematch", SEAT, cost=1)
@@ -88,8 +88,8 @@ def rematch(tx: Transaction, seat: Seat) -> Result:
     """
     if running := challenges.running_rematch(tx, seat):
         view = view_for_sender(tx, running, prefer=seat.player)
-        return Result("board/rematch_runs", view=view, shown_at=running)
-    return Result(shown_at=challenges.rematch(tx, seat))
+        return Result("board/rematch_runs", view=view, leads_to=running)
+    return Result(leads_to=challenges.rematch(tx, seat))
 
 
 @action("GAME invite", PLAYER, EMAIL, OPTIONS, SPEECH)

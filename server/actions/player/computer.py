@@ -24,4 +24,4 @@ def analyse(tx: Transaction, board: Board) -> Result:
     estimates. For 3x3 Gobblet all are exact.
     """
     analysis.ask_analysis(tx, board)
-    return Result(shown_at=board)
+    return Result(leads_to=board)

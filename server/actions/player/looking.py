@@ -10,8 +10,8 @@ from turnpost.server.actions.declaring import Call, Field, action
 from turnpost.server.actions.fields import (
     BOARD,
     MOST_IN_A_LIST,
+    NAMED_PLAYER,
     PLAYER,
-    SOMEONE,
     look_up_board,
     many,
     read_board,
@@ -86,7 +86,7 @@ def _showing_page(tx: Transaction, title: str, page: Page[Board], player: Player
     return _showing(title, views, page.total - (len(page.items) - len(views)))
 
 
-def _table(tx: Transaction, game: Game | None, players: list[Player], which: Which) -> Result:
+def _board_list(tx: Transaction, game: Game | None, players: list[Player], which: Which) -> Result:
     page = listings.boards(tx, game, players, which)
     return Result("board_table", {"game": game, "players": players, "which": which, "page": page})
 
@@ -104,7 +104,7 @@ def show_players(tx: Transaction, game: Game, players: list[Player], which: Whic
     return _showing_page(tx, f"{game.title} boards", page, players[0])
 
 
-@action("all show", SOMEONE, _filter(Which.NEXT, Which.ACTIVE), is_query=True)
+@action("all show", NAMED_PLAYER, _filter(Which.NEXT, Which.ACTIVE), is_query=True)
 def all_show(tx: Transaction, player: Player, which: Which) -> Result:
     """A player's boards in every game, in one mail."""
     page = listings.boards(tx, None, [player], which, limit=MOST_IN_A_LIST)
@@ -127,13 +127,13 @@ def showas(tx: Transaction, actor: Actor, player: Player, wanted: Sequence[Board
 @action("GAME games", some_players("[<userid>...]", least=0), FILTER, is_query=True)
 def games_(tx: Transaction, game: Game, players: list[Player], which: Which) -> Result:
     """A table of boards: everyone's, or those players'. next means those that wait for them."""
-    return _table(tx, game, players, which)
+    return _board_list(tx, game, players, which)
 
 
-@action("all games", SOMEONE, FILTER, is_query=True)
+@action("all games", NAMED_PLAYER, FILTER, is_query=True)
 def all_games(tx: Transaction, player: Player, which: Which) -> Result:
     """A table of a player's boards in every game."""
-    return _table(tx, None, [player], which)
+    return _board_list(tx, None, [player], which)
 
 
 @action("GAME standings", is_query=True)

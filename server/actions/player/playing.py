@@ -49,7 +49,7 @@ def move(tx: Transaction, seat: Seat, move: str, speech: Speech) -> Result:
     when the other player moves.
     """
     moves.play(tx, seat, move, speech)
-    return Result(shown_at=seat.board)
+    return Result(leads_to=seat.board)
 
 
 @action("GAME resign", SEAT)
@@ -59,14 +59,14 @@ def resign(tx: Transaction, seat: Seat) -> Result:
     On a board of more than two you drop out, and the others play on.
     """
     moves.play(tx, seat, "resign")
-    return Result(shown_at=seat.board)
+    return Result(leads_to=seat.board)
 
 
 @action("GAME decline", SEAT)
 def decline(tx: Transaction, seat: Seat) -> Result:
     """Turn down a challenge on which you have not moved. Or just reply decline."""
     moves.decline(tx, seat)
-    return Result(shown_at=seat.board)
+    return Result(leads_to=seat.board)
 
 
 @action("GAME preview", BOARD, MOVES, is_query=True)
@@ -100,7 +100,7 @@ def submit(tx: Transaction, seat: Seat, move: str) -> Result:
 def confirm(tx: Transaction, seat: Seat) -> Result:
     """Play the move that you submitted, if the board has not changed since."""
     moves.play(tx, seat, pending_moves.submitted(seat))
-    return Result(shown_at=seat.board)
+    return Result(leads_to=seat.board)
 
 
 @action("GAME queue", SEAT, PLAN)
@@ -114,7 +114,7 @@ def queue(tx: Transaction, seat: Seat, plan: tuple[str | None, str]) -> Result:
     after, text = plan
     pending_moves.queue(seat, text, after)
     view = view_for_sender(tx, seat.board, prefer=seat.player).brief()
-    return Result("board/queued", {"queued": seat.queued}, view=view, shown_at=seat.board)
+    return Result("board/queued", {"queued": seat.queued}, view=view, leads_to=seat.board)
 
 
 @action("GAME unqueue", SEAT)
@@ -122,4 +122,4 @@ def unqueue(tx: Transaction, seat: Seat) -> Result:
     """Drop the moves that you have queued on a board."""
     pending_moves.unqueue(seat)
     view = view_for_sender(tx, seat.board, prefer=seat.player).brief()
-    return Result("board/unqueued", view=view, shown_at=seat.board)
+    return Result("board/unqueued", view=view, leads_to=seat.board)

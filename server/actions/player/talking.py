@@ -4,7 +4,15 @@ from dataclasses import replace
 
 from turnpost.server.actions.actors import Proof
 from turnpost.server.actions.declaring import action
-from turnpost.server.actions.fields import BOARD, OTHER, OWNER, PLAYER, SEAT, SPEECH, some_players
+from turnpost.server.actions.fields import (
+    BOARD,
+    OTHER,
+    PLAYER,
+    PLAYER_WITH_PASSWORD,
+    SEAT,
+    SPEECH,
+    some_players,
+)
 from turnpost.server.actions.results import Result
 from turnpost.server.club.boards import challenges, talk
 from turnpost.server.club.members import mutes
@@ -25,7 +33,7 @@ def chat(tx: Transaction, seat: Seat, speech: Speech) -> Result:
     talk.say(tx, seat, speech)
     view = view_for_sender(tx, seat.board, prefer=seat.player)
     facts = {"removed": speech.removed, "slip": None}
-    return Result("board/passed_on", facts, view=view, shown_at=seat.board)
+    return Result("board/passed_on", facts, view=view, leads_to=seat.board)
 
 
 @action("message", AUTHOR, RECIPIENTS, SPEECH, is_talk=True)
@@ -36,7 +44,7 @@ def message(tx: Transaction, player: Player, players: list[Player], speech: Spee
     return Result("message_sent", {"count": len(to), "to": to, "removed": speech.removed})
 
 
-@action("broadcast", OWNER, SPEECH, is_talk=True)
+@action("broadcast", PLAYER_WITH_PASSWORD, SPEECH, is_talk=True)
 def broadcast(tx: Transaction, player: Player, speech: Speech) -> Result:
     """Send the body of the mail to all who take broadcasts, if the admin has allowed you to."""
     count = talk.broadcast(tx, player, speech)
@@ -47,7 +55,7 @@ def broadcast(tx: Transaction, player: Player, speech: Speech) -> Result:
 def mute(tx: Transaction, player: Player, other: Player) -> Result:
     """Get no more messages, chat or challenges from that player, who is not told."""
     mutes.mute(tx, player, other)
-    challenges.follow_mute(tx, player, other, is_muted=True)
+    challenges.apply_mute(tx, player, other, is_muted=True)
     return _who_is_muted(tx, player, other)
 
 
@@ -55,7 +63,7 @@ def mute(tx: Transaction, player: Player, other: Player) -> Result:
 def unmute(tx: Transaction, player: Player, other: Player) -> Result:
     """Hear from that player again."""
     mutes.unmute(tx, player, other)
-    challenges.follow_mute(tx, player, other, is_muted=False)
+    challenges.apply_mute(tx, player, other, is_muted=False)
     return _who_is_muted(tx, player, other)
 
 

@@ -27,8 +27,8 @@ NEW_NAME = Field("name", "<name>", "Its name, in one word", _read_name)
 TOURNAMENT = Field("tournament", "<name>", "The tournament's name", _read_name, _look_up_tournament)
 
 
-def _table(tx: Transaction, tournament: Tournament) -> Result:
-    return Result("tournament", table_facts(tx, tournament), shown_at=tournament)
+def _cross_table(tx: Transaction, tournament: Tournament) -> Result:
+    return Result("tournament", table_facts(tx, tournament), leads_to=tournament)
 
 
 @action("GAME tournament create", NEW_NAME, PLAYER, OPTIONS)
@@ -38,14 +38,14 @@ def create(tx: Transaction, game: Game, name: str, player: Player, options: list
     You are its first entrant, and may leave. The options are those of a challenge, and two more:
     with -single each pair meets once, and with -together all boards start at once.
     """
-    return _table(tx, tournaments.create(tx, game, name, player, options))
+    return _cross_table(tx, tournaments.create(tx, game, name, player, options))
 
 
 @action("GAME tournament join", TOURNAMENT, PLAYER)
 def join(tx: Transaction, tournament: Tournament, player: Player) -> Result:
     """Enter a tournament that has not started."""
     tournaments.join(tx, tournament, player)
-    return _table(tx, tournament)
+    return _cross_table(tx, tournament)
 
 
 def _before_leaving(tournament: Tournament, player: Player) -> str | None:
@@ -70,7 +70,7 @@ def leave(tx: Transaction, tournament: Tournament, player: Player) -> Result:
     Running out of time on two of its boards, with no move made, withdraws you too.
     """
     withdrawals.leave(tx, tournament, player)
-    return _table(tx, tournament)
+    return _cross_table(tx, tournament)
 
 
 @action(
@@ -87,7 +87,7 @@ def remove(tx: Transaction, tournament: Tournament, player: Player, other: Playe
         withdrawals.leave(tx, tournament, player)
     else:
         withdrawals.remove(tx, tournament, other)
-    return _table(tx, tournament)
+    return _cross_table(tx, tournament)
 
 
 @action(
@@ -100,14 +100,14 @@ def cancel(tx: Transaction, tournament: Tournament, player: Player) -> Result:
     """Call your tournament off, with its running boards. It then has no final table."""
     tournaments.require_creator(tournament, player, "cancel")
     withdrawals.cancel(tx, tournament)
-    return _table(tx, tournament)
+    return _cross_table(tx, tournament)
 
 
 @action("GAME tournament start", TOURNAMENT, PLAYER)
 def start(tx: Transaction, tournament: Tournament, player: Player) -> Result:
     """Start your tournament. Each round's boards start when the round before has ended."""
     tournaments.start(tx, tournament, player)
-    return _table(tx, tournament)
+    return _cross_table(tx, tournament)
 
 
 @action("GAME tournament show", TOURNAMENT, is_query=True)
@@ -116,7 +116,7 @@ def show(tx: Transaction, tournament: Tournament) -> Result:
 
     A board that is cancelled for want of a first move scores as a loss for the player who owed it.
     """
-    return _table(tx, tournament)
+    return _cross_table(tx, tournament)
 
 
 @action("GAME tournament list", is_query=True)

@@ -9,7 +9,7 @@ from rich.progress import Progress
 
 from turnpost import games
 from turnpost.games import Game, IllegalMove, Options, fold
-from turnpost.server.cli.options import Json, print_done, print_json, print_rows
+from turnpost.server.cli.options import Json, print_done, print_json, print_table
 from turnpost.server.config.settings import SetupError
 
 GameName = Annotated[str, typer.Argument(metavar="GAME")]
@@ -52,7 +52,7 @@ def analyse(
     else:
         print(f"{game.sides[position.turn]} to move. Distances are in plies, the move counted.\n")
         rows = [{"move": verdict.move, "value": str(verdict)} for verdict in verdicts]
-        print_rows(rows, as_json=False, if_none="There is no legal move.")
+        print_table(rows)
 
 
 def _prepare(game: Game, options: Options) -> bool:

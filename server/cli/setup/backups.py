@@ -10,7 +10,8 @@ from typing import Annotated
 
 import typer
 
-from turnpost.server.cli.options import Config, Json, existing_club, print_done
+from turnpost.server.cli.options import Config, Json, print_done
+from turnpost.server.club.opening import open_club
 from turnpost.server.club.transaction import Club
 from turnpost.server.config.loading import load_settings
 from turnpost.server.config.settings import SetupError
@@ -32,7 +33,7 @@ def backup(
 
     The copy goes into a new file, into a dated file in a folder, or with - to standard output.
     """
-    club, path = existing_club(config), Path(target)
+    club, path = open_club(load_settings(config), create=False), Path(target)
     if target == "-":
         _to_standard_output(club, keep, as_json)
     elif keep or path.is_dir() or target.endswith("/"):

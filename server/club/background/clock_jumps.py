@@ -69,7 +69,7 @@ def pull_back_dates(tx: Transaction) -> None:
     now, session = tx.now, tx.session
     latest = now + LONGEST_GAP
     run = session.connection().execute
-    run(_GIVEN_UP_EARLY, {"limit": latest + LONGEST_WAIT})  # It only looked old.
+    run(_GIVEN_UP_EARLY, {"limit": latest + LONGEST_WAIT})  # It expired only by the wrong clock.
     for pull_back, horizon, ahead in _PULL_BACKS:
         run(pull_back, {"limit": latest + horizon, "to": now + ahead})
     for player in session.scalars(_LATE_VACATIONS, {"limit": latest}).unique():
@@ -77,4 +77,4 @@ def pull_back_dates(tx: Transaction) -> None:
         player.vacation_until -= player.vacation_since - now
         player.vacation_since, player.vacation_year = now, now.year
     for number in session.scalars(_LATE_TURNS, {"limit": latest}).all():
-        deadlines.pull_back(tx, session.get_one(Board, number))
+        deadlines.restart_turn_now(tx, session.get_one(Board, number))

@@ -85,5 +85,5 @@ def _attend_to_board(tx: Transaction, number: int) -> None:
     board = tx.session.get_one(Board, number)
     if not is_installed(board.game):  # No one can move, so no one is late.
         board.due_at = tx.now + deadlines.RECHECK
-    elif is_playable(tx, board) and (missed := deadlines.attend_to(tx, board)):
+    elif is_playable(tx, board) and (missed := deadlines.check_deadline(tx, board)):
         leaving.time_out(tx, missed)

@@ -13,7 +13,7 @@ from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.competition.results import advance_if_possible
 from turnpost.server.club.computer import jobs
 from turnpost.server.club.transaction import Club, Transaction
-from turnpost.server.referee import GameFault, Position, forget_faults, snapshots, take_suspects
+from turnpost.server.referee import GameFault, Position, forget_faults, pop_faulty_boards, snapshots
 from turnpost.server.store import Board, Status, Tournament
 
 _FIRST_WAIT, _LONGEST_WAIT = timedelta(minutes=1), timedelta(hours=1)
@@ -64,7 +64,7 @@ class Inspector:
             for number, _ in of_missing_games(self.club, in_play):
                 self.club.run(partial(_set_aside_if_it_fails, number=number))
             self._untried = positions(self.club, in_play)
-        suspects = take_suspects()
+        suspects = pop_faulty_boards()
         doubtful = positions(self.club, in_play, Board.id.in_(suspects)) if suspects else []
         doubtful, self._untried = doubtful + self._untried[:most], self._untried[most:]
         for position in filter(fails, doubtful):

@@ -14,11 +14,7 @@ from turnpost.server.club.boards.positions import game_of, installed_game, is_in
 from turnpost.server.club.boards.seat_tokens import new_salt
 from turnpost.server.club.boards.seats import own_seat, refusal_at, set_aside_reason
 from turnpost.server.club.members.mutes import who_mute
-from turnpost.server.club.members.players import (
-    find_player,
-    player_at_sender,
-    require_can_play,
-)
+from turnpost.server.club.members.players import find_player, player_at_sender, require_can_play
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import DAY
 from turnpost.server.club.transaction.refusal import Refusal
@@ -166,7 +162,7 @@ def _with_sides_changed(board: Board) -> list[Player]:
     return [*board.players[1:], board.players[0]]
 
 
-def follow_mute(tx: Transaction, player: Player, other: Player, *, is_muted: bool) -> None:
+def apply_mute(tx: Transaction, player: Player, other: Player, *, is_muted: bool) -> None:
     """Hide the other's challenges that the player has not taken up, or show them again."""
     for board in unfinished_boards(tx, player):
         seat = own_seat(board, player)

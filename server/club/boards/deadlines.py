@@ -27,7 +27,7 @@ RECHECK = timedelta(minutes=15)
 _WARN_AGAIN_AFTER = timedelta(hours=6)
 #: A player can write such bounces too, and the admin has by then had long to mend real ones.
 _LONGEST_STALL = timedelta(days=14)
-#: After a longer hold, a player is warned anew. After each, they could stall by causing faults.
+#: After a longer hold, a player is warned anew. If after each, they could stall by faults.
 _LONG_HOLD = timedelta(hours=1)
 
 
@@ -87,7 +87,7 @@ def stop_clock(tx: Transaction, board: Board) -> None:
         seat.grace_used = uptime - board.warned_at_uptime
 
 
-def attend_to(tx: Transaction, board: Board) -> Deadline | None:
+def check_deadline(tx: Transaction, board: Board) -> Deadline | None:
     """Remind or warn the board's player, as is due. Returns the deadline if it is now missed."""
     seat, deadline = _on_the_clock(board), deadline_of(board)
     if seat and seat.is_hidden_by_mute and deadline and deadline.at <= tx.now:
@@ -128,12 +128,12 @@ def withdraw_warning(tx: Transaction, seat: Seat) -> None:
         _schedule(seat.board)
 
 
-def tell_again(board: Board, at: datetime) -> None:
+def schedule_resend(board: Board, at: datetime) -> None:
     board.retell_at = at if board.to_move else None
     _schedule(board)
 
 
-def pull_back(tx: Transaction, board: Board) -> None:
+def restart_turn_now(tx: Transaction, board: Board) -> None:
     """Begin now a turn that a wrong clock has dated later."""
     seat = _on_the_clock(board)
     board.turn_began = _after_vacation(seat.player, tx.now) if seat else tx.now

@@ -33,7 +33,7 @@ def close(tx: Transaction, board: Board, status: Status, reason: str) -> None:
 
 def _is_rated(board: Board) -> bool:
     are_apart = not any(
-        other.reads(address.email)
+        other.has_address(address.email)
         for one, other in combinations(board.players, 2)
         for address in one.confirmed_addresses
     )

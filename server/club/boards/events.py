@@ -1,7 +1,8 @@
 """What can happen at a board. Each event is stored in the board's log.
 
 A class's name and fields are its stored format, and the name of its macro in
-templates/mail/events.txt. A new field needs a default, and a new name a migration.
+templates/mail/events.txt. A new field needs a default, and a new name a migration. Only a class
+that adds fields needs its own `@dataclass`.
 """
 
 import re
@@ -59,12 +60,10 @@ class BoardEvent(Event):
         return self.audience is Audience.ANYONE or reader in self.board.players
 
 
-@dataclass(frozen=True)
 class Challenged(BoardEvent):
     """With no player, a stranger asked for the board."""
 
 
-@dataclass(frozen=True)
 class Joined(BoardEvent):
     pass
 
@@ -76,14 +75,12 @@ class Paired(BoardEvent):
     rounds: int
 
 
-@dataclass(frozen=True)
 class Imported(BoardEvent):
     pass
 
 
-@dataclass(frozen=True)
 class Left(BoardEvent):
-    """An open challenge, whose seat is then open again."""
+    """A player has left an open challenge, whose seat is then open again."""
 
 
 @dataclass(frozen=True)
@@ -92,10 +89,10 @@ class Ply(BoardEvent):
 
     #: As the public sees it.
     move: str
-    #: That of its player, which a board of more than two names too. It has no swap.
+    #: Its player's side. A board of more than two names it, and has no swap to change it.
     side: int | None = None
     is_secret: bool = False
-    #: By side, for those who see it otherwise.
+    #: The move as each side sees it, where that differs from the public's.
     seen: dict[str, str] = field(default_factory=dict, compare=False)
 
 
@@ -104,24 +101,21 @@ class Moved(Ply):
     was_queued: bool = False
 
 
-@dataclass(frozen=True)
 class Rolled(Ply):
-    """For its player, if the game rolls for someone."""
+    """A roll of the dice. It has a player if the game rolls for someone."""
 
 
-@dataclass(frozen=True)
 class Forced(Ply):
-    """By the server, for a player who had no choice or has left."""
+    """The server has moved for a player who had no choice or has left."""
 
 
-@dataclass(frozen=True)
 class DroppedOut(Ply):
-    """The others play on."""
+    """A player has left a board of more than two, and the others play on."""
 
 
 @dataclass(frozen=True)
 class KnockedOut(BoardEvent):
-    """By the game's rules, on a board of more than two."""
+    """The game's rules have put a player out, on a board of more than two."""
 
     side: int
 
@@ -138,12 +132,11 @@ class Rejected(BoardEvent):
 
 @dataclass(frozen=True)
 class Agreed(BoardEvent):
-    """To an offer that still waits for others."""
+    """A player has accepted an offer that still waits for others."""
 
     offer: Offer
 
 
-@dataclass(frozen=True)
 class DrawAccepted(BoardEvent):
     pass
 
@@ -154,39 +147,32 @@ class Undone(BoardEvent):
     moves: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class Swapped(BoardEvent):
     pass
 
 
-@dataclass(frozen=True)
 class Resigned(BoardEvent):
     pass
 
 
-@dataclass(frozen=True)
 class SignedOff(BoardEvent):
     pass
 
 
-@dataclass(frozen=True)
 class Declined(BoardEvent):
     pass
 
 
-@dataclass(frozen=True)
 class Withdrew(BoardEvent):
-    """From the board's tournament, by their own wish or not."""
+    """A player is out of the board's tournament, by their own wish or not."""
 
 
-@dataclass(frozen=True)
 class CalledOff(BoardEvent):
     """The board's tournament is cancelled."""
 
 
-@dataclass(frozen=True)
 class Restored(BoardEvent):
-    """From a backup, so later moves may be lost."""
+    """The board has come back from a backup, so later moves may be lost."""
 
 
 @dataclass(frozen=True)
@@ -194,12 +180,10 @@ class TimedOut(BoardEvent):
     limit: Limit
 
 
-@dataclass(frozen=True)
 class SetAside(BoardEvent):
     pass
 
 
-@dataclass(frozen=True)
 class Resumed(BoardEvent):
     pass
 
@@ -223,7 +207,6 @@ class Said(BoardEvent):
         return reader is not None and reader.id not in self.muted_by and super().is_seen_by(reader)
 
 
-@dataclass(frozen=True)
 class HintAsked(BoardEvent):
     audience = Audience.PLAYERS
 
@@ -238,7 +221,7 @@ class NotSaid(BoardEvent):
 
 @dataclass(frozen=True)
 class SecretsRemoved(BoardEvent):
-    """From the chat that came with a move."""
+    """Secrets were taken out of the chat that came with a move."""
 
     audience = Audience.ITS_PLAYER
     secrets: tuple[Secret, ...]
@@ -253,7 +236,6 @@ class QueueDropped(BoardEvent):
     was_rolled: bool = False
 
 
-@dataclass(frozen=True)
 class Reminded(BoardEvent):
     audience = Audience.ITS_PLAYER
 

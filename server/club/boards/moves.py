@@ -44,7 +44,7 @@ def may_decline(seat: Seat) -> bool:
 
 
 #: What a player may send in place of a move, in any game.
-WORDS: dict[str, Callable[[Transaction, Seat], None]] = {
+KEYWORDS: dict[str, Callable[[Transaction, Seat], None]] = {
     "resign": _resign,
     "propose": offers.propose_draw,
     "undo": offers.ask_undo,
@@ -68,12 +68,12 @@ def reads_as_move(board: Board, text: str) -> bool:
     return True
 
 
-def is_word(seat: Seat, text: str) -> bool:
+def is_keyword(seat: Seat, text: str) -> bool:
     """Whether it is the server's. A legal move wins over any word but `resign` and an answer."""
     board, word = seat.board, text.lower()
     is_asked = seat.player in board.answerers and board.offered_by != seat.side
-    if word not in WORDS or word == "resign" or is_asked:
-        return word in WORDS
+    if word not in KEYWORDS or word == "resign" or is_asked:
+        return word in KEYWORDS
     if seat is board.to_move and seat.player not in board.answerers and not board.set_aside_at:
         with suppress(GameFault):
             return not position_of(board).legal_among((text,)).get(text)
@@ -83,10 +83,9 @@ def is_word(seat: Seat, text: str) -> bool:
 def play(tx: Transaction, seat: Seat, text: str, chat: Speech = SILENCE) -> None:
     """Do what `text` says for this seat, and pass `chat` on with it."""
     board, player = seat.board, seat.player  # After a swap, the seat is the other player's.
-    text = bare(seat, text)
-    if seat.is_hidden_by_mute:
-        seat.is_hidden_by_mute = False
-    if act := WORDS.get(text.lower()) if is_word(seat, text) else None:
+    text = without_move_number(seat, text)
+    seat.is_hidden_by_mute = False
+    if act := KEYWORDS.get(text.lower()) if is_keyword(seat, text) else None:
         if board.to_move and not board.set_aside_at:
             position_of(board).check()
         act(tx, seat)
@@ -102,7 +101,7 @@ def play(tx: Transaction, seat: Seat, text: str, chat: Speech = SILENCE) -> None
         _play_queued_answers(tx, board, planned)
 
 
-def bare(seat: Seat, text: str) -> str:
+def without_move_number(seat: Seat, text: str) -> str:
     """The move without its `#7`, which must be the number that it would have."""
     text, number = _without_number(text)
     coming = str(len(seat.board.moves) + 1)

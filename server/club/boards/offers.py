@@ -16,11 +16,7 @@ from turnpost.server.club.boards.events import (
 )
 from turnpost.server.club.boards.options import may_swap, read_terms
 from turnpost.server.club.boards.positions import game_of, position_of
-from turnpost.server.club.boards.seats import (
-    refusal_at,
-    require_active,
-    require_turn,
-)
+from turnpost.server.club.boards.seats import refusal_at, require_active, require_turn
 from turnpost.server.club.boards.turns import pass_turn, revise
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board, Offer, Player, Seat

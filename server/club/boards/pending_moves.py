@@ -15,7 +15,7 @@ from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee import Position
 from turnpost.server.store import Board, Seat
 
-#: Of one move.
+#: The most words that one move can have.
 _MOST_WORDS = 16
 
 
@@ -55,7 +55,7 @@ def submit(seat: Seat, text: str) -> str:
     require_turn(seat)
     _require_no_word(seat, text)
     position = position_of(seat.board)
-    seat.submitted = moves.legal_move(seat, position, moves.bare(seat, text))
+    seat.submitted = moves.legal_move(seat, position, moves.without_move_number(seat, text))
     position.play(seat.submitted).check()
     return seat.submitted
 
@@ -114,7 +114,7 @@ def unqueue(seat: Seat) -> None:
 
 def _require_no_word(seat: Seat, text: str) -> None:
     word = text.lower()
-    if moves.is_word(seat, word):
+    if moves.is_keyword(seat, word):
         raise refusal_at(
             seat, f'Only a move can be submitted or queued. Send "{word}" when it is to happen.'
         )

@@ -9,14 +9,7 @@ from dataclasses import dataclass
 from turnpost.games import dice
 from turnpost.games.interface import side_leaving
 from turnpost.server.club.boards import endings, log, places
-from turnpost.server.club.boards.events import (
-    DroppedOut,
-    Forced,
-    KnockedOut,
-    Moved,
-    Ply,
-    Rolled,
-)
+from turnpost.server.club.boards.events import DroppedOut, Forced, KnockedOut, Moved, Ply, Rolled
 from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.boards.turns import pass_turn
 from turnpost.server.club.transaction import Transaction

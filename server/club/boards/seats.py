@@ -37,7 +37,7 @@ def two_have_moved(board: Board) -> bool:
 
 
 def faces_computer(seat: Seat) -> bool:
-    """And no person."""
+    """Whether every opponent is a computer."""
     return bool(seat.opponents) and all(opponent.is_computer for opponent in seat.opponents)
 
 

@@ -11,7 +11,7 @@ from turnpost.server.referee import GameFault
 from turnpost.server.store import Status, Tournament
 
 
-def follow(tx: Transaction) -> None:
+def apply_results(tx: Transaction) -> None:
     touched: dict[Tournament, None] = {}
     for event in tx.events:  # The list grows: a withdrawal ends more boards.
         match event:

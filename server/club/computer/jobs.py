@@ -41,7 +41,7 @@ class JobGivenUp(Event):
     task: Task
 
 
-def follow(tx: Transaction) -> None:
+def schedule_moves(tx: Transaction) -> None:
     """Set the computer thinking on each board where this step has left it to move."""
     changed = (e.board for e in tx.events if isinstance(e, BoardEvent) and e.changes_board)
     for board in dict.fromkeys(changed):

@@ -18,11 +18,7 @@ from turnpost.server.club.transaction.budgets import DAY, Budget, spend_all, spe
 from turnpost.server.club.transaction.refusal import Refusal, TryLater
 from turnpost.server.club.transaction.seen import forget, record_if_new
 from turnpost.server.identity.addresses import mailbox_of, own_tag
-from turnpost.server.store import (
-    AccountState,
-    Address,
-    Player,
-)
+from turnpost.server.store import AccountState, Address, Player
 
 MOST_ADDRESSES = 5
 PREFERENCES = {
@@ -91,7 +87,7 @@ def _add_addresses(tx: Transaction, player: Player, emails: Sequence[str]) -> No
     for email in emails:
         if all(address.email != email for address in player.addresses):
             player.addresses.append(Address(email=email, confirmed=False, bounces=0, leaving=False))
-        if email != trusted and not player.reads(email):
+        if email != trusted and not player.has_address(email):
             _request_confirmation(tx, player, email)
     tx.session.flush()
     for address in list(player.addresses):
@@ -100,7 +96,7 @@ def _add_addresses(tx: Transaction, player: Player, emails: Sequence[str]) -> No
 
 
 def require_usable(tx: Transaction, emails: Sequence[str]) -> list[str]:
-    """Each once."""
+    """The addresses without duplicates, or a refusal."""
     emails = list(dict.fromkeys(emails))
     if len(emails) > MOST_ADDRESSES:
         raise Refusal(f"A player has at most {MOST_ADDRESSES} addresses.")

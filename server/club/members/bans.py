@@ -56,7 +56,7 @@ def all_bans(tx: Transaction) -> list[Ban]:
     return list(tx.session.scalars(select(Ban).order_by(Ban.pattern)))
 
 
-def follow_block(tx: Transaction, player: Player) -> None:
+def sync_bans(tx: Transaction, player: Player) -> None:
     """Cover the player's addresses while they are blocked, and no longer."""
     tx.session.execute(delete(Ban).filter_by(player_id=player.id))
     if player.state is AccountState.BLOCKED:

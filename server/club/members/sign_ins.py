@@ -38,13 +38,13 @@ def session_for(tx: Transaction, cookie: str) -> SignIn:
         f"has ended. That happens after {SESSION_LASTS.days} days, when the club is restored from"
         " a backup, and when its player signs off"
     )
-    session = _standing(tx, cookie, Purpose.SESSION, "Your sign-in", unknown)
+    session = _require_valid(tx, cookie, Purpose.SESSION, "Your sign-in", unknown)
     players.require_can_play(session.player)
     return session
 
 
 def sign_out(tx: Transaction, cookie: str) -> None:
-    session = _named(tx, cookie, Purpose.SESSION)
+    session = _find(tx, cookie, Purpose.SESSION)
     if session and session.state is SignInState.OPEN:
         session.state = SignInState.SIGNED_OUT
 
@@ -113,7 +113,7 @@ def sign_up(tx: Transaction, userid: str, password: str, email: str) -> None:
 
 def link_for(tx: Transaction, text: str) -> SignIn:
     """Refuses one that cannot be used, with the reason."""
-    link = _standing(tx, text, Purpose.SIGN_IN, "This link", "is too old, or was cut short")
+    link = _require_valid(tx, text, Purpose.SIGN_IN, "This link", "is too old, or was cut short")
     if link.player.state is not AccountState.PENDING:
         players.require_can_play(link.player)
     return link
@@ -162,8 +162,10 @@ def _new(
     return tx.signer.sign(purpose, row.id, tied_to=_tie(row))
 
 
-def _standing(tx: Transaction, text: str, purpose: Purpose, what: str, if_unknown: str) -> SignIn:
-    row = _named(tx, text, purpose)
+def _require_valid(
+    tx: Transaction, text: str, purpose: Purpose, what: str, if_unknown: str
+) -> SignIn:
+    row = _find(tx, text, purpose)
     if row is None or row.lapses_at <= tx.now:
         raise Refusal(f"{what} {if_unknown}.")
     if row.state in _WHY_ENDED:
@@ -173,7 +175,7 @@ def _standing(tx: Transaction, text: str, purpose: Purpose, what: str, if_unknow
     return row
 
 
-def _named(tx: Transaction, text: str, purpose: Purpose) -> SignIn | None:
+def _find(tx: Transaction, text: str, purpose: Purpose) -> SignIn | None:
     token = whole_token(text, purpose)
     row = token and tx.session.get(SignIn, token.numbers[0])
     return row if token and row and tx.signer.verifies(token, _tie(row)) else None

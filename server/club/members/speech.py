@@ -73,9 +73,9 @@ def _suspects(author: Player, text: str, near: str) -> list[str]:
                 _LABEL.search(before) or before.lower() == author.userid
                 for before in words[max(at - 2, 0) : at]
             )
-            for strain, spelling in _spellings(word, author.userid):
+            for unlikeliness, spelling in _spellings(word, author.userid):
                 is_odd = not (spelling.isalpha() and spelling[1:].islower())
-                rank = (strain, not is_named, not is_odd, len(words), -len(spelling))
+                rank = (unlikeliness, not is_named, not is_odd, len(words), -len(spelling))
                 ranks[spelling] = min(rank, ranks.get(spelling, rank))
     possible = (word for word in ranks if SHORTEST <= len(word) <= LONGEST)
     return sorted(possible, key=ranks.__getitem__)[:_MOST_SUSPECTS]
@@ -85,11 +85,13 @@ def _spellings(word: str, userid: str) -> Iterator[tuple[int, str]]:
     """How a password may hide in a word, each with how far-fetched that is."""
     # Some scripts have no spaces between words.
     for piece in dict.fromkeys([word[: 2 * LONGEST], *re.findall(f"[!-~]{{4,{LONGEST}}}", word)]):
-        for strain, spelling in _trimmed(piece):
-            yield strain, spelling
-            yield strain + 1, spelling[:1].lower() + spelling[1:]  # A phone adds a capital.
-            yield strain + 1, spelling.removeprefix(userid)
-            yield from ((strain + 2, case) for case in (spelling.lower(), spelling.capitalize()))
+        for unlikeliness, spelling in _trimmed(piece):
+            yield unlikeliness, spelling
+            yield unlikeliness + 1, spelling[:1].lower() + spelling[1:]  # A phone adds a capital.
+            yield unlikeliness + 1, spelling.removeprefix(userid)
+            yield from (
+                (unlikeliness + 2, case) for case in (spelling.lower(), spelling.capitalize())
+            )
 
 
 def _trimmed(word: str) -> Iterator[tuple[int, str]]:

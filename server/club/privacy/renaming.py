@@ -65,7 +65,7 @@ def _send_again(
     told = {event.board.id for event in tx.events if isinstance(event, BoardEvent)}
     for number, email in dropped:
         board = boards[number]
-        reader = next((player for player in board.players if player.reads(email)), None)
+        reader = next((player for player in board.players if player.has_address(email)), None)
         if reader and number not in told and is_installed(board.game):
             tx.events.append(BoardAskedFor(board, reader))
 

@@ -41,7 +41,7 @@ class Sender:
         return "" if self.forged else self.email
 
     def is_from_own_address(self, player: Player) -> bool:
-        return player.reads(self.own_email)
+        return player.has_address(self.own_email)
 
 
 NOBODY = Sender()
@@ -91,7 +91,7 @@ class Club:
     database: Database
     signer: Signer
     #: Acts on the events that a piece of work leaves behind, before its commit.
-    conclude: Callable[[Transaction], None]
+    before_commit: Callable[[Transaction], None]
     clock: Clock = utc_now
     #: Called with each transaction after its commit, from the thread that ran it.
     listeners: list[Callable[[Transaction], None]] = field(default_factory=list)
@@ -120,7 +120,7 @@ class Club:
             with at_most(PATIENCE * next(tries)), self.database.writing() as session:
                 tx = Transaction(self.settings, self.signer, session, self.clock(), hashes, sender)
                 result = _run_with_hashes(work, tx)
-                self.conclude(tx)
+                self.before_commit(tx)
             for listener in self.listeners:
                 listener(tx)
             return result

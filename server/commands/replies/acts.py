@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from turnpost.server.actions.actors import ANYONE
+from turnpost.server.actions.actors import ANONYMOUS
 from turnpost.server.actions.declaring import Action
 from turnpost.server.actions.performing import perform
 from turnpost.server.actions.player import challenges, computer, help, playing, talking
@@ -45,10 +45,12 @@ def carry_out(reply: Reply, act: str, speech: Speech, tx: Transaction) -> Answer
             case Word.STOP:
                 return stop(tx, player)
             case Word.HELP:
-                answer = _boardless(tx, reply).answer("board/help")
+                answer = _view_with_same_token(tx, reply).answer("board/help")
             case Word.RULES:
-                rules = perform(tx, help.rules, ANYONE, {"game": game_of(board)}).notice()
-                answer = Answer(replace(rules, token=_boardless(tx, reply).token), player)
+                rules = perform(tx, help.rules, ANONYMOUS, {"game": game_of(board)}).notice()
+                answer = Answer(
+                    replace(rules, token=_view_with_same_token(tx, reply).token), player
+                )
             case Word.BOARD:
                 tx.events.append(BoardAskedFor(board, player))
             case Word.HINT:
@@ -110,7 +112,7 @@ def take_answer(
     held = question.text_if_no if said.act is Word.NO else question.text_if_yes
     speech = replace(more, text=f"{held}\n{more.text}".strip())
     if said.act is Word.CANCEL:
-        answer: Answer | None = _boardless(tx, reply).answer("board/dropped")
+        answer: Answer | None = _view_with_same_token(tx, reply).answer("board/dropped")
     elif said.act is Word.NO:
         answer = chat(tx, reply, speech, None, is_answer=True)
     else:
@@ -122,7 +124,7 @@ def take_answer(
 def chat(
     tx: Transaction, reply: Reply, speech: Speech, slip: NearMiss | None, *, is_answer: bool = False
 ) -> Answer | None:
-    seat, board, view = reply.seat, reply.seat.board, _boardless(tx, reply)
+    seat, board, view = reply.seat, reply.seat.board, _view_with_same_token(tx, reply)
     if not speech.text.strip() or (faces_computer(seat) and board.to_move is seat):
         return view.answer("board/no_move")
     if talk.is_repeat(tx, seat, speech):
@@ -135,7 +137,7 @@ def chat(
     return None
 
 
-def _boardless(tx: Transaction, reply: Reply) -> BoardView:
+def _view_with_same_token(tx: Transaction, reply: Reply) -> BoardView:
     """A mail that does not show the board must not turn a stale token into a fresh one."""
     view = view_of(tx, reply.seat.board, reply.seat.player)
     return view if reply.is_fresh else replace(view, token=reply.token)

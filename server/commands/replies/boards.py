@@ -21,7 +21,7 @@ from turnpost.server.store import Seat
 def opens_with_act(seat: Seat, contents: Contents) -> bool:
     """Such a reply is that act alone, whatever commands stand below it."""
     lines = [line.text for line in contents.own_lines]
-    if any(lines[at].lower().rstrip(".!,") in moves.WORDS for at in contents.openings):
+    if any(lines[at].lower().rstrip(".!,") in moves.KEYWORDS for at in contents.openings):
         return True
     return (
         is_installed(seat.board.game) and bare_move_at(seat, lines, contents.openings) is not None
@@ -81,7 +81,7 @@ def _read(tx: Transaction, contents: Contents, reply: Reply) -> tuple[Meaning, S
     """What the reply means, and all of its words."""
     seat, lines = reply.seat, contents.own_lines
     written = [line.text for line in lines if line.text]
-    if len(written) == 1 and bare_move_at(seat, written, [0]) == 0:  # It needs no hash.
+    if len(written) == 1 and bare_move_at(seat, written, [0]) == 0:  # It holds no password.
         return Meaning(written[0], True), SILENCE
     speech = speech_in(tx, contents, lines, seat.player)
     texts = speech.text.split("\n")

@@ -105,7 +105,7 @@ class ImapReader:
             marks = {
                 uid: self._fingerprint(headers) for uid, headers in mailbox.headers(mailbox.uids())
             }
-            if old := self._club.run(lambda tx: folder.take_stock(tx.session, marks)):
+            if old := self._club.run(lambda tx: folder.record_existing_mail(tx.session, marks)):
                 log.warning(
                     "This is a new mailbox to the club, so its mails are left alone: %d."
                     " To have one run, move it out of %s and back",

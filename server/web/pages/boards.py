@@ -17,7 +17,7 @@ from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee import Position
 from turnpost.server.store import Board, Offer, Player, Seat
 from turnpost.server.web import pictures
-from turnpost.server.web.forms import submit
+from turnpost.server.web.forms import perform_form
 from turnpost.server.web.layout import page, root_of
 from turnpost.server.web.long_poll import OpenPage
 from turnpost.server.web.parameters import board_in, is_play_link, number_in, was_done
@@ -74,7 +74,7 @@ def _own_facts(tx: Transaction, view: BoardView, seat: Seat) -> dict[str, object
         "waiting": waiting_after(tx, board, player),
         "undoable": undone_for(seat),
         "asked_back": undone_for(offerer) if offerer and board.offer is Offer.UNDO else (),
-        "may_decline": is_challenged and moves.is_word(seat, "decline"),
+        "may_decline": is_challenged and moves.is_keyword(seat, "decline"),
         "may_draw": offers.may_draw(board),
         "faces_computer": faces_computer(seat),
         "rematch": challenges.running_rematch(tx, seat),
@@ -87,7 +87,7 @@ def show(tx: Transaction, request: Request) -> Response:
 
 
 def analyse(tx: Transaction, request: Request) -> Response:
-    return submit(tx, request, computer.analyse, board=board_in(tx, request).id)
+    return perform_form(tx, request, computer.analyse, board=board_in(tx, request).id)
 
 
 def as_text(tx: Transaction, request: Request) -> Response:

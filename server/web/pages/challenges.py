@@ -17,17 +17,11 @@ from turnpost.server.club.members import players
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.outgoing.phrases import ordinal
 from turnpost.server.store import Status
-from turnpost.server.web.forms import submit
+from turnpost.server.web.forms import perform_form
 from turnpost.server.web.layout import page
 from turnpost.server.web.pages.playing import own_seat_in
 from turnpost.server.web.paging import board_list
-from turnpost.server.web.parameters import (
-    board_in,
-    form_in,
-    game_named,
-    paging_in,
-    userid_in,
-)
+from turnpost.server.web.parameters import board_in, form_in, game_named, paging_in, userid_in
 from turnpost.server.web.sessions import signed_in_player
 
 
@@ -57,15 +51,15 @@ def challenge(tx: Transaction, request: Request) -> Response:
     elif form.get("first") == "opponent":
         table = [*table[1:], player.userid]
     options = list(_option_words(game, form))
-    return submit(tx, request, challenges.challenge, game=game, options=options, table=table)
+    return perform_form(tx, request, challenges.challenge, game=game, options=options, table=table)
 
 
 def join(tx: Transaction, request: Request) -> Response:
-    return submit(tx, request, challenges.join, board=board_in(tx, request).id)
+    return perform_form(tx, request, challenges.join, board=board_in(tx, request).id)
 
 
 def rematch(tx: Transaction, request: Request) -> Response:
-    return submit(tx, request, challenges.rematch, seat=own_seat_in(tx, request).board.id)
+    return perform_form(tx, request, challenges.rematch, seat=own_seat_in(tx, request).board.id)
 
 
 def _game_in(request: Request) -> Game:
@@ -74,7 +68,7 @@ def _game_in(request: Request) -> Game:
 
 
 def _opponent(tx: Transaction, text: str, who: str) -> str:
-    """Checked here, where a refusal can still name the input. The lot may reorder them."""
+    """A random order may follow, so it is checked here, where a refusal can name the input."""
     userid = userid_in(text, f"{who}'s userid")
     return (
         userid if userid == players.ANYONE else players.player_who_can_play(tx, userid, who).userid

@@ -11,7 +11,7 @@ from turnpost.server.actions.results import Result
 from turnpost.server.club.members import players
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.web.forms import submit
+from turnpost.server.web.forms import perform_form
 from turnpost.server.web.layout import page
 from turnpost.server.web.parameters import form_in
 from turnpost.server.web.sessions import signed_in_player
@@ -82,12 +82,12 @@ def send(tx: Transaction, request: Request) -> Response | Refusal:
     """A wrong password's refusal is returned and not raised, so that its count is committed."""
     action, player = _action_in(request), signed_in_player(tx, request)
     if action.needs is not Proof.PASSWORD:
-        return submit(tx, request, action)
+        return perform_form(tx, request, action)
     try:
         players.authenticate(tx, player.userid, form_in(request).get("own_password", "").strip())
     except Refusal as refusal:
         return refusal
-    return submit(tx, request, action, proof=Proof.PASSWORD)
+    return perform_form(tx, request, action, proof=Proof.PASSWORD)
 
 
 def _action_in(request: Request) -> Action[Result]:

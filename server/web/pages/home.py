@@ -10,7 +10,7 @@ from turnpost.server.club.competition import tournaments
 from turnpost.server.club.members import accounts
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Status
-from turnpost.server.web.forms import submit
+from turnpost.server.web.forms import perform_form
 from turnpost.server.web.layout import page
 from turnpost.server.web.parameters import form_in
 from turnpost.server.web.sessions import signed_in_player
@@ -49,6 +49,6 @@ def settings(tx: Transaction, request: Request) -> Response:
 def save_settings(tx: Transaction, request: Request) -> Response:
     form = form_in(request)
     if "days" in form:
-        return submit(tx, request, account.vacation, then="/settings?saved=vacation#vacation")
+        return perform_form(tx, request, account.vacation, then="/settings?saved=vacation#vacation")
     choices = [(name, form[name]) for name in accounts.PREFERENCES if name in form]
-    return submit(tx, request, account.set_, then="/settings?saved=mail", choices=choices)
+    return perform_form(tx, request, account.set_, then="/settings?saved=mail", choices=choices)

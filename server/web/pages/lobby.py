@@ -1,24 +1,22 @@
 """The pages on which to find things: the front page, games, ratings and players."""
 
-from functools import cache
-
 from starlette.requests import Request
 from starlette.responses import Response
 
-from turnpost.games import Game, drawing
+from turnpost.games import drawing, fold
 from turnpost.server.club.boards import listings
 from turnpost.server.club.boards.listings import BY_LAST_MOVE, RUNNING_FIRST, Which
 from turnpost.server.club.competition import ratings, tournaments
 from turnpost.server.club.members import players
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.outgoing.markup import Block, read_blocks
+from turnpost.server.outgoing.markup import read_blocks
 from turnpost.server.referee import ask
 from turnpost.server.store import AccountState, Status
 from turnpost.server.web import pictures
 from turnpost.server.web.layout import page
 from turnpost.server.web.paging import Listed, board_list, read_page
-from turnpost.server.web.parameters import LONG_PAGE, Paging, folded, game_named, paging_in
+from turnpost.server.web.parameters import LONG_PAGE, Paging, game_named, paging_in
 
 #: The start of a list, on a page that links to the whole of it.
 _FIRST_FIVE = Paging("page", number=1, size=5)
@@ -45,7 +43,7 @@ def game(tx: Transaction, request: Request) -> Response:
         "game",
         game=game,
         lessons=pictures.lessons(game),
-        rules=_rules(game),
+        rules=read_blocks(ask(game, drawing.help_text)),
         leagues={
             variant: read_page(tx, ratings.league(game, variant, "rating"), _FIRST_TEN)
             for variant in ratings.variants(tx, game, "rating")
@@ -68,7 +66,7 @@ def league(tx: Transaction, request: Request) -> Response:
 
 def search(tx: Transaction, request: Request) -> Response:
     asked, paging = request.query_params.get("q", "")[:100], paging_in(request, "page", LONG_PAGE)
-    part = "".join(filter(str.isprintable, folded(asked)))
+    part = "".join(filter(str.isprintable, fold(asked)))
     found = read_page(tx, listings.players_like(part), paging)
     rated = [row for row in ratings.ratings_of(tx, *found.items) if row.rated_boards]
     return page(tx, request, "players", asked=asked, listed=found, rated=rated)
@@ -82,8 +80,3 @@ def player(tx: Transaction, request: Request) -> Response:
     boards = board_list(tx, paging_in(request, "page"), Which.ALL, player, order=RUNNING_FIRST)
     rows = ratings.ratings_of(tx, player)
     return page(tx, request, "player", player=player, listed=boards, ratings=rows)
-
-
-@cache
-def _rules(game: Game) -> tuple[Block, ...]:
-    return tuple(read_blocks(ask(game, drawing.help_text)))

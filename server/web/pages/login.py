@@ -17,7 +17,7 @@ from turnpost.server.web.layout import page, redirect
 from turnpost.server.web.parameters import form_in, userid_in
 
 _OWN_PATH = re.compile(r"/(?!/)[\w./?=&%+~-]{0,300}", re.ASCII)
-_GOAL = re.compile(
+_DESTINATION = re.compile(
     r"/(boards/[0-9]{1,9}|settings|challenge(\?opponent=(?P<userid>.+))?|tournaments/(?P<name>.+))"
 )
 
@@ -49,7 +49,7 @@ def log_in(tx: Transaction, request: Request) -> Response | Refusal:
 def _mail_link(tx: Transaction, request: Request, whose: str) -> Response:
     if tx.settings.web_url is None:
         raise Refusal("This club's mail has no links. Sign in with your password.")
-    goal = _goal(tx, _next(request))
+    goal = _link_destination(tx, _next(request))
     if "@" in whose:
         email = _address_in(whose)
         sign_ins.mail_links_to(tx, email, goal)
@@ -101,9 +101,9 @@ def _next(request: Request) -> str:
     return path if _OWN_PATH.fullmatch(path) and not path.startswith("/log") else "/me"
 
 
-def _goal(tx: Transaction, path: str) -> str:
+def _link_destination(tx: Transaction, path: str) -> str:
     """Anyone can ask for a link, so it leads on only by names that the club knows."""
-    found = _GOAL.fullmatch(path)
+    found = _DESTINATION.fullmatch(path)
     if found is None or (found["name"] and not tournaments.public_tournament(tx, found["name"])):
         return ""
     rival = found["userid"] and players.find_player(tx, found["userid"])

@@ -8,8 +8,10 @@ from starlette.responses import Response
 
 from turnpost.games import IllegalMove
 from turnpost.server.actions.actors import Actor, Proof
+from turnpost.server.actions.fields import read_count
 from turnpost.server.actions.performing import perform
 from turnpost.server.actions.player import playing, talking
+from turnpost.server.actions.reading import WordReader
 from turnpost.server.club.boards import moves, talk
 from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.boards.seats import own_seat, require_turn
@@ -28,7 +30,6 @@ from turnpost.server.web.parameters import (
     is_repeat,
     number_in,
     seat_in,
-    whole_number,
 )
 from turnpost.server.web.sessions import Forbidden, signed_in_player
 
@@ -93,7 +94,9 @@ def submit(tx: Transaction, request: Request) -> Response:
 
 
 def note_read(tx: Transaction, request: Request) -> Response:
-    talk.note_read(own_seat_in(tx, request), whole_number(form_in(request).get("to", "")) or 0)
+    talk.note_read(
+        own_seat_in(tx, request), read_count(WordReader([form_in(request).get("to", "")]))
+    )
     return Response(status_code=204)
 
 

@@ -9,7 +9,7 @@ from turnpost.server.club.competition.cross_table import tournament_facts
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Tournament
-from turnpost.server.web.forms import submit
+from turnpost.server.web.forms import perform_form
 from turnpost.server.web.layout import page
 from turnpost.server.web.paging import Listed, read_page
 from turnpost.server.web.parameters import LONG_PAGE, form_in, game_named, paging_in
@@ -33,11 +33,9 @@ def show(tx: Transaction, request: Request) -> Response:
 
 def act(tx: Transaction, request: Request) -> Response:
     if action := _BUTTONS.get(form_in(request).get("act", "")):
-        return submit(tx, request, action, tournament=_tournament_in(tx, request).name)
+        return perform_form(tx, request, action, tournament=_tournament_in(tx, request).name)
     raise Refusal("The form must ask to join, leave or start.")
 
 
 def _tournament_in(tx: Transaction, request: Request) -> Tournament:
-    if found := tournaments.public_tournament(tx, request.path_params["name"].lower()):
-        return found
-    raise Refusal("No tournament has that name.")
+    return tournaments.known_tournament(tx, None, request.path_params["name"].lower())
