@@ -13,7 +13,7 @@ from turnpost.server.actions.actors import ADMIN
 from turnpost.server.actions.admin import boards, outbox, players, tournaments
 from turnpost.server.actions.declaring import Action, Field, declared_in
 from turnpost.server.actions.performing import NeedsConfirmation, perform
-from turnpost.server.actions.reading import WordReader
+from turnpost.server.actions.reading import UsageError, WordReader
 from turnpost.server.actions.results import AdminResult
 from turnpost.server.cli.options import (
     Config,
@@ -87,7 +87,10 @@ def _keyword(name: str, annotation: object, default: object) -> Parameter:
 def _value(field: Field, typed: Any) -> Any:
     if field.usage == "FILE":  # A transaction may run twice, and a pipe can be read only once.
         return bytes_of(Path(typed))
-    return field.read(WordReader([typed])) if isinstance(typed, str) else typed
+    try:
+        return field.read(WordReader([typed])) if isinstance(typed, str) else typed
+    except UsageError as error:
+        raise typer.BadParameter(str(error), param_hint=field.usage) from None
 
 
 def _change(

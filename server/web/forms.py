@@ -1,6 +1,6 @@
 """The web's way into the actions: a form is read, performed once, and leads to its result."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from starlette.requests import Request
@@ -16,10 +16,11 @@ from turnpost.server.actions.results import Result
 from turnpost.server.club.members.speech import speech_of
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.outgoing.markup import Block
 from turnpost.server.store import Board, Player, Tournament
 from turnpost.server.web.layout import page, redirect, root_of
 from turnpost.server.web.parameters import form_in, game_named, is_repeat
-from turnpost.server.web.sessions import signed_in_player
+from turnpost.server.web.sessions import identify_visitor, signed_in_player
 
 
 def perform_form(
@@ -49,7 +50,8 @@ def perform_form(
     result = perform(tx, action, actor, values, is_confirmed="confirmed" in form)
     if path := then or _path_of(result):
         return redirect(tx, path)
-    return page(tx, request, "done", notice=result.notice(), back="/me")
+    identify_visitor(tx, request)  # The action may have ended the session.
+    return page(tx, request, "done", blocks=_words_of(result), back="/me")
 
 
 def ask_first(question: NeedsConfirmation, tx: Transaction, request: Request) -> Response:
@@ -68,10 +70,17 @@ def _read(
     text = form.get(field.name, "")
     if field is SPEECH:
         return speech_of(tx, player, text)
-    words = WordReader(text.split(), game, takes_options=field is OPTIONS)
+    typed = [text.strip()] if field.is_secret else text.split()
+    words = WordReader(typed, game, takes_options=field is OPTIONS)
     value = field.read(words)
-    words.require_end(f"{field.label}: that is more words than it takes.")
+    words.require_end(f'The field "{field.label}" has a word that does not belong there.')
     return value
+
+
+def _words_of(result: Result) -> Sequence[Block]:
+    blocks = result.notice().blocks
+    # A board has its own page, so of a board's mail we show only the opening.
+    return blocks[:2] if result.view else blocks
 
 
 def _path_of(result: Result) -> str:

@@ -71,13 +71,19 @@ def form_in(request: Request) -> dict[str, str]:
 
 def is_repeat(tx: Transaction, request: Request) -> bool:
     """Whether this very form has been carried out, as when its answer was lost on the way."""
-    form = form_in(request)
-    form.pop("key", None)
-    return "once" in form and not record_if_new(tx, "form", sorted(form.items()), remember=DAY)
+    return "once" in form_in(request) and has_seen(tx, "form", _sent_values(request))
+
+
+def _sent_values(request: Request) -> list[tuple[str, str]]:
+    """Not the session's key, since the form may be sent again after another sign-in."""
+    return sorted(item for item in form_in(request).items() if item[0] != "key")
 
 
 def note_done(tx: Transaction, request: Request) -> None:
-    """A page's script names each form that it sends, to ask after it if the answer is lost."""
+    """Remember that this form has been carried out."""
+    if "once" in form_in(request):
+        record_if_new(tx, "form", _sent_values(request), remember=DAY)
+    # A page's script names each form that it sends, to ask after it if the answer is lost.
     if name := request.headers.get(_SENT):
         record_if_new(tx, _SENT, name, remember=DAY)
 

@@ -72,10 +72,10 @@ def change_password(tx: Transaction, player: Player, password: str) -> Result:
 
 @action("change address", PLAYER_WITH_PASSWORD, EMAILS)
 def change_address(tx: Transaction, player: Player, emails: list[str]) -> Result:
-    """Replace your addresses with these, or with the one that you write from.
+    """Replace your addresses.
 
-    An address that you do not write from gets a request. The old addresses stay until a new one
-    is confirmed, and are then told.
+    Each new one gets a request. The old addresses stay until a new one is confirmed, and are then
+    told. The address that a command comes from needs no request, and is meant if you name none.
     """
     accounts.change_addresses(tx, player, emails or [tx.sender.email])
     return Result("account", {"player": player, "subject": "addresses"})

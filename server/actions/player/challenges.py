@@ -99,8 +99,8 @@ def invite(
     """Invite a friend who is no player yet.
 
     They get one mail from us. If they reply within 14 days with a userid and a password, they are
-    signed up and the board starts, with their move. The body of your mail goes with it as a note,
-    of up to 300 characters and without links.
+    signed up and the board starts, with their move. Your text, or your mail's body, goes with it
+    as a note of up to 300 characters and without links.
     """
     own, club = split_options(game, options)
     note = invitations.invite(tx, game, player, email, own + club, speech)

@@ -29,7 +29,7 @@ RECIPIENTS = some_players("<to>...", least=1, what="recipient")
 
 @action("GAME chat", SEAT, SPEECH, is_talk=True)
 def chat(tx: Transaction, seat: Seat, speech: Speech) -> Result:
-    """Send the body of the mail to your opponent. Only the board's players can read it."""
+    """Send your text, or a mail's body, to your opponent. Only the board's players can read it."""
     talk.say(tx, seat, speech)
     view = view_for_sender(tx, seat.board, prefer=seat.player)
     facts = {"removed": speech.removed, "slip": None}
@@ -38,7 +38,10 @@ def chat(tx: Transaction, seat: Seat, speech: Speech) -> Result:
 
 @action("message", AUTHOR, RECIPIENTS, SPEECH, is_talk=True)
 def message(tx: Transaction, player: Player, players: list[Player], speech: Speech) -> Result:
-    """Send the body of the mail to those players. They can reply, and no one sees an address."""
+    """Send your text, or a mail's body, to other players.
+
+    They can reply, and no one sees an address.
+    """
     to = [require_can_play(recipient) for recipient in dict.fromkeys(players)]
     talk.message(tx, player, to, speech)
     return Result("message_sent", {"count": len(to), "to": to, "removed": speech.removed})
@@ -46,7 +49,7 @@ def message(tx: Transaction, player: Player, players: list[Player], speech: Spee
 
 @action("broadcast", PLAYER_WITH_PASSWORD, SPEECH, is_talk=True)
 def broadcast(tx: Transaction, player: Player, speech: Speech) -> Result:
-    """Send the body of the mail to all who take broadcasts, if the admin has allowed you to."""
+    """Send your text, or a mail's body, to all who take broadcasts, if the admin allows you to."""
     count = talk.broadcast(tx, player, speech)
     return Result("message_sent", {"count": count, "to": (), "removed": speech.removed})
 

@@ -13,7 +13,7 @@ from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.web.forms import perform_form
 from turnpost.server.web.layout import page
-from turnpost.server.web.parameters import form_in
+from turnpost.server.web.parameters import form_in, is_repeat
 from turnpost.server.web.sessions import signed_in_player
 
 #: By route, the actions that a page offers in a way of its own, or whose answer it shows.
@@ -80,6 +80,10 @@ def show(tx: Transaction, request: Request) -> Response:
 
 def send(tx: Transaction, request: Request) -> Response | Refusal:
     """A wrong password's refusal is returned and not raised, so that its count is committed."""
+    if is_repeat(
+        tx, request
+    ):  # This comes first, since the first click may have ended the session.
+        return page(tx, request, "done", blocks=(), back="/me")
     action, player = _action_in(request), signed_in_player(tx, request)
     if action.needs is not Proof.PASSWORD:
         return perform_form(tx, request, action)
