@@ -43,7 +43,6 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.pluginmanager.register(DistinctSql(config))
-    config.addinivalue_line("markers", "whole_mail: every step is a mail, read and delivered")
 
 
 @pytest.hookimpl(tryfirst=True)  # Before `-m` chooses by the marks.

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from turnpost.games import fold
+from turnpost.server.club.boards.private_lines import without_private_lines
 from turnpost.server.club.members.players import ANYONE, COMPUTERS, USERID, find_player
 from turnpost.server.club.members.speech import Speech, speech_of
 from turnpost.server.club.transaction import Transaction
@@ -132,4 +133,6 @@ def speech_in(
     commands = [line.reading for line in command_lines if isinstance(line.reading, Command)]
     passwords = [word for command in commands for word in command.passwords]
     near = "\n".join(line.text for line in command_lines[:10] if isinstance(line.reading, NearMiss))
-    return speech_of(tx, author, text, passwords=passwords, near=near)
+    speech = speech_of(tx, author, text, passwords=passwords, near=near)
+    # Then the answer can say what was taken out. Other text may hold a move, which is read first.
+    return without_private_lines(tx, author, speech) if is_talk else speech

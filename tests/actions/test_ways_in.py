@@ -4,7 +4,7 @@ import pytest
 
 from tests.harness import FIGURE
 from tests.web.conftest import alice, bob, site  # noqa: F401
-from turnpost.server.actions.actors import ANYONE, Actor, Proof
+from turnpost.server.actions.actors import ANONYMOUS, Actor, Proof
 from turnpost.server.actions.admin import boards
 from turnpost.server.actions.declaring import GAME
 from turnpost.server.actions.fields import SPEECH
@@ -82,7 +82,7 @@ def test_each_form_of_the_web_is_an_action_or_has_a_reason():
 )
 def test_an_action_is_refused_to_one_who_has_proved_too_little(server, action, proof, reason):
     def attempt(tx):
-        actor = Actor(find_player(tx, "alice"), proof) if proof > Proof.NONE else ANYONE
+        actor = Actor(find_player(tx, "alice"), proof) if proof > Proof.NONE else ANONYMOUS
         perform(tx, action, actor, {})
 
     with pytest.raises(Refusal, match=reason):
@@ -95,14 +95,14 @@ def test_a_default_form_does_what_its_command_does_and_only_once(server, site, a
     assert "gone to 1 player" in answer.words()
     mail = server.new_mail().only
     assert "<b>Hello</b>" in mail.text and "secret" not in mail.text
-    assert "sent already" in alice.submit("/do/message", **fields).words(".refusal")
+    assert "carried out once" in alice.submit("/do/message", **fields).words()
     assert not server.new_mail()
     assert site.get("/do/message").headers["Location"] == "/login?next=/do/message"
 
 
 def test_a_refused_default_form_names_the_cause_and_keeps_what_was_typed(server, alice):
     answer = alice.submit("/do/tournament-create", game="gobblet", name="cup", options="size=4")
-    assert (answer.status, "more words" in answer.words(".refusal")) == (422, True)
+    assert (answer.status, "does not belong" in answer.words(".refusal")) == (422, True)
     assert answer.values("#field-name", "value") == ["cup"]
     answer = alice.submit("/do/tournament-create", game="gobblet", name="cup", options="-size=4")
     assert "-size=4" in alice.get(answer.headers["Location"]).words()

@@ -11,6 +11,8 @@ from turnpost.server.club.transaction.uptime import running_time
 from turnpost.server.outgoing.blame import Blame
 from turnpost.server.outgoing.carriers import Undelivered
 
+pytestmark = pytest.mark.slow
+
 YEAR, MINUTE = timedelta(days=365), timedelta(minutes=1)
 # For so many ticks: between two, for a few seconds, and for some hours.
 every_length = pytest.mark.parametrize("ticks", [0, 1, 4])

@@ -229,6 +229,7 @@ def test_a_warning_that_the_admin_drops_does_not_count(server):
         ("556 5.1.10 Recipient address has null MX", "finished"),
     ],
 )
+@pytest.mark.slow
 def test_only_a_refusal_about_the_mailbox_stands_for_a_warning(server, answer, result):
     start(server, "-forfeittime=2")
     refuse_alice(server, answer)

@@ -16,6 +16,7 @@ def fixed_dice(monkeypatch):
 
 
 @pytest.mark.whole_mail
+@pytest.mark.slow
 def test_four_play_until_one_has_resigned_one_is_late_and_one_has_no_dice(server):
     server.sign_up("carol", "dave")
     latest = {}

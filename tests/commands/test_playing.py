@@ -27,6 +27,7 @@ def test_the_figure_from_the_rules_is_won_by_x(server, blobs):
 
 
 @pytest.mark.parametrize("game", ENDINGS, ids=lambda game: game["name"])
+@pytest.mark.slow
 def test_a_whole_game_ends_rightly_in_each_win_mode(server, game):
     server.act(f"blobs challenge {' '.join(game['options'])} alice bob")
 

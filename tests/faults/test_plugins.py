@@ -17,8 +17,9 @@ from turnpost.server.club import admin
 from turnpost.server.club.background.inspection import Inspector
 from turnpost.server.club.boards import seats
 from turnpost.server.club.transaction.faults import latest_faults
+from turnpost.server.isolation.processes import NoProcess
 from turnpost.server.outgoing import pictures
-from turnpost.server.referee import GameFault, Position, calls, workers
+from turnpost.server.referee import Position, calls, workers
 from turnpost.server.store import Board
 
 # So that each server has its sockets and its workers.
@@ -136,7 +137,7 @@ def test_previews_past_their_share_are_turned_away_and_take_no_process_from_a_bo
         hanging = pool.submit(preview.parse, "s3")
         try:
             wait_until(lambda: hanging_calls(tmp_path))
-            with pytest.raises(GameFault):
+            with pytest.raises(NoProcess):
                 preview.parse("s3")
             assert start.parse("s1") == "s1"
             assert Position(games.find("blobs"), (), ()).for_preview().parse("a1") == "a1"
@@ -150,7 +151,7 @@ def test_a_built_in_game_has_the_same_time_limit(club, monkeypatch):
     server = club()
     server.send("blobs challenge alice bob")
     monkeypatch.setattr(workers, "CALL_SECONDS", 1.0)
-    for child in calls._lane_of(games.find("blobs"), is_preview=False).pool._idle:
+    for child in calls._pool_of(games.find("blobs"), calls.Lane.MOVES).pool._idle:
         child.send_signal(signal.SIGSTOP)
 
     mails = server.move("alice", "a1")

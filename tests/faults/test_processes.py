@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.loopback import wait_until
-from turnpost.server.isolation.processes import Died, Overran, ProcessPool, Raised
+from turnpost.server.isolation.processes import Died, NoProcess, Overran, ProcessPool, Raised
 
 pytestmark = pytest.mark.slow
 LOOP_IN_C = "sum(range(10**15))"
@@ -73,7 +73,7 @@ def test_others_are_answered_while_a_call_hangs_until_the_pool_is_stopped(pool, 
 
 
 def test_a_process_that_cannot_start_is_not_the_fault_of_the_call():
-    with pytest.raises(ChildProcessError, match="TypeError"):
+    with pytest.raises(NoProcess, match="TypeError"):
         pid_in(ProcessPool(1, initializer=time.sleep))
 
 

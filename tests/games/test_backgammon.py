@@ -58,6 +58,7 @@ def test_the_number_of_plays_of_each_roll_from_the_start():
 
 
 @pytest.mark.parametrize("game", VECTORS["games"], ids=lambda game: len(game["turns"]))
+@pytest.mark.slow
 def test_a_whole_game_of_the_vectors(game):
     position, stored = after("backgammon", "", "-points=9"), []
     for roll, count, play in game["turns"]:

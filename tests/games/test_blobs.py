@@ -12,6 +12,7 @@ O_COMPLETES_A_WIN_FOR_X = "a1 b1 f2 h4 g5 f7 g8"
 
 
 @pytest.mark.parametrize("case", VECTORS["perft"], ids=lambda case: " ".join(case["options"]))
+@pytest.mark.slow
 def test_the_number_of_move_sequences_is_the_known_one(case: Any) -> None:
     assert perft(after("blobs", "", " ".join(case["options"])), 5) == case["counts"]
 

@@ -52,6 +52,7 @@ def test_small_grids_are_proved_draws(way: str, grid: int) -> None:
 
 
 @every_way_to_win
+@pytest.mark.slow
 def test_endings_are_analysed_and_played_as_by_brute_force(way: str) -> None:
     results = set()
     for position in endings(way):
@@ -87,6 +88,7 @@ def test_the_evaluation_sees_nearly_every_win_in_one(way: str) -> None:
 
 
 @every_way_to_win
+@pytest.mark.slow
 def test_runs_of_threats_that_the_evaluation_sees_can_be_played_out(way: str) -> None:
     def is_won_by_a_run(position: BlobsPosition) -> bool:
         return 0.8 < evaluate(position) < 0.94

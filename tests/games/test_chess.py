@@ -40,6 +40,7 @@ def played(fen, moves=""):
         ),
     ],
 )
+@pytest.mark.slow
 def test_perft(fen, counts):
     assert perft(played(fen), len(counts)) == counts
 

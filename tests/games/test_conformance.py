@@ -27,6 +27,7 @@ OPTION_SETS = [
 
 
 @pytest.mark.parametrize(("name", "options"), OPTION_SETS)
+@pytest.mark.slow
 def test_every_registered_game_conforms(name: str, options: str) -> None:
     check(games.find(name), options.split(), playouts=3 if options else 1)
 

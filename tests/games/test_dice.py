@@ -42,6 +42,7 @@ def chi_squared(counts, chances):
         ("liarsdice", "", "-dice=2", 21, 45.31),
     ],
 )
+@pytest.mark.slow
 def test_the_dice_pass_a_chi_squared_test(game, moves, options, kinds, limit):
     chances = chances_after(game, moves, options)
     fair = [(text, len(set(text[5:]))) for text, _ in chances]

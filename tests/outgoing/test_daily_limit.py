@@ -9,6 +9,8 @@ from tests.mails import compose
 from turnpost.server.outgoing import troubles
 from turnpost.server.store import MailPriority, Outgoing
 
+pytestmark = pytest.mark.slow
+
 
 def waiting(server):
     with server.club.reading() as tx:
@@ -28,7 +30,6 @@ def spend(server, until):
         assert server.send("list")
 
 
-@pytest.mark.slow
 def test_over_a_day_with_spam_each_turn_and_warning_goes_out_at_once(start_server):
     server = start_server(delivery={"daily_limit": 100})
     server.sign_up("alice", "bob", "carol", "dave", "erin", "frank")

@@ -99,7 +99,7 @@ def test_what_does_not_exist_gets_a_404_that_helps(site, blobs):
         "/?page=999999999": "that many pages",
         "/games/halma": "blobs, chess, gobblet",
         "/players/%00": "No player",
-        "/tournaments/%ff": "No tournament",
+        "/tournaments/%ff": "no tournament",
         "/static/base.html": "No page",
         "/players?page=2": "that many pages",
         "/tournaments?game=halma": "blobs, chess, gobblet",

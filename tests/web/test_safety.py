@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from urllib.parse import urlencode
 
+import pytest
 from sqlalchemy import select
 
 from tests.harness import FIGURE
@@ -36,6 +37,7 @@ def all_rows(server):
         return {table.name: tx.session.execute(select(table)).all() for table in tables}
 
 
+@pytest.mark.slow
 def test_no_get_changes_anything_or_sets_the_computer_thinking(server, site, link, bob):
     server.act("blobs challenge alice bob")
     server.play(FIGURE, board=2)
