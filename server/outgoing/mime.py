@@ -1,7 +1,6 @@
 """Turns an outbox row into the bytes of a mail."""
 
 import email.policy
-import hashlib
 import mimetypes
 from email.header import Header
 from email.headerregistry import HeaderRegistry
@@ -13,6 +12,8 @@ from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing.notices import PICTURE_ID
 from turnpost.server.store import Outgoing
 
+#: It cannot occur in base64, so a text that holds it is sent that way.
+_BOUNDARY = "=_part_"
 _LONGEST_LINE = 998  # RFC 5322 section 2.1.1
 _LONGEST_ENCODED_LINE = 76  # RFC 2047 section 2
 # An address cannot be encoded, so one that is not ASCII is written in UTF-8 (RFC 6532).
@@ -79,12 +80,10 @@ def _body(mail: Outgoing, png: bytes | None) -> MIMEPart:
     files = mail.attachment or []
     for name, text in zip(files[::2], files[1::2], strict=True):
         _attach(body, name, text)
-    # The library would pick random boundaries. A digest is the same at each try, and cannot
-    # occur in the text that it is made from.
-    digest = hashlib.sha256(f"{mail.text}{mail.html}".encode()).hexdigest()[:20]
+    # The library would pick random boundaries, and each try would then send other bytes.
     for part in body.walk():
         if part.is_multipart():
-            part.set_boundary(f"=_{part.get_content_subtype()}_{digest}")
+            part.set_boundary(_BOUNDARY + part.get_content_subtype())
     return body
 
 
@@ -111,4 +110,5 @@ def _attach(body: MIMEPart, name: str, text: str) -> None:
 def _transfer_encoding(text: str) -> str:
     """Left to choose, the library would break each long link with quoted-printable."""
     longest = max(map(len, text.split("\n")))
-    return "7bit" if text.isascii() and longest <= _LONGEST_LINE else "base64"
+    is_plain = text.isascii() and longest <= _LONGEST_LINE and _BOUNDARY not in text
+    return "7bit" if is_plain else "base64"

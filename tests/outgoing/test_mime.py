@@ -42,6 +42,7 @@ def contents(raw):
 @example("Grüße\nBcc: mallory@example.net", "x" * 2000, b"")
 @example("a =?utf-8?q?b=0ABcc:_mallory@example.net?=", "From me\n", b"")
 @example("word " * 400, "a\n--=====--\nb\r.\n", b"png")
+@example("", "a\n--=_part_alternative\nb\n--=_part_mixed--\n", b"png")
 def test_any_words_come_back_whole(subject, text, png):
     raw = composed(subject=subject, text=text, html=text, attachment=["a-1.json", text], png=png)
 
