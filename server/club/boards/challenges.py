@@ -148,12 +148,8 @@ def running_rematch(tx: Transaction, seat: Seat) -> Board | None:
         at_start = _with_sides_changed(other) if other.swapped else other.players
         is_alike = (other.game, other.options, other.terms, at_start) == wanted
         is_later = other.id > board.id and other.started_at >= board.ended_at
-        if (
-            is_alike
-            and is_later
-            and not other.tournament_id
-            and seat.player in other.players_shown_to
-        ):
+        is_shown = seat.player in other.players_shown_to
+        if is_alike and is_later and is_shown and not other.tournament_id:
             return other
     return None
 

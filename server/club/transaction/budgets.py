@@ -97,9 +97,8 @@ def spend_on_costly_action(tx: Transaction, player: Player | None, amount: int) 
 
     With no player proved, the address pays, so that a forged From uses up no player's budget.
     """
-    budget = Budget(
-        tx, "commands_per_hour", ("asked by", player.userid if player else tx.sender.email)
-    )
+    payer = player.userid if player else tx.sender.email
+    budget = Budget(tx, "commands_per_hour", ("asked by", payer))
     if not budget.spend(amount):
         raise Refusal(
             f"A player may ask for {budget.limit} boards, hints and analyses an hour."

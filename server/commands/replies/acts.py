@@ -48,9 +48,8 @@ def carry_out(reply: Reply, act: str, speech: Speech, tx: Transaction) -> Answer
                 answer = _view_with_same_token(tx, reply).answer("board/help")
             case Word.RULES:
                 rules = perform(tx, help.rules, ANONYMOUS, {"game": game_of(board)}).notice()
-                answer = Answer(
-                    replace(rules, token=_view_with_same_token(tx, reply).token), player
-                )
+                token = _view_with_same_token(tx, reply).token
+                answer = Answer(replace(rules, token=token), player)
             case Word.BOARD:
                 tx.events.append(BoardAskedFor(board, player))
             case Word.HINT:

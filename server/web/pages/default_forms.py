@@ -80,9 +80,8 @@ def show(tx: Transaction, request: Request) -> Response:
 
 def send(tx: Transaction, request: Request) -> Response | Refusal:
     """A wrong password's refusal is returned and not raised, so that its count is committed."""
-    if is_repeat(
-        tx, request
-    ):  # This comes first, since the first click may have ended the session.
+    # This comes first, since the first click may have ended the session.
+    if is_repeat(tx, request):
         return page(tx, request, "done", blocks=(), back="/me")
     action, player = _action_in(request), signed_in_player(tx, request)
     if action.needs is not Proof.PASSWORD:
