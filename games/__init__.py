@@ -4,7 +4,7 @@ The names below are public; docs/game-interface.md describes them.
 """
 
 from turnpost.games.errors import BadOption, GameError, IllegalMove, UnknownGame, UnreadableMove
-from turnpost.games.interface import Game, Outcome, Position
+from turnpost.games.interface import Game, Outcome, Position, ShownMove
 from turnpost.games.notation import either, fold, read_number, tidy
 from turnpost.games.options import Halves, Number, OneOf, Options, Switch
 from turnpost.games.registry import find, installed
@@ -23,6 +23,7 @@ __all__ = [
     "Options",
     "Outcome",
     "Position",
+    "ShownMove",
     "Switch",
     "UnknownGame",
     "UnreadableMove",

@@ -34,6 +34,15 @@ class Outcome:
     places: Sequence[int] = field(default=(), repr=False)
 
 
+@dataclass(frozen=True)
+class ShownMove:
+    """A move as people write it, which may say more than its stored text: `Qh7#`."""
+
+    text: str
+    #: False if lists leave it out, as they do a roll that the next move's text holds.
+    is_listed: bool = True
+
+
 class Position(Protocol[MoveT]):
     """One moment of a game. Moves are hashable, and `str(move)` is their canonical text."""
 
@@ -82,6 +91,10 @@ class Game(ABC, Generic[PositionT]):
     moves_again: bool = False
     #: True if the second player may swap unless the challenge says `-noswap`.
     swaps_by_default: bool = False
+    #: True if a move of each side shares one number, as in `12. Nf3 Nc6`. Turns must alternate.
+    numbers_pairs: bool = False
+    #: For a game with its own `show_verdict`: a sentence that says how to read one.
+    verdict_scale: str = ""
     #: The heading under which the catalogue lists it.
     family: str = "Other games"
     #: Options and then moves, as in `-size=7 d4 c5`, whose board is its thumbnail.
@@ -111,6 +124,14 @@ class Game(ABC, Generic[PositionT]):
     def move_for(self, position: PositionT, move: Any, side: int | None) -> str:
         """How that side sees a move that is made in this position; None is the public."""
         return str(move)
+
+    def show_move(self, position: PositionT, move: Any) -> ShownMove:
+        """How people write a move that is made here. A game with secrets is never asked."""
+        return ShownMove(str(move))
+
+    def show_verdict(self, verdict: Verdict, side: int) -> str:
+        """How people read the computer's verdict on a move of that side."""
+        return str(verdict)
 
     def revealed_by(self, position: PositionT, move: Any, side: int | None) -> object:
         """What the rules let that side learn of a secret by this move, such as "hit".

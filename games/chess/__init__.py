@@ -13,7 +13,8 @@ from turnpost.games.chess.pieces import SIDES, colour_of
 from turnpost.games.chess.reading import move_named
 from turnpost.games.chess.scene import deeds_of, piece_of, scene_of
 from turnpost.games.chess.state import PROMOTIONS, ChessPosition, ChessState, path_of
-from turnpost.games.interface import Outcome
+from turnpost.games.chess.verdicts import SCALE, in_pawns
+from turnpost.games.interface import Outcome, ShownMove
 from turnpost.games.kit import GridGame, Path, Scene, Tap, Viewer, taps_along
 from turnpost.games.levels import pick
 from turnpost.games.notation import all_of
@@ -36,6 +37,8 @@ class Chess(GridGame[ChessState]):
     )
     case_matters = True
     faces_reader = True
+    numbers_pairs = True
+    verdict_scale = SCALE
     _engine: Engine | None = None
 
     def setup(self, options: Options) -> ChessState:
@@ -63,6 +66,12 @@ class Chess(GridGame[ChessState]):
 
     def write(self, state: ChessState, path: Path) -> str:
         return str(state.move(path))
+
+    def show_move(self, position: ChessPosition, move: Path) -> ShownMove:
+        return ShownMove(position.state.move(move).with_marks)
+
+    def show_verdict(self, verdict: Verdict, side: int) -> str:
+        return in_pawns(verdict, side)
 
     def record_file(self, record: Mapping[str, Any]) -> tuple[str, str]:
         return "pgn", pgn_of(record)

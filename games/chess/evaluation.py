@@ -38,6 +38,12 @@ def estimate_of(lead: int) -> float:
     return max(-_SUREST, min(lead / (abs(lead) + _HALF_WON), _SUREST))
 
 
+def lead_of(estimate: float) -> float:
+    """The reverse of `estimate_of`."""
+    estimate = max(-_SUREST, min(estimate, _SUREST))
+    return _HALF_WON * estimate / (1 - abs(estimate))
+
+
 def _standing(board: chess.Board, colour: chess.Color) -> int:
     own, other, ranks = board.occupied_co[colour], board.occupied_co[not colour], _RANKS[colour]
     pawns, knights, bishops = board.pawns & own, board.knights & own, board.bishops & own

@@ -33,8 +33,13 @@ class Move:
     board: chess.Board = field(compare=False, repr=False)
 
     def __str__(self) -> str:
+        return self.with_marks.rstrip("+#")
+
+    @property
+    def with_marks(self) -> str:
+        """With its `+` for a check or `#` for a mate, which boards do not store."""
         # `san` tries the move out, and other threads may be reading this board.
-        return self.board.copy(stack=False).san(self.step).rstrip("+#")
+        return self.board.copy(stack=False).san(self.step)
 
     @property
     def victim(self) -> chess.PieceType | None:

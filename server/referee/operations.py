@@ -10,13 +10,15 @@ from turnpost.games import (
     GameError,
     IllegalMove,
     Outcome,
+    ShownMove,
     UnreadableMove,
+    Verdict,
     dice,
     drawing,
     either,
 )
 from turnpost.games.drawing import Viewer
-from turnpost.games.interface import is_plain, leaving, table_size
+from turnpost.games.interface import advance, is_plain, leaving, side_leaving, table_size
 from turnpost.server.referee import runs
 from turnpost.server.referee.replay import replay
 
@@ -87,6 +89,22 @@ def seen_as(game: Game, options: Texts, moves: Texts, text: str) -> Texts:
     position = replay(game, options, moves)
     move, readers = position.parse(text), (None, *_sides(game, options))
     return tuple(str(game.move_for(position, move, side)) for side in readers)
+
+
+def show_moves(game: Game, options: Texts, moves: Texts, start: int) -> list[ShownMove]:
+    position, found = replay(game, options, moves[:start]), []
+    for text in moves[start:]:
+        if side_leaving(game, text) is None:
+            move = position.parse(text)
+            shown, position = game.show_move(position, move), position.play(move)
+        else:
+            shown, position = ShownMove(text), advance(game, position, text)
+        found.append(ShownMove(str(shown.text), bool(shown.is_listed)))
+    return found
+
+
+def show_verdicts(game: Game, verdicts: tuple[tuple[Verdict, int], ...]) -> Texts:
+    return tuple(str(game.show_verdict(verdict, side)) for verdict, side in verdicts)
 
 
 def parse(game: Game, options: Texts, moves: Texts, text: str) -> str | Refused:
