@@ -134,7 +134,41 @@ class Switch:
         return f"-{self.name}" if value else ""
 
 
-Option = Number | Halves | OneOf | Switch
+@dataclass(frozen=True)
+class MovesInDays:
+    """`-name=10/50`, off unless given. It is the server's, for a time control."""
+
+    name: str
+    most_moves: int
+    most_days: int
+    default: str = field(default="", init=False)
+    label: str = field(default="", kw_only=True)
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    @property
+    def usage(self) -> str:
+        return f"-{self.name}=moves/days"
+
+    def read(self, spelling: str, value: str | None) -> str:
+        if value == "0":
+            return ""
+        pair = re.fullmatch(r"(\d{1,9}) */ *(\d{1,9}) *(?:d|days?)?", value or "", re.ASCII)
+        moves, days = map(int, pair.groups()) if pair else (0, 0)
+        if not (0 < moves <= self.most_moves and 0 < days <= self.most_days):
+            raise BadOption(
+                f"-{spelling} needs 1 to {self.most_moves} moves and 1 to {self.most_days} days,"
+                f" as in -{spelling}=10/50 for ten moves in fifty days."
+            )
+        return f"{moves}/{days}"
+
+    def write(self, value: int | str) -> str:
+        return f"-{self.name}={value}" if value else ""
+
+
+Option = Number | Halves | OneOf | Switch | MovesInDays
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Set languages, prove addresses, resend bounced mail, rank dropouts and outlast restores"""
 
+from datetime import timedelta
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -13,6 +15,8 @@ def upgrade() -> None:
     _bound_waits_and_resend_mail()
     _rank_dropouts()
     _outlast_restores()
+    _budget_time()
+    _set_time_zones()
 
 
 def _set_languages() -> None:
@@ -80,3 +84,29 @@ def _outlast_restores() -> None:
     op.add_column(
         "players", sa.Column("departure_marks", sa.Text(), nullable=False, server_default="")
     )
+
+
+def _budget_time() -> None:
+    for name, empty in (("charges", "{}"), ("turn_ends", "[]")):
+        op.add_column("seats", sa.Column(name, sa.JSON(), nullable=False, server_default=empty))
+
+
+def _set_time_zones() -> None:
+    for column in (
+        sa.Column("timezone", sa.Text(), nullable=False, server_default="UTC"),
+        sa.Column("digest_hour", sa.Integer(), nullable=False, server_default="7"),
+        sa.Column("digest_since", sa.DateTime()),
+    ):
+        op.add_column("players", column)
+    # Whoever has a digest keeps its hour.
+    players = sa.table(
+        "players",
+        sa.column("id"),
+        sa.column("digest_hour"),
+        sa.column("digest_due", sa.DateTime()),
+        sa.column("digest_since", sa.DateTime()),
+    )
+    daily = sa.select(players.c.id, players.c.digest_due).where(players.c.digest_due.is_not(None))
+    for number, due in op.get_bind().execute(daily).all():
+        player = players.update().where(players.c.id == number)
+        op.execute(player.values(digest_hour=due.hour, digest_since=due - timedelta(days=1)))

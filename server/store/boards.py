@@ -195,6 +195,11 @@ class Seat(Model):
     is_hidden_by_mute: Mapped[bool] = mapped_column(default=False)
     #: This is counted only on a board with a total time.
     seconds_used: Mapped[float] = mapped_column(default=0)
+    #: What an undo can give back of those seconds, by how many moves the board had when they
+    #: were charged.
+    charges: Mapped[dict[str, float]] = mapped_column(JSON, default=dict)
+    #: On such a board, how many moves it had after each of this player's turns.
+    turn_ends: Mapped[list[int]] = mapped_column(JSON, default=list)
     #: The running time, on earlier turns, since the warning that the total time is running out.
     grace_used: Mapped[float | None]
     #: The number of the last event that this player's digest has covered.

@@ -45,7 +45,13 @@ class Player(Model):
     broadcasts: Mapped[str] = mapped_column(default="on")
     #: The language of their replies. With "default" it is the club's, if that has one.
     language: Mapped[str] = mapped_column(default="default")
+    #: The IANA name of the zone in which they read times.
+    timezone: Mapped[str] = mapped_column(default="UTC")
+    #: The hour in that zone at which their digest comes.
+    digest_hour: Mapped[int] = mapped_column(default=7)
+    #: With mail=daily, when the next digest is due, and from when it tells the news.
     digest_due: Mapped[datetime | None] = mapped_column(index=True)
+    digest_since: Mapped[datetime | None]
 
     vacation_since: Mapped[datetime | None]
     vacation_until: Mapped[datetime | None]

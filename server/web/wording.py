@@ -27,12 +27,14 @@ def left(time: timedelta) -> str:
 def conditions(board: Board, game: Game) -> list[str]:
     """What one agrees to by joining: the clocks, and whatever is not as usual."""
     terms = read_terms(board.terms)
+    period = f"for every {counted(terms.control, 'move')}" if terms.control else "in all"
     said = [
         f"{counted(terms.forfeit.days, 'day')} a move" if terms.forfeit else "no limit for a move",
         ""
         if timedelta() < terms.forfeit <= FOR_FIRST_MOVE
         else f"{span(FOR_FIRST_MOVE)} for the first",
-        f"{counted(terms.total.days, 'day')} in all" if terms.total else "",
+        f"{counted(terms.total.days, 'day')} {period}" if terms.total else "",
+        f"{counted(terms.increment.days, 'day')} more after each move" if terms.increment else "",
         "unrated" if terms.unrated else "",
         "the second player may swap" if terms.swap else "",
         "no swap" if game.swaps_by_default and not terms.swap else "",

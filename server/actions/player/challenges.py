@@ -63,6 +63,10 @@ def challenge(
     -forfeittime=21 (days for one move), -totaltime=0 (days for all of a player's moves), where 0
     is no limit; -swap (the second player may take over the first move), which some games have
     unless you say -noswap; and -unrated.
+
+    In place of -totaltime, -control=10/50 gives fifty days for every ten moves, and unused time is
+    carried on. -increment=1 adds a day to either after each move. With -control or -increment, one
+    move may take all the time that you have, unless you give -forfeittime.
     """
     require_offered(game)
     words = as_asked_for(game, options, len(table))

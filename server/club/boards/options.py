@@ -8,16 +8,19 @@ from functools import lru_cache
 
 from turnpost.games import BadOption, Game, Number, Switch
 from turnpost.games.interface import is_plain, players_option, table_sizes
-from turnpost.games.options import Option, read_options
+from turnpost.games.options import MovesInDays, Option, Options, read_options
 from turnpost.server.club.boards.positions import first_turn_length
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee import canonical_options
 from turnpost.server.store import Board
 
-TERMS = (
+FORFEIT_TIME = Number("forfeittime", 21, 0, 365, label="Days for each move")
+TERMS: tuple[Option, ...] = (
     Number("nagtime", 7, 0, 365, label="Days until a reminder"),
-    Number("forfeittime", 21, 0, 365, label="Days for each move"),
+    FORFEIT_TIME,
     Number("totaltime", 0, 0, 3650, label="Days for all of a player's moves"),
+    MovesInDays("control", 100, 3650, label="Or a time control, as moves/days"),
+    Number("increment", 0, 0, 365, label="Days added to either after each move"),
     Switch("swap", label="The second player may take over the first move"),
     Switch("noswap", label="The second player may not take over the first move"),
     Switch("unrated", label="Unrated"),
@@ -30,11 +33,20 @@ class Terms:
 
     nag: timedelta
     forfeit: timedelta
+    #: What each player starts with, by -totaltime or by -control.
     total: timedelta
+    #: After each so many of their moves, a player gets `total` again. With 0 they never do.
+    control: int
+    increment: timedelta
     swap: bool
     unrated: bool
     #: The words that differ from the defaults.
     unusual: tuple[str, ...]
+
+    def budget_after(self, turns: int) -> timedelta:
+        """All the time that a player has been given, once they have had so many turns."""
+        controls = turns // self.control if self.control else 0
+        return self.total * (1 + controls) + self.increment * turns
 
 
 @contextmanager
@@ -58,23 +70,59 @@ def _options_for(game: Game, players: int) -> list[Option]:
     return [replace(option, default=players) if option and o is option else o for o in game.options]
 
 
+def terms_for(game: Game, terms: Sequence[Option] = TERMS) -> list[Option]:
+    """Those that this game takes. An option of the game's own keeps its name."""
+    taken = {name for option in game.options for name in (option.name, *option.spellings)}
+    return [term for term in terms if term.name not in taken]
+
+
+def _with_usual_limit(terms: Sequence[Option], options: Options) -> list[Option]:
+    """Time that is earned by moving is there to be spent, so by default no move has a limit."""
+    is_earned = any(options.values[t.name] for t in terms if t.name in ("control", "increment"))
+    unlimited = replace(FORFEIT_TIME, default=0)
+    return [unlimited if is_earned and term is FORFEIT_TIME else term for term in terms]
+
+
+def _read(own: Sequence[Option], terms: Sequence[Option], words: Sequence[str]) -> Options:
+    """It reads twice, since one default depends on the other terms."""
+    options = read_options((*own, *terms), words)
+    return read_options((*own, *_with_usual_limit(terms, options)), words)
+
+
+def _require_one_budget(terms: Options) -> None:
+    starts = [name for name in ("totaltime", "control") if terms.is_on(name)]
+    if len(starts) == 2:
+        raise BadOption(
+            "-totaltime and -control cannot both hold, since each says what a player starts with."
+        )
+    if terms.is_on("increment") and not starts:
+        raise BadOption(
+            "-increment needs a time to add to, as in -totaltime=30 -increment=1."
+            " For a limit on each move, use -forfeittime."
+        )
+
+
 def split_options(
     game: Game, words: Iterable[str], players: int = 2
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """A challenge's options as canonical words: the game's own, and the club's."""
-    own = _options_for(game, players)
+    own, terms = _options_for(game, players), terms_for(game)
     with _refusing_bad_options(game):
-        options = read_options((*own, *TERMS), words)
+        options = _read(own, terms, list(words))
+        club = read_options(TERMS, options.only(terms).words)
         if players_option(game) and (named := options.number("players")) != players:
             raise BadOption(
                 f"-players={named} does not fit, since this would be for {players}. A challenge"
                 " has a userid for each player, and tournaments and invitations are for two."
             )
-        if options.is_on("swap") and not is_plain(game):
+        if club.is_on("swap") and not is_plain(game):
             raise BadOption("-swap is only for games of two players with no dice and no secrets.")
-        if options.is_on("swap") and options.is_on("noswap"):
+        if club.is_on("swap") and club.is_on("noswap"):
             raise BadOption("-swap and -noswap cannot both hold.")
-        return canonical_options(game, options.only(own).words), options.only(TERMS).words
+        _require_one_budget(club)
+        # Boards are compared by their terms, and older ones do not name the increment.
+        stored = tuple(word for word in options.only(terms).words if word != "-increment=0")
+        return canonical_options(game, options.only(own).words), stored
 
 
 def as_asked_for(game: Game, words: Sequence[str], players: int = 2) -> tuple[str, ...]:
@@ -90,21 +138,24 @@ def as_asked_for(game: Game, words: Sequence[str], players: int = 2) -> tuple[st
 def read_more_options(
     game: Game, words: Iterable[str], more: Sequence[Switch]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The words for `more`, and the others. An option of the game's own keeps its name."""
-    usual = (*_options_for(game, 2), *TERMS)
-    more = [switch for switch in more if switch.name not in [own.name for own in game.options]]
+    """The words for `more`, and the others."""
+    own, terms, added = _options_for(game, 2), terms_for(game), terms_for(game, more)
     with _refusing_bad_options(game):
-        options = read_options((*usual, *more), words)
-    return options.only(more).words, options.only(usual).words
+        options = _read(own, (*terms, *added), list(words))
+    return options.only(added).words, options.only((*own, *terms)).words
 
 
 @lru_cache(maxsize=256)
 def read_terms(words: tuple[str, ...]) -> Terms:
-    options, usual = read_options(TERMS, words), read_options(TERMS, ())
+    options = _read((), TERMS, words)
+    usual = read_options(_with_usual_limit(TERMS, options), ())
+    moves, _, days = options.choice("control").partition("/")
     return Terms(
         nag=timedelta(days=options.number("nagtime")),
         forfeit=timedelta(days=options.number("forfeittime")),
-        total=timedelta(days=options.number("totaltime")),
+        total=timedelta(days=int(days or options.number("totaltime"))),
+        control=int(moves or 0),
+        increment=timedelta(days=options.number("increment")),
         swap=options.is_on("swap"),
         unrated=options.is_on("unrated"),
         unusual=tuple(word for word in options.words if word not in usual.words),

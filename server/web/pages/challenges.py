@@ -12,7 +12,7 @@ from turnpost.games.interface import is_plain, players_option, table_sizes
 from turnpost.games.options import Option
 from turnpost.games.registry import for_examples
 from turnpost.server.actions.player import challenges
-from turnpost.server.club.boards.options import TERMS
+from turnpost.server.club.boards.options import terms_for
 from turnpost.server.club.boards.positions import require_offered
 from turnpost.server.club.members import players
 from turnpost.server.club.transaction import Transaction
@@ -82,7 +82,7 @@ def _options_of(game: Game) -> list[Option]:
     needless = {"swap", "noswap"}
     if is_plain(game):  # The form has the one that departs from the game's default.
         needless.remove("noswap" if game.swaps_by_default else "swap")
-    terms = (term for term in TERMS if term.name not in needless)
+    terms = (term for term in terms_for(game) if term.name not in needless)
     return [option for option in (*game.options, *terms) if option is not players_option(game)]
 
 
