@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from turnpost.games.backgammon.checkers import SIDES
 from turnpost.games.backgammon.match import Match
 from turnpost.games.backgammon.moves import Move
-from turnpost.games.backgammon.position import BackgammonPosition
+from turnpost.games.backgammon.position import BackgammonPosition, Phase
 from turnpost.games.backgammon.thinking import Thinker
 from turnpost.games.backgammon.view import BackgammonView, view_of, view_of_draft
 from turnpost.games.drawing import BUILT_IN_TEMPLATES
 from turnpost.games.interface import Game
-from turnpost.games.options import Number, Options, Switch
+from turnpost.games.options import Number, OneOf, Options
 from turnpost.games.verdicts import Level, Verdict
 
 
@@ -24,12 +24,18 @@ class Backgammon(Game[BackgammonPosition]):
     templates = BUILT_IN_TEMPLATES / "backgammon"
     options = (
         Number("points", default=1, low=1, high=25, label="Points to win"),
-        Switch("force", label="No double as the first roll (this always holds)"),
+        OneOf(
+            "opening",
+            ("force", "rolloff"),
+            label="Who starts",
+            labels=("The first player", "The higher die"),
+        ),
     )
     plays_forced_moves = True
 
     def start(self, options: Options) -> BackgammonPosition:
-        return BackgammonPosition(Match(options.number("points")))
+        phase = Phase.OPENER if options.choice("opening") == "rolloff" else Phase.OPENING_ROLL
+        return BackgammonPosition(Match(options.number("points")), phase=phase)
 
     def is_match(self, options: Options) -> bool:
         return options.number("points") > 1

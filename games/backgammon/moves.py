@@ -25,6 +25,27 @@ class Call(StrEnum):
     DROP = auto()
 
 
+#: What a win is called, by how many times the cube it is worth.
+WINS = {1: "game", 2: "gammon", 3: "backgammon"}
+
+
+@dataclass(frozen=True)
+class Resignation:
+    """An offer to give up this game for so many times the cube."""
+
+    times: int
+
+    def __str__(self) -> str:
+        return f"resign:{WINS[self.times]}"
+
+
+class Answer(StrEnum):
+    """A decision about a resignation."""
+
+    ACCEPT = auto()
+    REJECT = auto()
+
+
 @dataclass(frozen=True)
 class Roll:
     high: int
@@ -44,7 +65,7 @@ class Roll:
 
 @dataclass(frozen=True)
 class Opener:
-    """Who threw the higher die, and so opens a later game of a match."""
+    """Who threw the higher die, and so opens a game."""
 
     side: int
 
@@ -52,7 +73,7 @@ class Opener:
         return f"opens:{SIDES[self.side].lower()}"
 
 
-Move = Play | Call | Roll | Opener
+Move = Play | Call | Resignation | Answer | Roll | Opener
 
 ROLLS = tuple(
     (Roll(high, low), 1 if high == low else 2) for high in range(1, 7) for low in range(1, high + 1)

@@ -4,10 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from turnpost.games.backgammon.checkers import Steps
-from turnpost.games.backgammon.moves import Call, Roll
-
-#: So many events are kept, and at most so many are shown.
-KEPT = 8
+from turnpost.games.backgammon.moves import Answer, Call, Roll
 
 
 @dataclass(frozen=True)
@@ -29,6 +26,17 @@ class CubeAction:
 
 
 @dataclass(frozen=True)
+class Resigning:
+    """An offer to resign, or the answer to it."""
+
+    side: int
+    #: None for the offer.
+    answer: Answer | None
+    multiplier: int
+    points: int
+
+
+@dataclass(frozen=True)
 class Win:
     """The end of one game."""
 
@@ -38,7 +46,17 @@ class Win:
     multiplier: int
 
 
-Event = Turn | CubeAction | Win
+Event = Turn | CubeAction | Resigning | Win
+
+
+def still_needed(events: tuple[Event, ...]) -> tuple[Event, ...]:
+    """All since each side last chose a play, however many turns ago that was."""
+    chosen = {
+        event.side: at
+        for at, event in enumerate(events)
+        if isinstance(event, Turn) and not event.was_forced
+    }
+    return events[min(chosen.get(side, 0) for side in (0, 1)) :]
 
 
 def news_for(events: Sequence[Event], side: int) -> Sequence[Event]:
@@ -54,4 +72,4 @@ def news_for(events: Sequence[Event], side: int) -> Sequence[Event]:
 def _is_choice_of(event: Event, side: int) -> bool:
     if isinstance(event, Turn):
         return event.side == side and not event.was_forced
-    return event.side == side and isinstance(event, CubeAction)
+    return event.side == side and not isinstance(event, Win)

@@ -1,10 +1,11 @@
 """How players write a move. Whether it is legal is for others to say."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from turnpost.games.backgammon.checkers import BAR, OFF, SIDES, CheckerStep, Steps
-from turnpost.games.backgammon.moves import Call, Opener, Roll
+from turnpost.games.backgammon.moves import Answer, Call, Opener, Resignation, Roll
 from turnpost.games.notation import fold
 
 _LONGEST = 200
@@ -17,10 +18,20 @@ _CALLS = {
     Call.DROP: re.compile(rf"{_I}drop|{_I}(?:drop|reject|pass) {_CUBE}"),
 }
 _PASS = re.compile(rf"{_I}pass")
-# Unless a double stands, these words are the server's, or chat.
-_ANSWERS = {
+_RESIGNATION = r"(?: (?:the |your )?resignation)?"
+# Unless a double or a resignation waits for one of them, these words are the server's, or chat.
+_ANSWERS: dict[Call | Answer, re.Pattern[str]] = {
     Call.TAKE: re.compile(rf"yes|{_I}accept"),
     Call.DROP: re.compile(rf"no|{_I}(?:reject|decline|pass|fold)"),
+    Answer.ACCEPT: re.compile(rf"yes|{_I}accept{_RESIGNATION}"),
+    Answer.REJECT: re.compile(rf"no|{_I}(?:reject|refuse|decline){_RESIGNATION}"),
+}
+_RESIGN = rf"{_I}(?:offer to )?(?:resign|concede|give up)[-:,(_ ]*(?:(?:an?|the|this) )?"
+_AMOUNTS = {1: r"game|(?:single|normal)(?: game)?", 2: "gammon", 3: r"back[- ]?gammon"}
+# The server may have cut the last bracket off.
+_RESIGNATIONS = {
+    Resignation(times): re.compile(rf"{_RESIGN}(?:{amount})\)?")
+    for times, amount in _AMOUNTS.items()
 }
 _ROLL = re.compile(r"roll: ?([1-6])-?([1-6])")
 _OPENERS = {str(Opener(side)): Opener(side) for side in range(len(SIDES))}
@@ -47,10 +58,18 @@ class Written(NamedTuple):
     legs: Steps
     #: The roll that the player put before it, if any.
     roll: Roll | None = None
+    #: How many hits the player marked.
+    stars: int = 0
 
 
-def read(text: str, *, is_doubled: bool = False) -> Written | Call | Roll | Opener | None:
-    """What the text spells; None if it is not in the notation."""
+Said = Written | Call | Resignation | Answer | Roll | Opener
+
+
+def read(text: str, awaited: Collection[Call | Answer] = ()) -> Said | None:
+    """What the text spells; None if it is not in the notation.
+
+    `awaited` are the decisions that are open, which say what a word such as `yes` stands for.
+    """
     if len(text) > _LONGEST:
         return None
     text = fold(text).rstrip("! ")
@@ -58,9 +77,11 @@ def read(text: str, *, is_doubled: bool = False) -> Written | Call | Roll | Open
         return written
     if rolled := _ROLL.fullmatch(text):
         return _roll_of(rolled)
-    for call, pattern in (*_CALLS.items(), *(_ANSWERS.items() if is_doubled else ())):
+    phrases: list[tuple[Said, re.Pattern[str]]] = [*_CALLS.items(), *_RESIGNATIONS.items()]
+    phrases += [(answer, pattern) for answer, pattern in _ANSWERS.items() if answer in awaited]
+    for move, pattern in phrases:
         if pattern.fullmatch(text):
-            return call
+            return move
     return Written(()) if _PASS.fullmatch(text) else _OPENERS.get(text)
 
 
@@ -75,7 +96,7 @@ def _read_turn(text: str) -> Written | None:
         at = path.end()
     if not legs or at < len(text):
         return None
-    return Written(tuple(legs), _roll_of(leading) if leading else None)
+    return Written(tuple(legs), _roll_of(leading) if leading else None, text.count("*"))
 
 
 def _point(name: str) -> int:

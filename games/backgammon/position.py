@@ -20,13 +20,16 @@ from turnpost.games.backgammon.moves import (
     OPENERS,
     OPENING_ROLLS,
     ROLLS,
+    WINS,
+    Answer,
     Call,
     Move,
     Opener,
     Play,
+    Resignation,
     Roll,
 )
-from turnpost.games.backgammon.notation import Written, read
+from turnpost.games.backgammon.notation import Said, Written, read
 from turnpost.games.backgammon.reading import advice, legal_play
 from turnpost.games.errors import IllegalMove, UnreadableMove
 from turnpost.games.interface import Outcome
@@ -39,8 +42,11 @@ class Phase(StrEnum):
     OPENING_ROLL = auto()
     ROLL = auto()
     CUBE = auto()
+    #: The answer to a double.
     ANSWER = auto()
     PLAY = auto()
+    #: The answer to a resignation.
+    RESIGNATION = auto()
     OVER = auto()
 
 
@@ -49,7 +55,20 @@ _CHANCES: dict[Phase, Sequence[tuple[Move, int]]] = {
     Phase.OPENING_ROLL: OPENING_ROLLS,
     Phase.ROLL: ROLLS,
 }
-_CALLS = {Phase.CUBE: (Call.ROLL, Call.DOUBLE), Phase.ANSWER: (Call.TAKE, Call.DROP)}
+_DECISIONS: dict[Phase, Sequence[Call | Answer]] = {
+    Phase.CUBE: (Call.ROLL, Call.DOUBLE),
+    Phase.ANSWER: (Call.TAKE, Call.DROP),
+    Phase.RESIGNATION: (Answer.ACCEPT, Answer.REJECT),
+}
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A resignation that waits for its answer."""
+
+    times: int
+    #: The dice that its player still has to play; None if they had not rolled.
+    roll: Roll | None
 
 
 @dataclass(frozen=True)
@@ -64,25 +83,38 @@ class BackgammonPosition:
     last_move: Move | None = None
     events: tuple[news.Event, ...] = ()
     outcome: Outcome | None = None
+    #: It is set in the phase RESIGNATION.
+    offer: Offer | None = None
+    #: For each side, the most that it has been refused. It must offer more, so it cannot stall.
+    refused: tuple[int, int] = (0, 0)
+    games_finished: int = 0
 
     @property
     def chances(self) -> Sequence[tuple[Move, int]] | None:
         return _CHANCES.get(self.phase)
 
+    @property
+    def resignations(self) -> Sequence[Resignation]:
+        """These are legal too, but they are no way to play on, so `moves` leaves them out."""
+        if self.match.points == 1 or self.phase not in (Phase.CUBE, Phase.PLAY):
+            return ()
+        return [Resignation(times) for times in WINS if times > self.refused[self.turn]]
+
     def moves(self) -> Sequence[Move]:
         if self.roll:
             return [Play(steps) for steps in plays(self.layout, self.roll.dice).values()]
-        return _CALLS.get(self.phase, ())
+        return _DECISIONS.get(self.phase, ())
 
     def parse(self, text: str) -> Move:
-        said = read(text, is_doubled=self.phase is Phase.ANSWER)
+        decisions = _DECISIONS.get(self.phase, ())
+        said = read(text, decisions)
         if said is None:
             lesson = "A move names each step from point to point, as in 13/8 13/11."
             raise UnreadableMove(f"That is not a backgammon move. {self._wanted() or lesson}")
         if isinstance(said, Written):
             if self.roll:
                 return legal_play(self.layout, self.roll, said)
-        elif said in _CALLS.get(self.phase, ()) or said in dict(self.chances or ()):
+        elif said in (*decisions, *self.resignations) or said in dict(self.chances or ()):
             return said
         raise IllegalMove(f"{self._why_not(said)} {self._wanted()}".strip())
 
@@ -97,6 +129,12 @@ class BackgammonPosition:
                 return now._after_play(move)
             case Call.ROLL:
                 return replace(now, phase=Phase.ROLL)
+            case Resignation(times):
+                now = now._noting(news.Resigning(self.turn, None, times, times * self.match.cube))
+                offer = Offer(times, self.roll)
+                return replace(now._handed_over(), phase=Phase.RESIGNATION, roll=None, offer=offer)
+            case Answer():
+                return now._after_answer(move)
         now = now._noting(news.CubeAction(self.turn, move, 2 * self.match.cube))._handed_over()
         if move is Call.DOUBLE:
             return replace(now, phase=Phase.ANSWER)
@@ -117,14 +155,32 @@ class BackgammonPosition:
         if layout.mine[OFF] == CHECKERS:
             times = multiplier(layout.theirs) if self.match.points > 1 else 1
             return now._after_win(times)
+        if layout.mine[OFF] and not self.layout.mine[OFF]:
+            # The gammon is saved, so a single game is worth offering again.
+            now = now._having_been_refused(0)
         may_double = self.match.may_double(1 - self.turn)
         return replace(now._handed_over(), phase=Phase.CUBE if may_double else Phase.ROLL)
+
+    def _after_answer(self, answer: Answer) -> "BackgammonPosition":
+        assert self.offer
+        times, roll = self.offer.times, self.offer.roll
+        event = news.Resigning(self.turn, answer, times, times * self.match.cube)
+        now = replace(self._noting(event), offer=None)
+        if answer is Answer.ACCEPT:
+            return now._after_win(times)
+        now = now._handed_over()._having_been_refused(times)
+        return replace(now, phase=Phase.PLAY if roll else Phase.CUBE, roll=roll)
+
+    def _having_been_refused(self, times: int) -> "BackgammonPosition":
+        white, black = self.refused
+        return replace(self, refused=(times, black) if self.turn == 0 else (white, times))
 
     def _after_win(self, times: int) -> "BackgammonPosition":
         """The side to move has won a game."""
         side, points = self.turn, times * self.match.cube
         match = self.match.after_game(side, points)
-        now = replace(self._noting(news.Win(side, points, times)), match=match)
+        now = self._noting(news.Win(side, points, times))
+        now = replace(now, match=match, refused=(0, 0), games_finished=self.games_finished + 1)
         if match.needs(side) > 0:
             return replace(now, phase=Phase.OPENER)
         score = f"{match.score[side]}-{match.score[1 - side]}"
@@ -132,7 +188,7 @@ class BackgammonPosition:
         return replace(now, phase=Phase.OVER, outcome=Outcome(side, f"{SIDES[side]} {how}"))
 
     def _noting(self, event: news.Event) -> "BackgammonPosition":
-        return replace(self, events=(*self.events, event)[-news.KEPT :])
+        return replace(self, events=news.still_needed((*self.events, event)))
 
     def _handed_over(self) -> "BackgammonPosition":
         return replace(self, turn=1 - self.turn, layout=self.layout.turned())
@@ -146,9 +202,12 @@ class BackgammonPosition:
             return f"Send roll to roll the dice, or double to offer to play for {2 * cube}."
         if self.phase is Phase.ANSWER:
             return f"Send take to play on for {2 * cube} points, or drop to give up {cube}."
+        if self.offer:
+            won = f"a {WINS[self.offer.times]}"
+            return f"Send accept to end this game and win {won}, or reject to play on."
         return ""
 
-    def _why_not(self, said: Written | Call | Roll | Opener) -> str:
+    def _why_not(self, said: Said) -> str:
         if self.outcome:
             return f"The game is over: {self.outcome.reason}."
         if self.phase is Phase.OPENING_ROLL and isinstance(said, Roll):
@@ -157,8 +216,15 @@ class BackgammonPosition:
             return "The server has yet to roll the dice."
         if isinstance(said, Roll | Opener):
             return "The server rolls the dice: a player cannot choose them."
+        if isinstance(said, Resignation) and self.match.points == 1:
+            return "A single game has no gammons. To give it up, send only the word resign."
         if self.phase is Phase.ANSWER:
             return "You have been doubled, and must answer that first."
+        if self.offer:
+            return "Your opponent has offered to resign, and you must answer that first."
+        if isinstance(said, Resignation):
+            refused = WINS[self.refused[self.turn]]
+            return f"Your opponent has refused a {refused}, and a new offer must be for more."
         if isinstance(said, Written):
             return "You have not rolled yet."
         if said is Call.ROLL:

@@ -25,6 +25,7 @@ def legal_play(layout: Layout, roll: Roll, written: Written) -> Play:
     if written.roll not in (None, roll):
         raise IllegalMove(f"That is not your roll. {advice(layout, roll)}")
     fitting = _fitting(layout, roll, written.legs)
+    fitting = _hitting_nothing_on_the_way(layout, written, fitting) or fitting
     if len(fitting) > 1:
         choices = either(map(spaced, fitting.values()))
         raise IllegalMove(
@@ -46,6 +47,17 @@ def _fitting(layout: Layout, roll: Roll, legs: Steps) -> dict[Layout, Steps]:
     legal = plays(layout, roll.dice)
     found = routes(Route(layout, roll.dice), legs)
     return {route.layout: route.steps for route in found if route.layout in legal}
+
+
+def _hitting_nothing_on_the_way(
+    layout: Layout, written: Written, fitting: dict[Layout, Steps]
+) -> dict[Layout, Steps]:
+    """Those that hit only on the points that are written, unless a star asks for another hit."""
+    hits = sum(map(layout.is_hit, {leg.target for leg in written.legs}))
+    if written.stars > hits:
+        return {}
+    on_the_bar = layout.theirs[BAR] + hits
+    return {after: steps for after, steps in fitting.items() if after.theirs[BAR] == on_the_bar}
 
 
 def _fault(layout: Layout, roll: Roll, legs: Steps) -> str:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from time import perf_counter
 
 from turnpost.games.backgammon import equity
-from turnpost.games.backgammon.checkers import BAR, CHECKERS, OFF, Layout, plays
+from turnpost.games.backgammon.checkers import BAR, CHECKERS, OFF, Layout, multiplier, plays
 from turnpost.games.backgammon.match import Match
-from turnpost.games.backgammon.moves import ROLLS, Call, Move, Play, Roll
-from turnpost.games.backgammon.position import BackgammonPosition, Phase
+from turnpost.games.backgammon.moves import ROLLS, Answer, Call, Move, Play, Roll
+from turnpost.games.backgammon.position import BackgammonPosition, Offer, Phase
 from turnpost.games.backgammon.prospects import Prospects, has_contact, prospects
 from turnpost.games.errors import IllegalMove
 from turnpost.games.search import require_unfinished
@@ -22,6 +22,10 @@ _RIVALS, _NEAR = 6, 0.03
 _SHARE_OF_THE_TIME, _WRITING = 0.8, 0.00001
 #: An estimate stays within this, since 1 and -1 are for what is proved.
 _SUREST = 0.999
+#: A game is not played out for a smaller gain than this in the chance to win the match.
+_NOT_WORTH_PLAYING = 0.0005
+#: With so few checkers left to bear off, a backgammon is in sight.
+_LAST_CHECKERS = 6
 
 
 class Thinker:
@@ -38,8 +42,8 @@ class Thinker:
         self._deadline -= _WRITING * len(position.moves())
 
     def verdicts(self) -> list[Verdict]:
-        roll = self._position.roll
-        worths = self._plays(roll) if roll else self._calls()
+        roll, offer = self._position.roll, self._position.offer
+        worths = self._plays(roll) if roll else self._answers(offer) if offer else self._calls()
         return best_first(self._verdict(move, worth) for move, worth in worths.items())
 
     def _verdict(self, move: Move, worth: float) -> Verdict:
@@ -100,6 +104,26 @@ class Thinker:
             return {Call.TAKE: taken, Call.DROP: dropped}
         waiting = equity.in_a_game(match, taker, seen)
         return {Call.DOUBLE: 1 - max(taken, dropped), Call.ROLL: 1 - waiting}
+
+    def _answers(self, offer: Offer) -> dict[Move, float]:
+        """No level errs here, or a player could get off lightly by asking in every game."""
+        match, side, layout = self._position.match, self._position.turn, self._position.layout
+
+        def winning(times: int) -> float:
+            return equity.between_games(match.after_game(side, times * match.cube), side)
+
+        seen = prospects(layout)
+        if offer.roll:
+            replies = map(prospects, plays(layout.turned(), offer.roll.dice))
+            seen = max(replies, key=lambda each: equity.cubeless(match, 1 - side, each)).turned()
+        playing_on = equity.in_a_game(match, side, seen)
+        if multiplier(layout.theirs) == 3 and CHECKERS - layout.mine[OFF] <= _LAST_CHECKERS:
+            # The prospects count a backgammon as a gammon. Here we guess that half of them are.
+            playing_on += seen.gammon * (winning(3) - winning(2)) / 2
+        return {
+            Answer.ACCEPT: winning(offer.times),
+            Answer.REJECT: max(playing_on - _NOT_WORTH_PLAYING, 0),
+        }
 
     def _glance(self, layout: Layout) -> Prospects:
         return prospects(layout, random.gauss(0, self._blur))

@@ -15,12 +15,12 @@ from turnpost.games.backgammon.checkers import (
     plays,
 )
 from turnpost.games.backgammon.match import Match
-from turnpost.games.backgammon.moves import Call, Play, Roll, spaced
+from turnpost.games.backgammon.moves import WINS, Answer, Call, Play, Resignation, Roll, spaced
 from turnpost.games.backgammon.position import BackgammonPosition, Phase
 from turnpost.games.backgammon.routes import Route
 from turnpost.games.errors import IllegalMove
 
-_WINS = {1: "game", 2: "gammon", 3: "backgammon"}
+_BETWEEN_GAMES = (Phase.OPENER, Phase.OVER)
 
 
 @dataclass(frozen=True)
@@ -63,9 +63,11 @@ class TurnView:
 @dataclass(frozen=True)
 class Notice:
     side: str
-    #: "double", "take" or "drop"; or for a win "game", "gammon" or "backgammon".
+    #: "double", "take", "drop", "resign", "accept", "reject" or "win".
     kind: str
     points: int
+    #: What is won or resigned: "game", "gammon" or "backgammon".
+    amount: str = ""
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,8 @@ class BackgammonView:
     far: Player
     points: dict[int, Point]
     match: Match
+    #: From 1. Between games, it is the one that has just ended.
+    game_number: int
     phase: Phase
     mover: str
     dice: tuple[Die, ...]
@@ -132,6 +136,7 @@ def _view(
         far=_player(position.match, 1 - near, theirs),
         points={number: _point(mine, theirs, near, number) for number in range(1, BAR)},
         match=position.match,
+        game_number=max(position.games_finished + (position.phase not in _BETWEEN_GAMES), 1),
         phase=position.phase,
         mover=SIDES[position.turn],
         dice=tuple(
@@ -161,7 +166,9 @@ def _point(mine: Checkers, theirs: Checkers, near: int, number: int) -> Point:
 def _event(event: news.Event, near: int) -> TurnView | Notice:
     side = SIDES[event.side]
     if isinstance(event, news.Win):
-        return Notice(side, _WINS[event.multiplier], event.points)
+        return Notice(side, "win", event.points, WINS[event.multiplier])
+    if isinstance(event, news.Resigning):
+        return Notice(side, str(event.answer or "resign"), event.points, WINS[event.multiplier])
     if isinstance(event, news.CubeAction):
         return Notice(side, str(event.call), event.stake)
     text, roll = spaced(event.steps), event.roll.name
@@ -175,18 +182,19 @@ def _event(event: news.Event, near: int) -> TurnView | Notice:
 
 
 def _events_of_last_move(position: BackgammonPosition) -> int:
-    if not isinstance(position.last_move, Play | Call) or position.last_move is Call.ROLL:
+    move = position.last_move
+    if not isinstance(move, Play | Call | Resignation | Answer) or move is Call.ROLL:
         return 0
     return 2 if isinstance(position.events[-1], news.Win) else 1
 
 
 def _trail(position: BackgammonPosition, events: list[TurnView | Notice]) -> tuple[Steps, str]:
     """The last play, unless the checkers have been set up again since."""
-    has_just_ended = position.phase in (Phase.OPENER, Phase.OVER)
+    has_just_ended = position.phase in _BETWEEN_GAMES
     for event in reversed(events[:-1] if has_just_ended else events):
         if isinstance(event, TurnView):
             return event.steps, event.side
-        if event.kind in _WINS.values():
+        if event.kind == "win":
             break
     return (), ""
 

@@ -169,7 +169,9 @@ def test_the_cube_and_the_next_game_are_told_in_the_games_words(server, start):
 
     told = server.reply(asked, "decline").to("bob").words
 
-    assert re.search(r"alice dropped\. \* \w+ opens the next game\. \* \w+ rolled \d-\d", told)
+    assert re.search(
+        r"alice dropped\. \* \w+ threw the higher die, .*?\. \* \w+ rolled \d-\d", told
+    )
 
 
 @in_one_scene(

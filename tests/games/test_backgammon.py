@@ -186,6 +186,73 @@ def test_the_match_ends_when_a_side_has_its_points():
     assert last.outcome == Outcome(0, "White took the match 6-4")
 
 
+def test_with_a_roll_off_either_side_may_open_the_first_game():
+    start = after("backgammon", "", "-rolloff")
+    assert [str(move) for move, _ in GAME.chances(start)] == ["opens:white", "opens:black"]
+    assert then(start, "opens:black roll:31").turn == 1
+    with pytest.raises(games.BadOption, match="cannot both hold"):
+        GAME.parse_options(["-force", "-rolloff"])
+
+
+@pytest.mark.parametrize(("amount", "points"), [("game", 2), ("gammon", 4), ("backgammon", 6)])
+def test_an_accepted_resignation_is_worth_so_many_times_the_cube(amount, points):
+    offered = after("backgammon", f"{OPENED} double take roll:65 resign:{amount}", "-points=7")
+    assert (offered.turn, legal(offered)) == (0, ["accept", "reject"])
+    accepted = then(offered, "yes")
+    assert (accepted.match.score, accepted.phase) == ((points, 0), Phase.OPENER)
+
+
+@pytest.mark.parametrize("moves", [OPENED, f"{OPENED} roll roll:65"])
+def test_a_refusal_returns_to_the_same_choice_and_the_next_offer_must_be_higher(moves):
+    before = after("backgammon", moves, "-points=5")
+    refused = then(before, "resign:gammon no")
+    assert (refused.turn, refused.layout, legal(refused)) == (1, before.layout, legal(before))
+    assert list(map(str, refused.resignations)) == ["resign:backgammon"]
+    with pytest.raises(IllegalMove, match="has refused a gammon"):
+        refused.parse("resign game")
+    next_game = then(refused, "resign:backgammon accept opens:black roll:21")
+    assert len(next_game.resignations) == 3
+
+
+def test_a_game_may_be_offered_again_once_the_gammon_is_saved():
+    refused = then(set_up({6: 15}, {6: 9}, "65", Match(5, is_crawford=True)), "resign:game reject")
+    assert then(refused, "6/off,6/1 roll:21 6/3 roll:21 resign:game").phase is Phase.RESIGNATION
+
+
+@pytest.mark.parametrize(
+    ("moves", "options", "reason"),
+    [
+        ("roll:31", "", "only the word resign"),
+        (f"{OPENED} double", "-points=3", "drop to give up 1"),
+        (f"{OPENED} resign:game", "-points=3", "must answer that first"),
+    ],
+)
+def test_where_no_resignation_can_be_offered(moves, options, reason):
+    with pytest.raises(IllegalMove, match=reason):
+        after("backgammon", moves, options).parse("resign gammon")
+
+
+@pytest.mark.parametrize(
+    ("theirs", "text", "stored"),
+    [
+        ({7: 1}, "24/14", "24/20,20/14"),
+        ({5: 1}, "24/14", "24/18,18/14"),
+        ({7: 1, 11: 1}, "24/14*", "24/20,20/14"),
+        ({7: 1}, "24/18*/14", "24/18,18/14"),
+        ({7: 1, 5: 2}, "24/14", "24/18,18/14"),
+        ({7: 1}, "24/14*", None),
+        ({7: 1, 5: 1}, "24/14", None),
+    ],
+)
+def test_a_play_hits_nothing_on_the_way_if_it_need_not(theirs, text, stored):
+    position = set_up({24: 1}, theirs, "64")
+    if stored:
+        assert str(position.parse(text)) == stored
+    else:
+        with pytest.raises(IllegalMove, match="more than one way"):
+            position.parse(text)
+
+
 def test_every_position_of_a_match_pickles_and_reads_its_own_moves():
     for position in random_positions(2, "-points=7"):
         assert pickle.loads(pickle.dumps(position)) == position

@@ -126,3 +126,24 @@ def test_it_has_no_move_for_chance_or_after_the_end():
         for think in (GAME.analyse, GAME.choose):
             with pytest.raises(IllegalMove):
                 think(position)
+
+
+@pytest.mark.parametrize(
+    ("loser", "winner", "match", "least"),
+    [
+        ({6: 10}, {2: 3}, LONG_MATCH, "game"),
+        ({6: 15}, {6: 3, 5: 3}, LONG_MATCH, "game"),
+        ({12: 5, 6: 10}, {3: 3, 2: 3}, LONG_MATCH, "gammon"),
+        ({24: 2, 13: 5, 8: 8}, {6: 3, 5: 3, 4: 3, 3: 3, 2: 3}, LONG_MATCH, "gammon"),
+        ({12: 5, 6: 10}, {3: 3, 2: 3}, Match(5, (0, 4)), "game"),
+        ({24: 4, 6: 11}, {2: 2}, LONG_MATCH, "backgammon"),
+    ],
+)
+def test_it_accepts_a_resignation_only_for_as_much_as_it_may_win(loser, winner, match, least):
+    position = set_up(loser, winner, "65", match)
+    answers = {
+        str(offer): str(GAME.choose(position.play(offer), AMPLE, Level.EASY))
+        for offer in position.resignations
+    }
+    accepted = [offer for offer, answer in answers.items() if answer == "accept"]
+    assert accepted == list(answers)[list(answers).index(f"resign:{least}") :]

@@ -122,7 +122,7 @@ def test_a_refusal_says_why_and_gives_a_legal_move(position, text, why):
 @pytest.mark.parametrize(
     ("position", "text", "why"),
     [
-        (BLOT_ON_18, "24/13", "Write 24/19 19/13 or 24/18 18/13"),
+        (BLOT_ON_18, "24/13*", "Write 24/19 19/13 or 24/18 18/13"),
         (ASKED, "13/8 13/11", "not rolled yet. Send roll"),
         (ASKED, "roll:66", "The server rolls the dice"),
         (DOUBLED, "13/8 13/11", "must answer that first. Send take"),
