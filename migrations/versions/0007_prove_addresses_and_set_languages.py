@@ -17,6 +17,7 @@ def upgrade() -> None:
     _outlast_restores()
     _budget_time()
     _set_time_zones()
+    _roll_automatically()
 
 
 def _set_languages() -> None:
@@ -110,3 +111,9 @@ def _set_time_zones() -> None:
     for number, due in op.get_bind().execute(daily).all():
         player = players.update().where(players.c.id == number)
         op.execute(player.values(digest_hour=due.hour, digest_since=due - timedelta(days=1)))
+
+
+def _roll_automatically() -> None:
+    op.add_column(
+        "seats", sa.Column("autoroll", sa.Boolean(), nullable=False, server_default=sa.false())
+    )

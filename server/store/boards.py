@@ -206,6 +206,8 @@ class Seat(Model):
     digested: Mapped[int] = mapped_column(default=0)
     #: The number of the last event that this player's own page has shown.
     chat_read: Mapped[int] = mapped_column(default=0)
+    #: The server makes the game's routine move for this side.
+    autoroll: Mapped[bool] = mapped_column(default=False)
     submitted: Mapped[str | None]
     #: Queued moves by the opponent's move that they answer; "" stands for any.
     queued: Mapped[dict[str, str]] = mapped_column(JSON, default=dict)
