@@ -1,6 +1,7 @@
 """Renders a game's own templates."""
 
 import base64
+from collections.abc import Sequence
 from functools import cache, partial
 from itertools import takewhile
 from typing import Final, Literal
@@ -38,10 +39,17 @@ def board_text(
     teaching: bool = True,
     choosing: bool = True,
     viewer: Viewer = None,
+    players: Sequence[str] = (),
 ) -> str:
     """The ASCII board. It may leave out the rules, and what a player needs to choose a move."""
-    view = seen(game, position, viewer)
-    return _render(game, "board.txt", view=view, teaching=teaching, choosing=choosing)
+    view, names = seen(game, position, viewer), _names(game, players)
+    return _render(game, "board.txt", view=view, names=names, teaching=teaching, choosing=choosing)
+
+
+def score_text(game: Game, position: Position, viewer: Viewer, players: Sequence[str]) -> str:
+    """How a match stands, in sentences; empty if the game does not say."""
+    view, names = seen(game, position, viewer), _names(game, players)
+    return " ".join(_optional(game, "score.txt", view=view, names=names).split())
 
 
 def goal_text(game: Game, position: Position, side: int | None) -> str:
@@ -55,9 +63,15 @@ def effect_text(game: Game, position: Position, viewer: Viewer = None) -> str:
     return " ".join(_optional(game, "effect.txt", view=seen(game, position, viewer)).split())
 
 
-def move_text(game: Game, move: str, player: str) -> str:
+def move_text(game: Game, move: str, player: str, players: Sequence[str] = ()) -> str:
     """A sentence for a move or a roll, with no full stop; empty if the server's will do."""
-    return " ".join(_optional(game, "move.txt", move=move, player=player).split())
+    names = _names(game, players)
+    return " ".join(_optional(game, "move.txt", move=move, player=player, names=names).split())
+
+
+def _names(game: Game, players: Sequence[str]) -> dict[str, str]:
+    """What to call each side: by its player, or by its own name where no player is known."""
+    return {side: side for side in game.sides} | dict(zip(game.sides, players, strict=False))
 
 
 def has_template(game: Game, name: str) -> bool:

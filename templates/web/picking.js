@@ -56,11 +56,17 @@ function pick(spot) {
 
 function choose(spot, byKey) {
   if (one(".preview")) pick(picked()); // With secrets, the spots stay in reach during a preview.
+  if ("atOnce" in spot.dataset) return playAtOnce(spot);
   if (spot.dataset.move || spot.dataset.draft) return askForPreview(spot, byKey);
   one("#move").value = drafted();
   pick(spot);
   bringIntoView(followers());
   if (byKey) followers()[0]?.focus({ preventScroll: true });
+}
+
+function playAtOnce(spot) {
+  one("#move").value = spot.dataset.move;
+  one("#move-form").requestSubmit();
 }
 
 // Where the spots are small, the first tap only brings its part of the picture closer.

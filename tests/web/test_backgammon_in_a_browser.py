@@ -94,8 +94,8 @@ def test_the_buttons_of_the_cube(server, open_page):
     for call in ("Take", "Roll"):
         assert button(page, call).bounding_box()["height"] >= 44
         button(page, call).tap()
-        button(page, "Confirm").tap()
-        if call == "Take":
+        if call == "Take":  # A roll needs no Confirm.
+            button(page, "Confirm").tap()
             says(page, "Waiting for bob")
             server.play(tidiest(server, "-points=5"))
     expect(page.locator("#prompt")).to_contain_text("You rolled")
