@@ -99,6 +99,8 @@ class Game(ABC, Generic[PositionT]):
     family: str = "Other games"
     #: Options and then moves, as in `-size=7 d4 c5`, whose board is its thumbnail.
     showcase: str = ""
+    #: The names of programs for `with_engine`, the best first. One that is installed is used.
+    engine_programs: tuple[str, ...] = ()
 
     @property
     def template_folders(self) -> tuple[Path, ...]:
@@ -221,7 +223,7 @@ class Game(ABC, Generic[PositionT]):
         return TreeSearch(position, seconds)
 
     def with_engine(self, command: str) -> "Game[PositionT]":
-        """This game, thinking with the program that the admin has named for it."""
+        """This game, thinking with that program. Each move, hint or analysis asks for it anew."""
         return self
 
     def needs_preparing(self, options: Options) -> bool:

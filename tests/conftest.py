@@ -18,6 +18,7 @@ from tests.plugins import install_game  # noqa: F401
 from tests.postgresql import running_cluster
 from tests.rolling import load_dice  # noqa: F401
 from turnpost.games import registry
+from turnpost.games.engines import finding
 from turnpost.server.club.transaction import passwords
 from turnpost.server.config.settings import Settings
 from turnpost.server.store import open_database, sqlite
@@ -135,6 +136,12 @@ def every_game_on_offer():
     """A club's choice of games holds for its whole process."""
     yield
     registry.offer(())
+
+
+@pytest.fixture(autouse=True)
+def no_engines_found(monkeypatch):
+    """Only a test about engines waits for them."""
+    monkeypatch.setattr(finding, "GAME_FOLDERS", ())
 
 
 @pytest.fixture(autouse=True)

@@ -6,6 +6,7 @@ from time import perf_counter
 
 from turnpost.games.backgammon import equity
 from turnpost.games.backgammon.checkers import BAR, CHECKERS, OFF, Layout, multiplier, plays
+from turnpost.games.backgammon.engine import Gnubg
 from turnpost.games.backgammon.match import Match
 from turnpost.games.backgammon.moves import ROLLS, Answer, Call, Move, Play, Roll
 from turnpost.games.backgammon.position import BackgammonPosition, Offer, Phase
@@ -32,18 +33,28 @@ class Thinker:
     """Judges one position, for `seconds` from now. All worths are chances to win the match."""
 
     def __init__(
-        self, position: BackgammonPosition, seconds: float, level: Level = Level.STRONG
+        self,
+        position: BackgammonPosition,
+        seconds: float,
+        level: Level = Level.STRONG,
+        engine: Gnubg | None = None,
     ) -> None:
         require_unfinished(position)
         if position.chances:
             raise IllegalMove("The server has yet to roll the dice.")
-        self._position, self._blur = position, _BLUR[level]
+        self._position, self._seconds, self._blur = position, seconds, _BLUR[level]
+        self._engine = engine if level is Level.STRONG else None
         self._deadline = perf_counter() + seconds * _SHARE_OF_THE_TIME
         self._deadline -= _WRITING * len(position.moves())
 
     def verdicts(self) -> list[Verdict]:
         roll, offer = self._position.roll, self._position.offer
-        worths = self._plays(roll) if roll else self._answers(offer) if offer else self._calls()
+        if offer:
+            worths = self._answers(offer)
+        elif self._engine:
+            worths = self._engine.worths(self._position, self._seconds)
+        else:
+            worths = self._plays(roll) if roll else self._calls()
         return best_first(self._verdict(move, worth) for move, worth in worths.items())
 
     def _verdict(self, move: Move, worth: float) -> Verdict:

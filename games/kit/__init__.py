@@ -5,6 +5,7 @@ Those of the names below that docs/writing-a-game.md describes are public.
 
 from turnpost.games.drawing import Viewer
 from turnpost.games.kit.bits import Bits
+from turnpost.games.kit.engine import EngineGame
 from turnpost.games.kit.game import GridGame
 from turnpost.games.kit.grid import Cell, Grid, Label, Place
 from turnpost.games.kit.hexagons import Hexagon, Rhombus, Triangle
@@ -28,6 +29,7 @@ __all__ = [
     "Bits",
     "Cell",
     "Crossings",
+    "EngineGame",
     "Graph",
     "Grid",
     "GridGame",

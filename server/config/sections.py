@@ -111,7 +111,7 @@ class Web(Section):
 
 class Computer(Section):
     seconds: Annotated[float, Field(gt=0, le=60)] = 1.0
-    #: Maps a game's name to the program that chooses its moves.
+    #: By a game's name: the program to think with instead of any that is found. "" is none.
     engines: dict[str, str] = {}
 
 

@@ -154,7 +154,7 @@ def test_pyffish_finds_the_same_moves_through_a_long_game(position):
 
     game, chance, played = position.game, random.Random(3), []
     while not position.outcome and len(played) < 150:
-        ours = {game.in_pyffish(move): move for move in position.moves()}
+        ours = {game.in_uci(move): move for move in position.moves()}
         assert set(ours) == set(pyffish.legal_moves(game.name, position.state.origin, played))
         played.append(chance.choice(sorted(ours)))
         position = position.play(ours[played[-1]])

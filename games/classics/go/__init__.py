@@ -8,11 +8,12 @@ from turnpost.games import Halves, Number, Options, Outcome
 from turnpost.games.classics.go import counting
 from turnpost.games.classics.go.candidates import candidates, unsettled
 from turnpost.games.classics.go.counting import AGREE, DEAD, RESUME
+from turnpost.games.classics.go.engine import GnuGo
 from turnpost.games.classics.go.handicap import handicap_points
 from turnpost.games.classics.go.playouts import dead_stones, playout
 from turnpost.games.classics.go.record import sgf_of
 from turnpost.games.classics.go.state import MOST_RESUMPTIONS, Goban, GoState
-from turnpost.games.kit import PASS, GridGame, GridPosition, Move, Path, Scene, Tap, Tray, Viewer
+from turnpost.games.kit import PASS, EngineGame, GridPosition, Move, Path, Scene, Tap, Tray, Viewer
 from turnpost.games.tree_search import TreeSearch
 
 #: A game that no one ends is counted after so many stones for each point of the board.
@@ -21,7 +22,7 @@ _ALL_ALIVE = "Two passes now end the game with every stone alive, so capture wha
 _SIZES = {"small": 9, "medium": 13, "large": 19}
 
 
-class Go(GridGame[GoState]):
+class Go(EngineGame[GoState]):
     name, title, family = "go", "Go", "Territory"
     summary = "Surround more of the board with your stones than your opponent does."
     options = (
@@ -32,6 +33,7 @@ class Go(GridGame[GoState]):
     notation = "A move is a column and a row, or pass. There is no column i."
     words = PASS
     taking = "capturing"
+    engine_programs = ("gnugo",)
     showcase = "-size=9 e5 c4 g4 d6 e7 d7 d3 c3 d2 e8 f8 e6 f6 d5 e4"
 
     def setup(self, options: Options) -> GoState:
@@ -127,8 +129,11 @@ class Go(GridGame[GoState]):
 
     def promising(self, state: GoState) -> Sequence[Path]:
         if state.passes == 2:
-            return [counting.computers_answer(state)]
+            return [counting.computers_answer(state, dead_stones(state))]
         return candidates(state, among=unsettled(state))
+
+    def start_engine(self, command: str) -> GnuGo:
+        return GnuGo(command)
 
     def search(self, position: GridPosition[GoState], seconds: float) -> TreeSearch[Any]:
         def promising(at: GridPosition[GoState]) -> list[Move]:

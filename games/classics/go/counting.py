@@ -42,11 +42,11 @@ def proposal(state: GoState) -> Path:
     return naming(state, dead_stones(state))
 
 
-def computers_answer(state: GoState) -> Path:
-    """It agrees to any count that gives it the result that its own count would."""
+def computers_answer(state: GoState, dead: frozenset[Cell]) -> Path:
+    """It takes those stones for dead, and agrees to any count that gives it the same result."""
     if state.dead is None:
-        return proposal(state)
-    counts = map(state.scores, (state.dead, dead_stones(state)))
+        return naming(state, dead)
+    counts = map(state.scores, (state.dead, dead))
     named, own = (scores[state.turn] - scores[1 - state.turn] for scores in counts)
     return AGREE if named > 0 or own < 0 or named == own else RESUME
 

@@ -11,11 +11,12 @@ from typing import Any, ClassVar
 
 from turnpost.games import IllegalMove, Options, Outcome
 from turnpost.games.classics.mating.army import Army, Man, Men, side_of
+from turnpost.games.classics.mating.engine import FairyStockfish
 from turnpost.games.classics.mating.repetition import worth_of_repetition
 from turnpost.games.kit import (
     CHECK,
     Cell,
-    GridGame,
+    EngineGame,
     Path,
     Piece,
     Scene,
@@ -45,10 +46,11 @@ class MatingState(State[Any]):
         return f"{''.join(map(self.men.get, self.grid.cells, repeat('.')))}{self.turn}{self.hands}"
 
 
-class MatingGame(GridGame[MatingState]):
+class MatingGame(EngineGame[MatingState]):
     family = "Chess and its kin"
     faces_reader = True
     longest_path = 2
+    engine_programs = ("fairy-stockfish",)
     army: ClassVar[Army]
     first_position: str
     #: A position that comes up so often ends the game.
@@ -107,13 +109,14 @@ class MatingGame(GridGame[MatingState]):
             return Outcome(1 - state.turn, f"{self.sides[state.turn]} {plight}")
         if state.occurrences < self.repetitions:
             return None
-        moves = [self.in_pyffish(path) for path in state.played]
+        moves = [self.in_uci(path) for path in state.played]
         if worth := worth_of_repetition(self.name, state.origin, moves):
             winner = state.turn if worth > 0 else 1 - state.turn
             return Outcome(winner, f"{self.sides[1 - winner]} has {self.perpetual}")
         return Outcome(None, f"the same position has come up {self.repetitions} times")
 
-    def in_pyffish(self, path: Path) -> str:
+    def in_uci(self, path: Path) -> str:
+        """The move as pyffish and Fairy-Stockfish write it."""
         places = (self.army.grid.places[cell] for cell in path)
         return "".join(f"{ascii_lowercase[column]}{row + 1}" for column, row in places)
 
@@ -197,7 +200,13 @@ class MatingGame(GridGame[MatingState]):
     def evaluate(self, state: MatingState) -> float:
         lead = self.standing(state) * (-1 if state.turn else 1)
         lead += self.capture_swing * self._best_capture(state)
+        return self.estimate_of(lead)
+
+    def estimate_of(self, lead: int) -> float:
         return lead / (abs(lead) + _HALF_WON)
+
+    def start_engine(self, command: str) -> FairyStockfish:
+        return FairyStockfish(self, command)
 
     def _best_capture(self, state: MatingState) -> int:
         """The most that the mover gains by a capture, less the captor if it can be taken back."""

@@ -114,10 +114,10 @@ class Shogi(MatingGame):
             return Outcome(None, f"{_LONGEST_GAME} moves have been made")
         return None
 
-    def in_pyffish(self, path: Path) -> str:
+    def in_uci(self, path: Path) -> str:
         if path[0] in DROPS:
-            return f"{path[0][0]}@{super().in_pyffish(path[1:])}"
-        return super().in_pyffish(path[:2]) + "+" * (path[-1] == PROMOTE)
+            return f"{path[0][0]}@{super().in_uci(path[1:])}"
+        return super().in_uci(path[:2]) + "+" * (path[-1] == PROMOTE)
 
     def why_not(self, state: MatingState, path: Path) -> str:
         if path[0] in DROPS:

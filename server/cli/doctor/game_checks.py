@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from turnpost.games.interface import overrides
-from turnpost.games.registry import registry
+from turnpost.games.interface import Game, overrides
+from turnpost.games.registry import offered, registry
 from turnpost.server.cli.doctor.findings import Check, Finding
 from turnpost.server.club.background import inspection
+from turnpost.server.club.computer.engines import engine_for
 from turnpost.server.club.transaction import Club
 from turnpost.server.config.settings import Settings
 from turnpost.server.referee import workers
@@ -20,19 +21,34 @@ def check_games(settings: Settings) -> Iterator[Finding]:
     workers.leave_out_stuck_plugins()
     for name, reason in registry().refused.items():
         yield Check("games").failed(f"{name} does not load: {reason}.", "Mend or uninstall it.")
-    for name, command in settings.computer.engines.items():
-        yield _engine(name, command)
+    for name in settings.computer.engines:
+        game = registry().games.get(name)
+        if game is None or not overrides(game, "with_engine"):
+            yield Check("engines").failed(
+                f"{name} is no installed game that can use an engine.",
+                f"Remove {name} under computer.engines.",
+            )
+    for game in offered():
+        if overrides(game, "with_engine"):
+            yield _engine(game, engine_for(settings, game), game.name in settings.computer.engines)
 
 
-def _engine(name: str, command: str) -> Finding:
-    check, game = Check("engines"), registry().games.get(name)
-    mend = f"Change or remove {name} under computer.engines."
-    if game is None or not overrides(game, "with_engine"):
-        return check.failed(f"{name} is no installed game that can use an engine.", mend)
+def _engine(game: Game, command: str | None, is_set: bool) -> Finding:
+    check = Check("engines")
+    if command is None:
+        better = "" if is_set else "".join(game.engine_programs[:1])
+        tip = better and f" Once {better} is installed, that plays instead."
+        return check.ok(f"The built-in player plays {game.title}.{tip}")
+    position = game.replay((), ())
+    while chances := game.chances(position):
+        position = position.play(chances[0][0])
     try:
-        game.with_engine(command).choose(game.replay((), ()), 0.1)
+        game.with_engine(command).choose(position, 0.1)
     except Exception as error:
-        return check.failed(f"The engine for {name} makes no move: {error}", mend)
+        return check.failed(
+            f"{command} makes no move in {game.title}: {error}. The built-in player stands in.",
+            f'Mend it, or set {game.name} under computer.engines to another program or to "".',
+        )
     return check.ok(f"{command} plays {game.title}.")
 
 

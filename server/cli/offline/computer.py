@@ -9,6 +9,8 @@ from rich.progress import Progress
 
 from turnpost import games
 from turnpost.games import Game, IllegalMove, Options, fold
+from turnpost.games.engines.finding import installed_engine
+from turnpost.games.engines.program import EngineFault
 from turnpost.server.cli.options import Json, print_done, print_json, print_table
 from turnpost.server.config.settings import SetupError
 
@@ -31,7 +33,12 @@ def analyse(
     name: GameName,
     words: Annotated[list[str] | None, typer.Argument(metavar="[-options] [MOVE...]")] = None,
     seconds: Annotated[float, typer.Option(min=0.001, help="How long to search.")] = 2,
-    engine: Annotated[str | None, typer.Option(help="A program to think with.")] = None,
+    engine: Annotated[
+        str | None,
+        typer.Option(
+            help='A program to think with, or "" for none. By default, one that is found.'
+        ),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Value each legal move after the given ones, the best first."""
@@ -46,7 +53,11 @@ def analyse(
     if chances := game.chances(position):
         raise IllegalMove(f"A roll comes next. Give it too, as in {chances[0][0]}.")
     _prepare(game, options)
-    verdicts = (game.with_engine(engine) if engine else game).analyse(position, seconds)
+    engine = installed_engine(game) if engine is None else engine
+    try:
+        verdicts = (game.with_engine(engine) if engine else game).analyse(position, seconds)
+    except EngineFault as fault:
+        raise SetupError(f'{engine} failed: {fault}. To do without it, add --engine "".') from None
     if as_json:
         print_json([asdict(verdict) for verdict in verdicts])
     else:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
 from typing import Any
@@ -12,8 +12,10 @@ from sqlalchemy import ColumnElement, exists, func, select
 from sqlalchemy.orm import aliased
 
 from turnpost.games import Level
+from turnpost.games.engines.program import PATIENCE
+from turnpost.games.registry import registry
 from turnpost.server.club.boards.options import is_swap_ahead
-from turnpost.server.club.computer import jobs
+from turnpost.server.club.computer import engines, jobs
 from turnpost.server.club.computer.process import Problem, ThinkingProcess
 from turnpost.server.club.members.players import COMPUTERS
 from turnpost.server.club.transaction import Club, Sender, Transaction
@@ -27,7 +29,7 @@ log = logging.getLogger(__name__)
 _LEVELS = dict(zip(COMPUTERS, (Level.STRONG, Level.MEDIUM, Level.EASY), strict=True))
 _PREPARE_SECONDS = 3600
 _REVIEW_SECONDS = 60
-#: However short its time, judging a move costs something, such as an engine's start.
+#: However short its time, judging a move costs something, since an engine may keep to no clock.
 _LEAST_SECONDS_A_MOVE = 0.5
 _failed = aliased(Job)
 #: One who has a failing job probably has more boards of that game.
@@ -105,14 +107,16 @@ class Computer:
             job = tx.session.get_one(Job, number)
             board = job.board
             mover = board.to_move.player.userid if board.to_move else ""
-            engine = tx.settings.computer.engines.get(board.game)
+            level, game = _LEVELS.get(mover, Level.STRONG), registry().games.get(board.game)
+            # The weaker levels never use an engine, so they are as weak in every club.
+            engine = engines.engine_in_use(tx, game) if game and level is Level.STRONG else None
             return _DueJob(
                 job.id,
                 job.player_id,
                 job.task,
                 job.email,
                 Problem(board.game, board.options, board.moves, engine, is_swap_ahead(board)),
-                _LEVELS.get(mover, Level.STRONG),
+                level,
                 job.waits_for_table,
                 needs_no_thought=job.revision != board.revision or board.analysis is not None,
             )
@@ -128,9 +132,22 @@ class Computer:
         elif await process.think(job.problem.needs_preparing, within=workers.CALL_SECONDS):
             await self._with_job(job, jobs.wait_for_table)
         else:
-            thought, seconds = _thought_for(job, self.club.settings.computer.seconds)
-            result = await process.think(thought, within=seconds + workers.CALL_SECONDS)
+            result = await self._think(job, process)
             await self._with_job(job, partial(jobs.finish, result=result))
+
+    async def _think(self, job: _DueJob, process: ThinkingProcess) -> Any:
+        """Whatever goes wrong with an engine, the game's own player stands in."""
+        thought, seconds = _thought_for(job, self.club.settings.computer.seconds)
+        seconds += workers.CALL_SECONDS
+        if not job.problem.engine:
+            return await process.think(thought, within=seconds)
+        try:
+            return await process.think(thought, within=seconds + PATIENCE)
+        except CallFailed as failure:
+            game, trace = job.problem.game, str(failure)
+            log.error("The engine for %s failed: %s", game, trace)
+            await asyncio.to_thread(self.club.run, lambda tx: engines.note_failure(tx, game, trace))
+        return await self._think(replace(job, problem=replace(job.problem, engine=None)), process)
 
     def _with_job(self, job: _DueJob, act: Callable[[Transaction, Job], None]) -> Awaitable[None]:
         def work(tx: Transaction) -> None:

@@ -26,7 +26,7 @@ class Problem:
     game: str
     options: tuple[str, ...]
     moves: tuple[str, ...]
-    #: The program that the settings name for this game.
+    #: The command of the program to think with.
     engine: str | None = None
     #: The second player may still take over the first one's moves.
     is_swap_ahead: bool = False

@@ -1,12 +1,17 @@
 """The pages on which to find things: the front page, games, ratings and players."""
 
+from contextlib import suppress
+from pathlib import Path
+
 from starlette.requests import Request
 from starlette.responses import Response
 
 from turnpost.games import drawing, fold
+from turnpost.games.engines.program import words_of
 from turnpost.server.club.boards import listings
 from turnpost.server.club.boards.listings import BY_LAST_MOVE, RUNNING_FIRST, Which
 from turnpost.server.club.competition import ratings, tournaments
+from turnpost.server.club.computer.engines import engine_in_use
 from turnpost.server.club.members import players
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
@@ -54,6 +59,7 @@ def game(tx: Transaction, request: Request) -> Response:
         request,
         "game",
         game=game,
+        engine=_program_in(engine_in_use(tx, game) or ""),
         lessons=pictures.lessons(game),
         rules=read_blocks(ask(game, drawing.help_text)),
         leagues={
@@ -62,6 +68,13 @@ def game(tx: Transaction, request: Request) -> Response:
         },
         tournaments=read_page(tx, tournaments.listing(game, unfinished_first=True), _FIRST_TEN),
     )
+
+
+def _program_in(command: str) -> str:
+    """Its name alone, since the path and the arguments are the admin's business."""
+    with suppress(ValueError):
+        return Path(words_of(command)[0]).name
+    return ""
 
 
 def league(tx: Transaction, request: Request) -> Response:

@@ -1,0 +1,1 @@
+"""Other programs that the computer can think with: finding them, running them, and UCI."""
