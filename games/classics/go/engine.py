@@ -68,7 +68,7 @@ class GnuGo:
 
     def _ask(self, command: str) -> list[str]:
         """The words of its answer, which ends with an empty line."""
-        status, *words = " ".join(self._program.ask([command], until="\n")).lower().split() or "?"
+        status, *words = " ".join(self._program.ask([command], until="\n")).lower().split() or [""]
         if status != "=":
             raise EngineFault(f"it refused the command {command}")
         return words
