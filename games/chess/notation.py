@@ -20,9 +20,11 @@ _SIGNS = str.maketrans(
     | {"\u00d7": "x"}
 )
 _NAME = "king|queen|rook|bishop|knight|horse|pawn"
-_MOVE_NUMBER = r"(?:[0-9]{1,4} ?\.[. ]{0,5})?"
+#: Books leave its dots out, and so does the reading of a command's words.
+_MOVE_NUMBER = r"(?:[0-9]{1,4}(?: ?\.[. ]{0,5}| +(?=[^\W\d]|0-0)))?"
 _REMARKS = (
-    r"(?: ?e\.? ?p\.?| en passant)?(?: ?(?:\+\+?|#))?(?:,? (?:check ?mate|check|mate))? ?[!?]{0,3}"
+    r"(?: ?e\.? ?p\.?| en passant)?(?: ?(?:\+\+?|#(?: 1-0| 0-1)?))?"
+    r"(?:,? (?:check ?mate|check|mate))? ?[!?]{0,3}"
 )
 _ADORNED = re.compile(rf"{_MOVE_NUMBER}(?P<move>.+?){_REMARKS}", re.IGNORECASE)
 

@@ -131,9 +131,11 @@ def _spots(position: GridPosition[Any], begun: Path) -> list[Spot]:
 
 def _recent_texts(position: GridPosition[Any], side: int | None) -> Iterable[str]:
     for state, path in position.recent:
-        before = GridPosition(position.game, state)
-        if not position.game.chances(before):  # No side played a roll.
-            yield position.game.move_for(before, before.as_moves([path])[0], side)
+        game, before = position.game, GridPosition(position.game, state)
+        if game.chances(before):  # No side played a roll.
+            continue
+        move = before.as_moves([path])[0]
+        yield game.move_for(before, move, side) if has_secrets(game) else game.show_move(before, move).text
 
 
 def _with_last_move(scene: Scene, position: GridPosition[Any], viewer: Viewer) -> dict[Cell, Mark]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from turnpost.games import Game
+from turnpost.server.referee.shown import moves_in
 from turnpost.server.store import Board, Status, Tournament
 
 
@@ -57,5 +58,5 @@ def headline(board: Board) -> str:
 #: Templates know these functions as filters.
 FILTERS: dict[str, Callable[..., object]] = {
     f.__name__: f
-    for f in (counted, listed, ordinal, seat_headings, format_in_words, day, moment, headline)
+    for f in (counted, listed, ordinal, seat_headings, format_in_words, day, moment, headline, moves_in)
 }

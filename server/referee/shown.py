@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from turnpost.games import Game, ShownMove, Verdict
 from turnpost.games.interface import has_secrets, overrides
+from turnpost.games.registry import registry
 from turnpost.server.referee import operations
 from turnpost.server.referee.calls import GameFault, Lane, ask
 from turnpost.server.referee.operations import Texts
@@ -50,6 +51,12 @@ class NumberedMove:
 
     def __str__(self) -> str:
         return f"{self.label} {self.text}" if self.is_in_pair else self.text
+
+
+def moves_in(plies: int, game_name: str) -> int:
+    """How many moves the players of that game would say that so many stored ones are."""
+    game = registry().games.get(game_name)  # The admin may have removed it.
+    return NumberedMove(plies, "", is_in_pair=bool(game and game.numbers_pairs)).number
 
 
 def in_a_line(moves: Iterable[NumberedMove]) -> str:

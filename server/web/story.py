@@ -29,7 +29,7 @@ _ANSWERS = (events.DrawAccepted, events.OfferWithdrawn, events.Rejected, events.
 
 
 @dataclass(frozen=True)
-class ShownMove:
+class Chapter:
     """A move, and what then happened in its position."""
 
     number: int
@@ -37,6 +37,8 @@ class ShownMove:
     ply: Ply | None
     #: As the reader sees it.
     text: str
+    #: As people write it.
+    shown: str
     effect: str
     news: list[str]
     #: The reader's own offer here, if the next move was its only answer.
@@ -48,21 +50,21 @@ class ShownMove:
         return isinstance(self.ply, Moved)
 
 
-def story_of(tx: Transaction, view: BoardView) -> list[ShownMove]:
+def story_of(tx: Transaction, view: BoardView) -> list[Chapter]:
     """The move shown. Of the latest position, also what led to it from the reader's last move."""
-    shown = [_shown_move(tx, view, len(view.moves))]
+    shown = [_chapter(tx, view, len(view.moves))]
     while view.is_current and _needs_more(view, shown):
-        shown.insert(0, _shown_move(tx, view, shown[0].number - 1))
+        shown.insert(0, _chapter(tx, view, shown[0].number - 1))
     if view.is_current:  # A roll that is another's secret is no news.
         shown = [c if c.is_played or _sees(view, c) else replace(c, ply=None) for c in shown]
     return [c for c in shown if c.ply or c.news or c.lapsed][-_MOST_SHOWN:] or shown[-1:]
 
 
-def _sees(view: BoardView, move: ShownMove) -> bool:
+def _sees(view: BoardView, move: Chapter) -> bool:
     return move.ply is not None and view.sees(move.ply)
 
 
-def _needs_more(view: BoardView, shown: list[ShownMove]) -> bool:
+def _needs_more(view: BoardView, shown: list[Chapter]) -> bool:
     first, ply = shown[0], shown[0].ply
     is_new_start = first.is_undone or isinstance(ply, events.DroppedOut)
     if ply is None or is_new_start or len(shown) == _MOST_READ:
@@ -73,7 +75,7 @@ def _needs_more(view: BoardView, shown: list[ShownMove]) -> bool:
     return is_unseen and sum(move.is_played for move in shown) < 2
 
 
-def _shown_move(tx: Transaction, view: BoardView, number: int) -> ShownMove:
+def _chapter(tx: Transaction, view: BoardView, number: int) -> Chapter:
     happened = log.at_move(tx, view.board, number)
     ply = next((event for event in happened if isinstance(event, Ply)), None)
     effect = ""
@@ -94,5 +96,5 @@ def _shown_move(tx: Transaction, view: BoardView, number: int) -> ShownMove:
             lapsed = event
         elif isinstance(event, _ANSWERS):
             lapsed = None
-    text = view.record[number - 1] if ply else ""
-    return ShownMove(number, ply, text, effect, news, lapsed, is_undone=bool(undos))
+    text, shown = (view.record[number - 1], view.shown_record[number - 1]) if ply else ("", "")
+    return Chapter(number, ply, text, str(shown), effect, news, lapsed, is_undone=bool(undos))

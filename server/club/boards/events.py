@@ -94,6 +94,8 @@ class Ply(BoardEvent):
     is_secret: bool = False
     #: The move as each side sees it, where that differs from the public's.
     seen: dict[str, str] = field(default_factory=dict, compare=False)
+    #: As people write it, where that differs. It is kept since an undo may take its position away.
+    shown: str = field(default="", kw_only=True, compare=False)
 
 
 @dataclass(frozen=True)
@@ -150,6 +152,8 @@ class DrawAccepted(BoardEvent):
 class Undone(BoardEvent):
     #: As the public saw them.
     moves: tuple[str, ...]
+    #: As people write them in a line. Events of older releases lack it.
+    shown: str = field(default="", compare=False)
 
 
 class Swapped(BoardEvent):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from turnpost.games import GameError, IllegalMove, UnreadableMove
 from turnpost.server.club.boards import leaving, log, offers, plies, setting_aside, talk
 from turnpost.server.club.boards.events import QueueDropped, Rolled
-from turnpost.server.club.boards.positions import keeps_secrets, position_of, start_of_turn
+from turnpost.server.club.boards.positions import game_of, keeps_secrets, position_of, start_of_turn
 from turnpost.server.club.boards.seats import refusal_at, require_active, require_turn, seat_of
 from turnpost.server.club.members.speech import SILENCE, Speech
 from turnpost.server.club.transaction import Transaction
@@ -55,7 +55,8 @@ KEYWORDS: dict[str, Callable[[Transaction, Seat], None]] = {
     "decline": decline,
 }
 _PASS = "pass"
-_NUMBERED = re.compile(r"(.*[^\s#])\s?#\s?([0-9]+)")
+#: The move may end in a `#` of its own, as a mate does.
+_NUMBERED = re.compile(r"(.*[^\s#]#?)\s?#\s?([0-9]+)")
 
 
 def reads_as_move(board: Board, text: str) -> bool:
@@ -108,9 +109,9 @@ def without_move_number(seat: Seat, text: str) -> str:
     text, number = _without_number(text)
     coming = str(len(seat.board.moves) + 1)
     if number is not None and number.lstrip("0") != coming:
-        raise refusal_at(
-            seat, f"The number after # does not fit: the next move on this board is move {coming}."
-        )
+        reason = f"The number after # does not fit: the next move on this board is move {coming}"
+        both = ", since # counts both sides' moves" if game_of(seat.board).numbers_pairs else ""
+        raise refusal_at(seat, f"{reason}{both}.")
     return text
 
 

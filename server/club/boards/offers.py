@@ -26,6 +26,7 @@ from turnpost.server.club.boards.positions import (
 from turnpost.server.club.boards.seats import refusal_at, require_active, require_turn
 from turnpost.server.club.boards.turns import pass_turn, revise
 from turnpost.server.club.transaction import Transaction
+from turnpost.server.referee.shown import in_a_line, shown_moves
 from turnpost.server.store import Board, Offer, Player, Seat
 
 #: Each offer mails the opponent, and `withdraw` lets a player make them in a row.
@@ -150,9 +151,10 @@ def take_back(tx: Transaction, seat: Seat, *, by: Player | None) -> None:
     """Take back this side's last move or run, and the answers to it."""
     board, kept = seat.board, last_move_by(seat)
     assert kept is not None
-    undone = board.moves_for(None)[kept:]
+    public = board.moves_for(None)
+    shown = in_a_line(shown_moves(position_of(board), kept, public))
     plies.cut_back(board, kept)
-    log.record(tx, Undone(board, by, undone))
+    log.record(tx, Undone(board, by, public[kept:], shown))
     forget_pending(tx, board)
     pass_turn(tx, board, seat.side)
 

@@ -14,6 +14,7 @@ from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.boards.turns import pass_turn
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.referee import GameFault, Position
+from turnpost.server.referee.shown import show_move
 from turnpost.server.store import PUBLIC, Board, Player
 
 #: Past this, the game is taken never to come back to a player.
@@ -28,12 +29,16 @@ class Planned:
     after: Position
     #: This is its entry for `Board.masks`. It is empty if all see the move as it is.
     mask: dict[str, str]
+    #: As people write it, where that differs from the stored text.
+    shown: str = ""
 
     def event(self, board: Board, player: Player | None, *, was_queued: bool = False) -> Ply:
         others = dict(self.mask)
         public = others.pop(PUBLIC, self.after.moves[-1])
         facts = (board, player, public, self.side, bool(self.mask), others)
-        return Moved(*facts, was_queued=True) if was_queued else self.kind(*facts)
+        if was_queued:
+            return Moved(*facts, was_queued=True, shown=self.shown)
+        return self.kind(*facts, shown=self.shown)
 
 
 def planned(position: Position, move: str) -> Planned:
@@ -46,7 +51,8 @@ def planned(position: Position, move: str) -> Planned:
         mask[PUBLIC] = public
     if position.chances:
         return Planned(Rolled, position.rolls_for, after, mask)
-    return Planned(Forced if position.forced_move else Moved, position.turn, after, mask)
+    kind, shown = Forced if position.forced_move else Moved, str(show_move(position, move))
+    return Planned(kind, position.turn, after, mask, "" if mask or shown == move else shown)
 
 
 def plan(board: Board, *run: str) -> list[Planned]:

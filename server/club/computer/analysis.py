@@ -1,6 +1,7 @@
 """Hints and analyses: who may ask for them, and how they read."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import select
 
@@ -9,13 +10,14 @@ from turnpost.games.review import ValuedMove, costliest, losing_move
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.events import HintAsked
 from turnpost.server.club.boards.options import read_terms
-from turnpost.server.club.boards.positions import game_of, keeps_secrets
+from turnpost.server.club.boards.positions import game_of, keeps_secrets, position_of
 from turnpost.server.club.boards.seats import faces_computer, refusal_at, require_turn
 from turnpost.server.club.computer import jobs
 from turnpost.server.club.members.players import player_at_sender
 from turnpost.server.club.transaction import Transaction, budgets
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.seen import record_if_new
+from turnpost.server.referee.shown import NumberedMove, show_move, show_verdicts, shown_moves
 from turnpost.server.store import Board, Job, Player, Seat, Status, Task
 
 
@@ -23,6 +25,11 @@ from turnpost.server.store import Board, Job, Player, Seat, Status, Task
 class ReviewedMove(ValuedMove):
     number: int
     player: Player | None
+    #: The played move and its value as people write them, and the same for a clearly better one.
+    shown: NumberedMove
+    value: str
+    shown_better: NumberedMove | None
+    better_value: str
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,11 @@ class Review:
     moves: list[ReviewedMove]
     #: The loser's move that gave most away, if one stands out.
     losing_move: ReviewedMove | None
+
+    @property
+    def listed(self) -> list[ReviewedMove]:
+        """A move that lists leave out, such as the choice to roll, counts only as a mistake."""
+        return [move for move in self.moves if move.shown.is_listed or move.better]
 
     def at(self, number: int) -> ReviewedMove | None:
         """Return the move of that number, or None for a roll or a move that was no choice."""
@@ -62,18 +74,43 @@ def review_of(tx: Transaction, board: Board) -> Review | None:
     """The board's analysis, if one has been worked out."""
     if board.analysis is None:
         return None
-    movers = log.movers(tx, board)
-    moves = []
-    for place, step in enumerate(board.analysis, start=1):
-        # A game that is judged choice by choice leaves moves out, so its steps carry numbers.
-        number = step.get("number", place)
-        played, best = Verdict(**step["played"]), Verdict(**step["best"])
-        moves.append(ReviewedMove(step["side"], played, best, number, movers[number - 1]))
+    moves = _reviewed_moves(tx, board, board.analysis)
     if board.winner is None:
         return Review(moves, None)
     if all("number" in step for step in board.analysis):
         return Review(moves, costliest([move for move in moves if move.side != board.winner]))
     return Review(moves, losing_move(moves, 1 - board.winner))
+
+
+def _reviewed_moves(
+    tx: Transaction, board: Board, analysis: list[dict[str, Any]]
+) -> list[ReviewedMove]:
+    # A game that is judged choice by choice leaves moves out, so its steps carry numbers.
+    steps = {
+        step.get("number", place): ValuedMove(
+            step["side"], Verdict(**step["played"]), Verdict(**step["best"])
+        )
+        for place, step in enumerate(analysis, start=1)
+    }
+    verdicts = tuple((v, step.side) for step in steps.values() for v in (step.played, step.best))
+    values = dict(zip(verdicts, show_verdicts(game_of(board), verdicts), strict=True))
+    movers, shown = log.movers(tx, board), shown_moves(position_of(board), seen=board.moves)
+    return [
+        ReviewedMove(
+            step.side,
+            step.played,
+            step.best,
+            number,
+            player=movers[number - 1],
+            shown=shown[number - 1],
+            value=values[step.played, step.side],
+            shown_better=show_move(position_of(board, number - 1), step.best.move)
+            if step.better
+            else None,
+            better_value=values[step.best, step.side],
+        )
+        for number, step in steps.items()
+    ]
 
 
 def ask_hint(tx: Transaction, seat: Seat, *, is_private: bool) -> None:

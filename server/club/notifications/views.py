@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from turnpost.games import Game, dice, drawing
+from turnpost.games import Game, Verdict, dice, drawing
 from turnpost.games.drawing import EVERYTHING, Viewer
 from turnpost.games.interface import has_secrets, leaving, overrides
 from turnpost.server.club.boards import deadlines
@@ -15,6 +15,7 @@ from turnpost.server.club.boards.options import may_swap, read_terms
 from turnpost.server.club.boards.positions import game_of, keeps_secrets, moves_seen
 from turnpost.server.club.boards.seat_tokens import play_token, reply_token
 from turnpost.server.club.boards.seats import seat_of
+from turnpost.server.club.notifications.move_lists import rows_of
 from turnpost.server.club.notifications.post import Answer
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
@@ -23,6 +24,14 @@ from turnpost.server.outgoing.notices import Notice, Picture, render
 from turnpost.server.outgoing.outbox import mailto
 from turnpost.server.outgoing.phrases import counted, headline
 from turnpost.server.referee import GameFault, Lane, Position, move_in_words
+from turnpost.server.referee.shown import (
+    NumberedMove,
+    in_a_line,
+    moves_in,
+    show_move,
+    show_verdicts,
+    shown_moves,
+)
 from turnpost.server.store import Board, Player, Seat
 
 _LISTED_MOVES = 120
@@ -55,7 +64,9 @@ class BoardView:
         if count is None or count == len(board.moves):
             return self
         if count > len(board.moves):
-            raise Refusal(f"Board {board.id} has had only {counted(len(board.moves), 'move')}.")
+            had = counted(len(board.moves), "move")
+            both = ", counting both sides'" if self.game.numbers_pairs else ""
+            raise Refusal(f"Board {board.id} has had only {had}{both}.")
         moves = board.moves[:count]
         return BoardView(board, self.on_vacation, self.public_link, self.reader, other_moves=moves)
 
@@ -104,6 +115,40 @@ class BoardView:
         """Those that led to this position, as the reader may see them."""
         return self.record[: len(self.true_moves)] if self.keeps_secrets else self.true_moves
 
+    def shown(self, since: int = 0) -> list[NumberedMove]:
+        """`moves` as people write them, but for the first `since`."""
+        return shown_moves(self.position, since, self.record)
+
+    @cached_property
+    def shown_record(self) -> list[NumberedMove]:
+        """`record` as people write it."""
+        return shown_moves(replace(self.position, moves=self.board.moves), seen=self.record)
+
+    @cached_property
+    def last_move(self) -> NumberedMove | None:
+        return self.shown(len(self.moves) - 1)[0] if self.moves else None
+
+    @property
+    def moment(self) -> str:
+        """Which position it is: `after move 7`, or `after 4. Ba4`."""
+        return f"after {self.last_move.name if self.last_move else 'move 0'}"
+
+    @property
+    def previewed(self) -> str:
+        return in_a_line(self.shown(len(self.board.moves)))
+
+    @property
+    def move_rows(self) -> list[str]:
+        return list(rows_of(self.shown(self.unlisted)))
+
+    def next_move(self, move: str) -> NumberedMove:
+        """A move that the reader could make here."""
+        return show_move(self.position, move)
+
+    def value_of(self, verdict: Verdict) -> str:
+        """The verdict on a move that could be made here."""
+        return show_verdicts(self.game, ((verdict, self.position.turn or 0),))[0]
+
     def still_follows(self, events: Sequence[BoardEvent]) -> bool:
         """One who is out is told only that, the chat and the end, unless they watch."""
         is_watching = any(watcher.player is self.reader for watcher in self.board.watchers)
@@ -115,19 +160,21 @@ class BoardView:
     def text_of(self, ply: Ply) -> str:
         return ply.seen.get(str(self.viewer), ply.move)
 
-    def in_words(self, ply: Ply, text: str) -> str:
+    def in_words(self, ply: Ply, text: str, shown: str = "") -> str:
         """A sentence for a move or a roll that the reader sees as `text`, with no full stop."""
+        shown = shown or ply.shown or text
         who = "The server" if ply.player is None else self.name_of(ply.player, ply.side)
         if isinstance(ply, DroppedOut):
             return f"{who} dropped out"
         if isinstance(ply, Forced):
             if ply.side is not None and leaving(ply.side) in self.board.moves:
-                return f"The server played {text} for {who}, who has left"
-            return f"{who} had no choice, so the server played {text}"
+                return f"The server played {shown} for {who}, who has left"
+            return f"{who} had no choice, so the server played {shown}"
         if own := move_in_words(self.game, text, who):
             return own
         if isinstance(ply, Moved):
-            return f"{who} {'answered with the queued move' if ply.was_queued else 'played'} {text}"
+            deed = "answered with the queued move" if ply.was_queued else "played"
+            return f"{who} {deed} {shown}"
         is_roll = text.startswith("roll:")
         return f"{who} rolled {text.removeprefix('roll:')}" if is_roll else f"Chance chose {text}"
 
@@ -218,7 +265,8 @@ class BoardView:
     ) -> Notice:
         """A mail about the board, with those of the events that the reader may see."""
         board, seen = self.board, [event for event in events if event.is_seen_by(self.reader)]
-        alt = f"{self.title} after {len(self.moves)} moves. The same board follows as text."
+        count = moves_in(len(self.moves), board.game)
+        alt = f"{self.title} after {counted(count, 'move')}. The same board follows as text."
         notice = render(template, view=self, events=seen, **facts)
         has_picture = notice.shows_picture and self.drawing and drawing.has_picture(self.game)
         picture = Picture(board.game, board.options, self.true_moves, alt, self.viewer)

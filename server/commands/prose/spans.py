@@ -89,7 +89,8 @@ _PHRASE = re.compile(rf"{WORD.pattern}(?:(?:-|[ \u00a0]+){WORD.pattern})*")
 #: In some games a sign is part of the move, as in `+R-5e` and `8h2b+`.
 _OPENING_SIGN = re.compile(r"(?<![-+\w])[-+]\w")
 _CLOSING_SIGN = re.compile(r"(?<=\w)[+=]|(?<=\w )[+=](?! *\w)|\(\+\)")
-_MOVE_NUMBER = re.compile(r" ?# ?\d+")
+#: A mark of check or mate may stand before it. In `Qh7# 1-0`, the figures are the score.
+_MOVE_NUMBER = re.compile(r"[+#]? ?# ?(\d++)(?![-:/\u2010-\u2015]\d)")
 _MOVES = re.compile(r"m(?:,?/?m)+")
 _ANSWERS = (Word.YES, Word.NO, Word.ACCEPT, Word.REJECT, Word.RESIGN)
 
@@ -154,7 +155,7 @@ def _known(
     if not mention or (listed and (not mention.moves or listed.word in _ANSWERS)):
         return listed
     if number := _MOVE_NUMBER.match(text, stretch.end):  # As in `d3#7`, which the move must keep.
-        moves = tuple(move + number[0].replace(" ", "") for move in mention.moves)
+        moves = tuple(f"{move}#{number[1]}" for move in mention.moves)
         mention = replace(mention, text=mention.text + number[0], moves=moves)
         stretch = replace(stretch, end=number.end())
     return replace(stretch, role=Role.MOVE, mention=mention)

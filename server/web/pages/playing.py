@@ -74,7 +74,8 @@ def preview(tx: Transaction, request: Request) -> Response:
     view = view_of(tx, board, seat.player)
     if not view.keeps_secrets:
         view = view.previewing(board.moves + run)
-    return page(tx, request, "preview", view=view, seat=seat, move=runs.written(run))
+    move = runs.written(run) if view.keeps_secrets or run[1:] else view.previewed
+    return page(tx, request, "preview", view=view, seat=seat, move=move)
 
 
 def submit(tx: Transaction, request: Request) -> Response:
