@@ -39,7 +39,7 @@ def _faults_of_options(game: Game) -> Iterator[str]:
     if not isinstance(game.options, Sequence) or not all(
         isinstance(option, Option) for option in game.options
     ):
-        yield "options must be a tuple of Number, Halves, OneOf and Switch"
+        yield "options must be a tuple of Number, Halves, OneOf, Switch and Lot"
     for option in game.options:
         if isinstance(option, Number) and not option.low <= option.default <= option.high:
             yield f"the default of the option `{option.name}` must be from its low to its high"

@@ -1,5 +1,6 @@
 """Options as a game declares them, and as players write them: `-num_dice=30`, `-win_own`."""
 
+import random
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,6 +10,7 @@ from turnpost.games.errors import BadOption
 
 # Phones turn a typed hyphen into any of these.
 DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-"))
+_TO_BE_DRAWN = "to be drawn"
 
 
 @dataclass(frozen=True)
@@ -135,6 +137,35 @@ class Switch:
 
 
 @dataclass(frozen=True)
+class Lot:
+    """`-name`, off unless given: each board draws a number below `count`. `-name=n` names one."""
+
+    name: str
+    count: int
+    default: str = field(default="", init=False)
+    label: str = field(default="", kw_only=True)
+    aliases: tuple[str, ...] = field(default=(), kw_only=True)
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return (self.name, *self.aliases)
+
+    @property
+    def usage(self) -> str:
+        return f"-{self.name}[=0..{self.count - 1}]"
+
+    def read(self, spelling: str, value: str | None) -> int | str:
+        if value is None:
+            return _TO_BE_DRAWN
+        return Number(spelling, self.count // 2, 0, self.count - 1).read(spelling, value)
+
+    def write(self, value: int | str) -> str:
+        if isinstance(value, int):
+            return f"-{self.name}={value}"
+        return f"-{self.name}" if value else ""
+
+
+@dataclass(frozen=True)
 class MovesInDays:
     """`-name=10/50`, off unless given. It is the server's, for a time control."""
 
@@ -168,7 +199,7 @@ class MovesInDays:
         return f"-{self.name}={value}" if value else ""
 
 
-Option = Number | Halves | OneOf | Switch | MovesInDays
+Option = Number | Halves | OneOf | Switch | Lot | MovesInDays
 
 
 @dataclass(frozen=True)
@@ -189,6 +220,13 @@ class Options:
 
     def is_on(self, name: str) -> bool:
         return bool(self.values[name])
+
+    def lot(self, name: str) -> int | None:
+        """None if the option is off. BadOption if its number has yet to be drawn."""
+        value = self.values[name]
+        if value == _TO_BE_DRAWN:
+            raise BadOption(f"-{name} needs its number here, as in -{name}=1.")
+        return None if value == "" else int(value)
 
     def only(self, declared: Sequence[Option]) -> "Options":
         """The part of these options that `declared` names."""
@@ -214,6 +252,17 @@ def read_options(declared: Sequence[Option], words: Iterable[str]) -> Options:
         choices = f"The options are: {offered}." if declared else "This game has no options."
         raise BadOption(f"{error} {choices}") from None
     return _with_defaults(declared, given)
+
+
+def with_lots_drawn(
+    declared: Sequence[Option], words: Iterable[str], chance: random.Random
+) -> tuple[str, ...]:
+    """Canonical words, with a number for each lot that has none."""
+    lots = {option.write(_TO_BE_DRAWN): option for option in declared if isinstance(option, Lot)}
+    return tuple(
+        lot.write(chance.randrange(lot.count)) if (lot := lots.get(word)) else word
+        for word in words
+    )
 
 
 def _split(word: str) -> tuple[str, str | None]:

@@ -6,10 +6,11 @@ from turnpost.games.backgammon.checkers import SIDES
 from turnpost.games.backgammon.match import Match
 from turnpost.games.backgammon.moves import Move
 from turnpost.games.backgammon.position import BackgammonPosition, Phase
+from turnpost.games.backgammon.shown import shown
 from turnpost.games.backgammon.thinking import Thinker
 from turnpost.games.backgammon.view import BackgammonView, view_of, view_of_draft
 from turnpost.games.drawing import BUILT_IN_TEMPLATES
-from turnpost.games.interface import Game
+from turnpost.games.interface import Game, ShownMove
 from turnpost.games.options import Number, OneOf, Options
 from turnpost.games.verdicts import Level, Verdict
 
@@ -42,6 +43,9 @@ class Backgammon(Game[BackgammonPosition]):
 
     def chances(self, position: BackgammonPosition) -> Sequence[tuple[Move, float]] | None:
         return position.chances
+
+    def show_move(self, position: BackgammonPosition, move: Move) -> ShownMove:
+        return shown(position, move)
 
     def view_for(self, position: BackgammonPosition, side: int | None) -> BackgammonView:
         return view_of(position, side)

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import chess
 
+from turnpost.games.chess.castling import leap_of
 from turnpost.games.chess.engine import Engine
 from turnpost.games.chess.evaluation import evaluate
 from turnpost.games.chess.pgn import pgn_of
@@ -18,7 +19,7 @@ from turnpost.games.interface import Outcome, ShownMove
 from turnpost.games.kit import GridGame, Path, Scene, Tap, Viewer, taps_along
 from turnpost.games.levels import pick
 from turnpost.games.notation import all_of
-from turnpost.games.options import Options
+from turnpost.games.options import Lot, Options
 from turnpost.games.verdicts import Level, Verdict
 
 
@@ -29,6 +30,7 @@ class Chess(GridGame[ChessState]):
     family = "Chess and its kin"
     showcase = "e4 e5 Nf3 Nc6 Bb5"
     sides = SIDES
+    options = (Lot("960", count=960, label="Chess960", aliases=("chess960",)),)
     pieces = (piece_of(chess.KING, chess.WHITE), piece_of(chess.KING, chess.BLACK))
     notation = (
         "Give the piece's letter (K, Q, R, B, N for a knight, none for a pawn) and its new square,"
@@ -42,7 +44,12 @@ class Chess(GridGame[ChessState]):
     _engine: Engine | None = None
 
     def setup(self, options: Options) -> ChessState:
-        return ChessState.of(chess.STARTING_FEN)
+        if (number := options.lot("960")) is None:
+            return ChessState.of(chess.STARTING_FEN)
+        return ChessState.of(chess.Board.from_chess960_pos(number).fen(), is_960=True)
+
+    def variant(self, options: Options) -> str:
+        return "" if options.choice("960") == "" else "960"
 
     def paths(self, state: ChessState) -> Iterator[Path]:
         return map(path_of, state.steps())
@@ -84,7 +91,11 @@ class Chess(GridGame[ChessState]):
             deeds = list(deeds_of(state.move(tap.path))) if len(tap.path) == 2 else []
             if tap.kind == "draft":
                 deeds.append("to be promoted")
-            yield tap._replace(note=", ".join(deeds))
+            yield (tap := tap._replace(note=", ".join(deeds)))
+            if "castling" in deeds:  # In Chess960, a tap on the rook or on the king's new square.
+                leap = leap_of(state.chessboard, state.move(tap.path).step)
+                if leap is not None and chess.square_name(leap) != tap.step:
+                    yield tap._replace(step=chess.square_name(leap))
 
     def prompt(self, state: ChessState, begun: Path) -> str:
         if begun:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import chess
 
+from turnpost.games.chess.castling import landings, landings_of, leap_of
 from turnpost.games.notation import tidy
 
 _KINDS = {
@@ -83,12 +84,23 @@ class Reading:
 
     def fits(self, board: chess.Board, step: chess.Move) -> bool:
         """Whether it describes this move of one of its pieces."""
+        if board.is_castling(step):
+            return not self.promotion and self._fits_castling(board, step)
         return (
             step.to_square == self.target
             and self.promotion in (None, step.promotion)
             and (not self.takes or board.is_capture(step))
-            and (not self.is_castling or board.is_castling(step))
+            and not self.is_castling
         )
+
+    def _fits_castling(self, board: chess.Board, step: chess.Move) -> bool:
+        if self.is_castling:
+            return self.target == landings_of(board, step)[0]
+        # A bare `Kf1` beside its own rook is as likely a slip as the king's move onto that rook.
+        is_spelt_out = self.takes or self.sources != chess.BB_ALL
+        if board.chess960 and is_spelt_out and self.target == step.to_square:
+            return True
+        return not self.takes and self.target == leap_of(board, step)
 
 
 def unadorned(text: str) -> str:
@@ -104,7 +116,7 @@ def readings(text: str, colour: chess.Color) -> list[Reading]:
         return [_reading(written.groupdict())]
     if _CASTLING.fullmatch(lower):
         is_long = lower.count("-") == 2 or "queen" in lower or "long" in lower
-        target = chess.square(2 if is_long else 6, 0 if colour == chess.WHITE else 7)
+        target = landings(colour, is_short=not is_long)[0]
         return [Reading(chess.KING, chess.BB_ALL, target, is_castling=True)]
     by_piece, by_square = _BY_PIECE.fullmatch(lower), _BY_SQUARE.fullmatch(lower)
     if by_square and by_square["rank"]:

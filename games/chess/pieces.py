@@ -46,4 +46,6 @@ class Move:
         """The kind of piece that it takes."""
         if self.board.is_en_passant(self.step):
             return chess.PAWN
+        if self.board.is_castling(self.step):  # In Chess960, its target holds its own rook.
+            return None
         return self.board.piece_type_at(self.step.to_square)

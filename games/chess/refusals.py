@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import chess
 
+from turnpost.games.chess.castling import landings
 from turnpost.games.chess.notation import Reading
 from turnpost.games.chess.pieces import SIDES, Move, name_on, placed, side_of
 from turnpost.games.notation import either
@@ -32,8 +33,8 @@ def no_capture(kind: chess.PieceType, victim: chess.PieceType | None) -> str:
 
 
 def why_not(board: chess.Board, reading: Reading, legal: Sequence[Move]) -> str:
-    is_castling = reading.is_castling or _is_kings_leap(board, reading)
-    fault = _castling_fault(board, reading.target) if is_castling else _fault(board, reading)
+    is_short = _castling_meant(board, reading)
+    fault = _fault(board, reading) if is_short is None else _castling_fault(board, is_short)
     return f"{fault} {_instead(board, reading, legal)}"
 
 
@@ -42,6 +43,7 @@ def _fault(board: chess.Board, reading: Reading) -> str:
     if not pieces:
         return _absence(board, reading)
     steps = [s for s in board.generate_pseudo_legal_moves(pieces) if s.to_square == reading.target]
+    steps = [step for step in steps if not board.is_castling(step)]
     if steps and not any(map(board.is_legal, steps)):
         return _danger(board, steps[0])
     if steps and reading.takes and not board.is_capture(steps[0]):
@@ -89,34 +91,56 @@ def _danger(board: chess.Board, step: chess.Move) -> str:
     )
 
 
-def _is_kings_leap(board: chess.Board, reading: Reading) -> bool:
-    """Whether it is castling, written as the king's move."""
-    home = chess.E1 if board.turn == chess.WHITE else chess.E8
-    is_king = reading.pieces(board) & board.kings & chess.BB_SQUARES[home]
-    is_plain = not (reading.takes or reading.promotion)
-    return bool(is_king) and is_plain and abs(reading.target - home) == 2
+def _castling_meant(board: chess.Board, reading: Reading) -> bool | None:
+    """Whether it is on the king's side, or None if the reading is no try at castling."""
+    king = chess.lsb(board.pieces_mask(chess.KING, board.turn))
+    is_king = reading.pieces(board) & chess.BB_SQUARES[king] and not reading.promotion
+    is_home = board.has_castling_rights(board.turn) or (
+        chess.square_file(king) == 4 and not board.chess960
+    )
+    for is_short in (True, False):
+        if reading.target == landings(board.turn, is_short=is_short)[0]:
+            is_leap = is_king and is_home and 1 < abs(reading.target - king) < 6
+            if reading.is_castling or (is_leap and not reading.takes):
+                return is_short
+    is_onto_rook = board.chess960 and board.castling_rights & chess.BB_SQUARES[reading.target]
+    if is_king and is_onto_rook and board.color_at(reading.target) == board.turn:
+        is_legal = board.is_legal(chess.Move(king, reading.target))
+        return None if is_legal else reading.target > king
+    return None
 
 
-def _castling_fault(board: chess.Board, target: chess.Square) -> str:
-    rank, is_short = chess.square_rank(target), chess.square_file(target) == 6
-    king, rook = chess.square(4, rank), chess.square(7 if is_short else 0, rank)
+def _castling_fault(board: chess.Board, is_short: bool) -> str:
     cannot = f"You cannot castle on the {'king' if is_short else 'queen'}'s side"
-    if board.king(board.turn) != king:
-        return f"{cannot}: your king has moved."
-    if board.piece_at(rook) != chess.Piece(chess.ROOK, board.turn):
-        return f"{cannot}: you have no rook on {chess.square_name(rook)}."
-    if not board.castling_rights & chess.BB_SQUARES[rook]:
+    king = chess.lsb(board.pieces_mask(chess.KING, board.turn))
+    king_to, rook_to = landings(board.turn, is_short=is_short)
+    rank = chess.square_rank(king_to)
+    if not board.chess960:
+        corner = chess.square(7 if is_short else 0, rank)
+        if king != chess.square(4, rank):
+            return f"{cannot}: your king has moved."
+        if board.piece_at(corner) != chess.Piece(chess.ROOK, board.turn):
+            return f"{cannot}: you have no rook on {chess.square_name(corner)}."
+    unmoved = chess.scan_forward(board.clean_castling_rights() & chess.BB_RANKS[rank])
+    rook = next((square for square in unmoved if (square > king) == is_short), None)
+    if rook is None:
         return f"{cannot}: your king or that rook has moved before."
-    if between := chess.between(king, rook) & board.occupied:
+    others = board.occupied & ~chess.BB_SQUARES[king] & ~chess.BB_SQUARES[rook]
+    if between := (_way(king, king_to) | _way(rook, rook_to)) & others:
         verb = "is" if between.bit_count() == 1 else "are"
         return f"{cannot}: {_named(board, between)} {verb} in the way."
     if board.is_check():
         return f"{cannot}: your king is in check from {_named(board, board.checkers_mask())}."
-    crossed = (king + target) // 2
-    square = crossed if board.is_attacked_by(not board.turn, crossed) else target
-    attackers = _named(board, board.attackers_mask(not board.turn, square))
-    verb = "cross" if square == crossed else "land on"
+    crossed = chess.scan_forward(chess.between(king, king_to))
+    square = next((s for s in crossed if board.is_attacked_by(not board.turn, s)), king_to)
+    # The rook may have shielded that square.
+    attackers = _named(board, board.attackers_mask(not board.turn, square, others))
+    verb = "land on" if square == king_to else "cross"
     return f"{cannot}: your king would {verb} {chess.square_name(square)}, attacked by {attackers}."
+
+
+def _way(source: chess.Square, target: chess.Square) -> chess.Bitboard:
+    return chess.between(source, target) | chess.BB_SQUARES[target]
 
 
 def _instead(board: chess.Board, reading: Reading, legal: Sequence[Move]) -> str:

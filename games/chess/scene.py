@@ -5,9 +5,11 @@ from textwrap import wrap
 
 import chess
 
+from turnpost.games.chess.castling import landings_of
 from turnpost.games.chess.pieces import SIDES, Move, colour_of, side_of
 from turnpost.games.chess.state import GRID, PROMOTIONS, QUIET_PLIES_TO_DRAW, ChessState, path_of
 from turnpost.games.kit import CHECK, Held, Piece, Scene, Tray
+from turnpost.games.kit.scene import LAST
 
 _LEGEND = ("White: K Q R B N P   Black: k q r b n p", "Key: King Queen Rook Bishop kNight Pawn")
 _PRIMER = (
@@ -37,7 +39,8 @@ def scene_of(state: ChessState) -> Scene:
             chess.square_name(square): piece_of(piece.piece_type, piece.color)
             for square, piece in board.piece_map().items()
         },
-        marks={king: CHECK} if board.is_check() else {},
+        marks=dict.fromkeys(_just_castled(state), LAST)
+        | ({king: CHECK} if board.is_check() else {}),
         trays=[_taken_by(side, state) for side in (0, 1)],
         captions=list(_captions(state)),
         advice=[] if state.outcome() else list(_advice(board, state.moves())),
@@ -54,6 +57,14 @@ def deeds_of(move: Move) -> Iterator[str]:
     if move.victim:
         how = " en passant" if move.board.is_en_passant(move.step) else ""
         yield f"taking a {chess.piece_name(move.victim)}{how}"
+
+
+def _just_castled(state: ChessState) -> list[str]:
+    """In Chess960, the path of that move does not say where the king and the rook have gone."""
+    last = state.quiet[-1] if state.quiet else None
+    if last and last.board.chess960 and last.board.is_castling(last.step):
+        return [chess.square_name(square) for square in landings_of(last.board, last.step)]
+    return []
 
 
 def _taken_by(side: int, state: ChessState) -> Tray:

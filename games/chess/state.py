@@ -33,8 +33,8 @@ class ChessState(State[Squares]):
     taken: tuple[chess.Piece, ...] = ()
 
     @classmethod
-    def of(cls, fen: str) -> "ChessState":
-        board = chess.Board(fen)
+    def of(cls, fen: str, *, is_960: bool = False) -> "ChessState":
+        board = chess.Board(fen, chess960=is_960)
         return cls(grid=GRID, chessboard=board, turn=side_of(board.turn))
 
     @property
@@ -97,6 +97,6 @@ ChessPosition = GridPosition[ChessState]
 
 
 def path_of(step: chess.Move) -> Path:
-    """Castling is the king's move."""
+    """Castling is the king's move: to its new square, or in Chess960 onto its rook."""
     squares = chess.SQUARE_NAMES[step.from_square], chess.SQUARE_NAMES[step.to_square]
     return (*squares, chess.piece_name(step.promotion)) if step.promotion else squares

@@ -21,7 +21,7 @@ from turnpost.games.interface import (
     table_size,
     table_sizes,
 )
-from turnpost.games.options import Options
+from turnpost.games.options import Options, with_lots_drawn
 
 __all__ = ["MOST_MOVES", "ConformanceError", "check"]
 
@@ -34,6 +34,7 @@ def check(game: Game, options: Iterable[str] = (), *, playouts: int = 5, seed: i
     words, played, choices = list(options), list[str](), random.Random(seed)
     with _naming_the_place(game, words, played):
         _check_description(game)
+        words[:] = _with_lots_drawn(game, words, choices)
         tables = _each_table(game, words)
         check_pages(game, game.start(tables[0]))
     for count in range(max(playouts, len(tables))):
@@ -72,6 +73,12 @@ def _check_description(game: Game) -> None:
         require(re.fullmatch(r"[a-z][a-z0-9_-]*", name), "a name must be one lower-case word")
     require(game.title and game.summary, "title and summary must not be empty")
     require(len(set(game.sides)) == len(game.sides), "sides must be different names")
+
+
+def _with_lots_drawn(game: Game, words: list[str], choices: random.Random) -> list[str]:
+    canonical = game.parse_options(words).words
+    drawn = with_lots_drawn(game.options, canonical, choices)
+    return words if drawn == canonical else list(drawn)
 
 
 def _each_table(game: Game, words: list[str]) -> list[Options]:

@@ -135,7 +135,11 @@ def _recent_texts(position: GridPosition[Any], side: int | None) -> Iterable[str
         if game.chances(before):  # No side played a roll.
             continue
         move = before.as_moves([path])[0]
-        yield game.move_for(before, move, side) if has_secrets(game) else game.show_move(before, move).text
+        yield (
+            game.move_for(before, move, side)
+            if has_secrets(game)
+            else game.show_move(before, move).text
+        )
 
 
 def _with_last_move(scene: Scene, position: GridPosition[Any], viewer: Viewer) -> dict[Cell, Mark]:

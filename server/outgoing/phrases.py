@@ -58,5 +58,15 @@ def headline(board: Board) -> str:
 #: Templates know these functions as filters.
 FILTERS: dict[str, Callable[..., object]] = {
     f.__name__: f
-    for f in (counted, listed, ordinal, seat_headings, format_in_words, day, moment, headline, moves_in)
+    for f in (
+        counted,
+        listed,
+        ordinal,
+        seat_headings,
+        format_in_words,
+        day,
+        moment,
+        headline,
+        moves_in,
+    )
 }

@@ -17,6 +17,7 @@ _NEWS = (
     events.Rejected,
     events.Restored,
     events.Resumed,
+    events.SidesDrawn,
     events.SignedOff,
     events.Swapped,
     events.Undone,

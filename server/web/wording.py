@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from turnpost.games import Game
-from turnpost.games.options import Halves, Number, OneOf, Option
+from turnpost.games.options import Halves, Lot, Number, OneOf, Option
 from turnpost.server.club.boards.deadlines import FOR_FIRST_MOVE
 from turnpost.server.club.boards.options import read_terms
 from turnpost.server.outgoing.phrases import counted
@@ -36,6 +36,7 @@ def conditions(board: Board, game: Game) -> list[str]:
         f"{counted(terms.total.days, 'day')} {period}" if terms.total else "",
         f"{counted(terms.increment.days, 'day')} more after each move" if terms.increment else "",
         "unrated" if terms.unrated else "",
+        "sides by lot" if terms.draws_sides else "",
         "the second player may swap" if terms.swap else "",
         "no swap" if game.swaps_by_default and not terms.swap else "",
         *(_unless_usual(option, board.options) for option in game.options),
@@ -58,6 +59,9 @@ def _unless_usual(option: Option, words: tuple[str, ...]) -> str:
         start, usual = f"-{option.name}=", option.write(option.default)
         word = next((word for word in words if word.startswith(start)), usual)
         return "" if word == usual else f"{label(option).lower()}: {word.removeprefix(start)}"
+    if isinstance(option, Lot):
+        numbers = (word.partition("=")[2] for word in words if word.startswith(f"-{option.name}="))
+        return "".join(f"{label(option)}, number {number}" for number in numbers)
     if isinstance(option, OneOf):
         chosen = (choices(option)[s] for s in option.spellings[1:] if option.write(s) in words)
         return "".join(f"{label(option)}: {choice}".lower() for choice in chosen)

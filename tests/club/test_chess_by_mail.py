@@ -134,11 +134,11 @@ def test_the_engine_of_the_settings_plays_hints_and_analyses(start_server, tmp_p
 
     server.send("chess challenge -unrated alice bob")
     server.play("f3 e5 g4", board=2)
-    assert "Hint: play Qh4" in server.send("chess hint 2 bob secret", by="bob").to("bob").words
+    assert "play 2... Qh4#" in server.send("chess hint 2 bob secret", by="bob").to("bob").words
     assert starts.read_text().count("started") == 2
 
     server.play("Qh4", board=2)
-    assert "loses in 2" in server.send("chess analyse 2")[-1].words
+    assert "mate in 1 for Black" in server.send("chess analyse 2")[-1].words
     assert starts.read_text().count("started") > 5
 
 

@@ -62,7 +62,8 @@ def challenge(
     A game's help lists its own options. Any game also takes -nagtime=7 (days until a reminder),
     -forfeittime=21 (days for one move), -totaltime=0 (days for all of a player's moves), where 0
     is no limit; -swap (the second player may take over the first move), which some games have
-    unless you say -noswap; and -unrated.
+    unless you say -noswap; -random (the sides are drawn by lot, once all seats are taken); and
+    -unrated.
 
     In place of -totaltime, -control=10/50 gives fifty days for every ten moves, and unused time is
     carried on. -increment=1 adds a day to either after each move. With -control or -increment, one
@@ -107,8 +108,8 @@ def invite(
     """Invite a friend who is no player yet.
 
     They get one mail from us. If they reply within 14 days with a userid and a password, they are
-    signed up and the board starts, with their move. Your text, or your mail's body, goes with it
-    as a note of up to 300 characters and without links.
+    signed up and the board starts, with their move unless you say -random. Your text, or your
+    mail's body, goes with it as a note of up to 300 characters and without links.
     """
     require_offered(game)
     own, club = split_options(game, as_asked_for(game, options))

@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, func, select
 
 from turnpost.games import Game, dice
 from turnpost.games.interface import has_chance
-from turnpost.server.club.boards import deadlines, log, plies
+from turnpost.server.club.boards import deadlines, log, lots, plies
 from turnpost.server.club.boards.events import BoardAskedFor, Challenged, Joined
 from turnpost.server.club.boards.listings import unfinished_boards
 from turnpost.server.club.boards.options import split_options
@@ -51,11 +51,12 @@ def challenge(
                 f" {asker.userid if asker else 'strangers'} asked for. Wait for some of those;"
                 " one that is cancelled counts for a day."
             )
-    board = new_board(tx, game, options, players)
+    board = new_board(tx, game, lots.draw_options(game, options, len(players)), players)
     board.asker_id = asker.id if asker else None
     for seat in board.seats:
         seat.is_hidden_by_mute = _may_be_from_muted(tx, seat, asker)
     log.record(tx, Challenged(board, asker))
+    lots.draw_sides(tx, board)
     begin(tx, board)
     return board
 
@@ -72,6 +73,7 @@ def new_board(
 ) -> Board:
     """Once its first event is in the log, `begin` it."""
     own, club = split_options(game, options, len(players))
+    lots.require_drawn(game, own)
     people = [player for player in players if player and not player.is_computer]
     if len(players) > 2 and len(set(people)) < len(people):
         raise Refusal("On a board of more than two, only the computer can take several seats.")
@@ -135,6 +137,7 @@ def join(tx: Transaction, board: Board, player: Player) -> None:
     tx.session.flush()
     log.record(tx, Joined(board, player))
     if is_full:
+        lots.draw_sides(tx, board)
         begin(tx, board)
 
 
@@ -185,7 +188,7 @@ def apply_mute(tx: Transaction, player: Player, other: Player) -> None:
 
 
 def take_up(tx: Transaction, invitation: Invitation, guest: Player) -> None:
-    """Start an invitation's board. The guest moves first, since they have just written."""
+    """Start an invitation's board. Unless by lot, the guest moves first, having just written."""
     players = (guest, require_can_play(invitation.host))
     game = installed_game(invitation.game)
     challenge(tx, game, invitation.options, players, asker=invitation.host)

@@ -75,6 +75,10 @@ class Paired(BoardEvent):
     rounds: int
 
 
+class SidesDrawn(BoardEvent):
+    pass
+
+
 class Imported(BoardEvent):
     pass
 

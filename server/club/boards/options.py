@@ -15,6 +15,8 @@ from turnpost.server.referee import canonical_options
 from turnpost.server.store import Board
 
 FORFEIT_TIME = Number("forfeittime", 21, 0, 365, label="Days for each move")
+#: A board loses it once its sides are drawn, so that a rematch changes them as usual.
+RANDOM_SIDES = Switch("random", label="Sides by lot")
 TERMS: tuple[Option, ...] = (
     Number("nagtime", 7, 0, 365, label="Days until a reminder"),
     FORFEIT_TIME,
@@ -24,6 +26,7 @@ TERMS: tuple[Option, ...] = (
     Switch("swap", label="The second player may take over the first move"),
     Switch("noswap", label="The second player may not take over the first move"),
     Switch("unrated", label="Unrated"),
+    RANDOM_SIDES,
 )
 
 
@@ -40,6 +43,7 @@ class Terms:
     increment: timedelta
     swap: bool
     unrated: bool
+    draws_sides: bool
     #: The words that differ from the defaults.
     unusual: tuple[str, ...]
 
@@ -158,6 +162,7 @@ def read_terms(words: tuple[str, ...]) -> Terms:
         increment=timedelta(days=options.number("increment")),
         swap=options.is_on("swap"),
         unrated=options.is_on("unrated"),
+        draws_sides=options.is_on("random"),
         unusual=tuple(word for word in options.words if word not in usual.words),
     )
 

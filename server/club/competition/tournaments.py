@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from turnpost import games
 from turnpost.games import Game, Switch
-from turnpost.server.club.boards import log
+from turnpost.server.club.boards import log, lots
 from turnpost.server.club.boards.challenges import begin, new_board
 from turnpost.server.club.boards.events import Paired
 from turnpost.server.club.boards.listings import Listing
@@ -107,6 +107,8 @@ def create(
         )
     formats, of_each_board = read_more_options(game, options, _FORMATS)
     own, club = split_options(game, as_asked_for(game, of_each_board))
+    if read_terms(club).draws_sides:
+        raise Refusal("A tournament shares the sides out evenly, so it takes no -random.")
     tournament = Tournament(
         name=name,
         game=game.name,
@@ -156,6 +158,14 @@ def _require_open(tournament: Tournament) -> None:
         raise Refusal(f"The tournament {tournament.name} {state}.")
 
 
+def _options_for(game: Game, tournament: Tournament, pair: Sequence[Player]) -> tuple[str, ...]:
+    """What is drawn by lot is drawn once for a pair, so that each plays it from both sides."""
+    for board in tournament.boards:
+        if set(board.players) == set(pair):
+            return board.options + board.terms
+    return lots.draw_options(game, tournament.options)
+
+
 def advance(tx: Transaction, tournament: Tournament) -> None:
     """Once no board is being played, start the next round that has any, or finish."""
     schedule, staying = schedule_of(tournament), tournament.staying
@@ -168,7 +178,8 @@ def advance(tx: Transaction, tournament: Tournament) -> None:
         tournament.rounds_started += 1
         for pair in schedule[ended]:
             if all(player in staying for player in pair):
-                board = new_board(tx, games.find(tournament.game), tournament.options, pair)
+                game = games.find(tournament.game)
+                board = new_board(tx, game, _options_for(game, tournament, pair), pair)
                 tournament.boards.append(board)
                 log.record(tx, Paired(board, None, tournament.name, ended + 1, len(schedule)))
                 begin(tx, board)

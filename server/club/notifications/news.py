@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from turnpost.server.club.boards.events import BoardAskedFor, BoardEvent
+from turnpost.server.club.boards.options import read_terms, split_options
 from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.computer.analysis import review_of
 from turnpost.server.club.computer.jobs import AnalysisReady, HintFound, JobGivenUp, TableStarted
@@ -94,7 +95,8 @@ def _tell_one(tx: Transaction, event: Event) -> MailBatch:
             return to_players(tx, [player], notice, Urgency.VITAL)
         case Invited(invitation, game, note):
             token = tx.signer.sign(Purpose.INVITATION, invitation.id, tied_to=invitation.email)
-            notice = render("invitation", invitation=invitation, game=game, note=note)
+            terms = read_terms(split_options(game, invitation.options)[1])
+            notice = render("invitation", invitation=invitation, game=game, note=note, terms=terms)
             return to_stranger(tx, invitation.email, replace(notice, token=token))
         case MessageWritten(author, recipients, text, to_all):
             notice = render("message", author=author, text=text, to_all=to_all)

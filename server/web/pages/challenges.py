@@ -12,7 +12,7 @@ from turnpost.games.interface import is_plain, players_option, table_sizes
 from turnpost.games.options import Option
 from turnpost.games.registry import for_examples
 from turnpost.server.actions.player import challenges
-from turnpost.server.club.boards.options import terms_for
+from turnpost.server.club.boards.options import RANDOM_SIDES, terms_for
 from turnpost.server.club.boards.positions import require_offered
 from turnpost.server.club.members import players
 from turnpost.server.club.transaction import Transaction
@@ -48,11 +48,13 @@ def challenge(tx: Transaction, request: Request) -> Response:
     table = [player.userid, _opponent(tx, first, "opponent")]
     for text in re.findall(r"[^\s,;]+", form.get("others", ""))[: table_sizes(game)[-1]]:
         table.append(_opponent(tx, text, f"{ordinal(min(len(table), 6))} opponent"))
-    if form.get("first") == "random":
+    options = list(_option_words(game, form))
+    if form.get("first") == "random" and RANDOM_SIDES in terms_for(game):
+        options.append(RANDOM_SIDES.write(True))
+    elif form.get("first") == "random":  # The game has taken that option's name for its own.
         random.shuffle(table)
     elif form.get("first") == "opponent":
         table = [*table[1:], player.userid]
-    options = list(_option_words(game, form))
     return perform_form(tx, request, challenges.challenge, game=game, options=options, table=table)
 
 
@@ -79,7 +81,7 @@ def _opponent(tx: Transaction, text: str, who: str) -> str:
 
 def _options_of(game: Game) -> list[Option]:
     """Those that the form offers."""
-    needless = {"swap", "noswap"}
+    needless = {"swap", "noswap", "random"}
     if is_plain(game):  # The form has the one that departs from the game's default.
         needless.remove("noswap" if game.swaps_by_default else "swap")
     terms = (term for term in terms_for(game) if term.name not in needless)
