@@ -3,8 +3,11 @@
 import re
 import textwrap
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime
 from typing import Any
+
+from turnpost.games.records import Clock, Ending, Heading
+
+_WON_BY = {Ending.RESIGNED: "R", Ending.TIMED_OUT: "T", Ending.FORFEITED: "F"}
 
 
 def write(
@@ -14,24 +17,48 @@ def write(
     margin: str = "",
 ) -> str:
     """Each move is "B" or "W" and its point. `margin` is by how much the winner won."""
-    root = {"FF": 4, "CA": "UTF-8", **setup, "GN": f"Board {record['board']}"}
-    if times := record["move_times"]:
-        root["DT"] = f"{datetime.fromtimestamp(times[0], UTC):%Y-%m-%d}"
-    players = record["players"]
-    if len(players) == 2:  # The record of an open challenge does not say which side is taken.
-        root["PB"], root["PW"] = players
-    if record["status"] == "finished":
-        winner = record["winner"]
-        margin = margin or ("R" if "resigned" in (record["reason"] or "") else "")
-        root["RE"] = f"{'BW'[players.index(winner)]}+{margin}" if winner else "0"
-    remarks = ["The players swapped sides after the first move."] * record["swapped"]
-    if reason := record["reason"]:
-        remarks.append(f"Ended: {reason}.")
-    if remarks:
-        root["GC"] = " ".join(remarks)
-    properties = "".join(_property(name, value) for name, value in root.items())
+    heading = Heading.of(record)
+    clock = heading.clock or Clock()
+    root = {
+        "FF": 4,
+        "CA": "UTF-8",
+        **setup,
+        "GN": heading.title,
+        "EV": heading.tournament,
+        "PC": heading.club,
+        "SO": heading.url,
+        "DT": heading.day,
+        **dict(zip(("PB", "PW"), heading.players, strict=False)),
+        **dict(zip(("BR", "WR"), heading.ratings, strict=False)),
+        "TM": clock.total or None,
+        "OT": _overtime(clock),
+        "RE": _result(heading, margin),
+        "GC": f"{heading.swap_remark} {heading.end_remark}".strip(),
+    }
+    known = {name: value for name, value in root.items() if value not in (None, "")}
+    properties = "".join(_property(name, value) for name, value in known.items())
     nodes = " ".join(f";{_property(colour, point)}" for colour, point in moves)
     return f"(;{properties}\n{textwrap.fill(nodes, 80)})\n"
+
+
+def _overtime(clock: Clock) -> str:
+    """SGF leaves the words free. Go servers write an increment as `86400 fischer`."""
+    parts = (
+        clock.increment and f"{clock.increment} fischer",
+        clock.moves and f"{clock.total} more after each {clock.moves} moves",
+        clock.per_move and f"{clock.per_move} per move",
+    )
+    return ", ".join(part for part in parts if part)
+
+
+def _result(heading: Heading, margin: str) -> str:
+    if heading.ending is Ending.RUNNING:
+        return ""
+    if heading.ending is Ending.CANCELLED:
+        return "Void"
+    if heading.winner is None:
+        return "0"
+    return f"{'BW'[heading.winner]}+{margin or _WON_BY.get(heading.ending, '')}"
 
 
 def _property(name: str, value: object) -> str:

@@ -1,39 +1,63 @@
 """A board's record as Portable Game Notation, which other chess programs read."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from typing import Any
 
 import chess.pgn
 
 from turnpost.games.chess.pieces import SIDES
+from turnpost.games.records import Clock, Ending, Heading
+
+#: Our own tag. It has the club's options, which say more than `TimeControl` can.
+TERMS = "TurnpostTerms"
+#: By the side that has won.
+RESULTS = {0: "1-0", 1: "0-1", None: "1/2-1/2"}
+#: Section 9.8.1 of the PGN standard.
+TERMINATIONS = {
+    Ending.RUNNING: "unterminated",
+    Ending.CANCELLED: "abandoned",
+    Ending.PLAYED_OUT: "normal",
+    Ending.RESIGNED: "normal",
+    Ending.TIMED_OUT: "time forfeit",
+    Ending.FORFEITED: "abandoned",
+}
 
 
 def pgn_of(record: Mapping[str, Any]) -> str:
-    board = chess.Board()
+    heading, board = Heading.of(record), chess.Board()
     for move in record["moves"]:
         board.push_san(move)
     game = chess.pgn.Game.from_board(board)
-    game.headers["Event"] = f"Board {record['board']}"
-    game.headers["Round"] = "-"
-    if times := record["move_times"]:
-        game.headers["Date"] = f"{datetime.fromtimestamp(times[0], UTC):%Y.%m.%d}"
-    # The record of an open challenge does not say which side is taken.
-    if len(record["players"]) == len(SIDES):
-        game.headers.update(zip(SIDES, record["players"], strict=True))
-    game.headers["Result"] = _result(record)
-    exporter = chess.pgn.StringExporter(columns=80)
-    if record["swapped"]:
-        game.comments = ["The players swapped sides after the first move."]
-    if reason := record["reason"]:
-        ending = "Cancelled" if record["status"] == "cancelled" else "Ended"
-        game.end().comments = [f"{ending}: {reason}."]
-    return game.accept(exporter) + "\n"
+    has_result = heading.ending not in (Ending.RUNNING, Ending.CANCELLED)
+    tags = {
+        **game.headers,
+        "Event": heading.tournament or heading.title,
+        "Site": heading.club or "?",
+        "Round": "?" if heading.tournament else "-",
+        **dict(zip(SIDES, heading.players, strict=False)),
+        "Result": RESULTS[heading.winner] if has_result else "*",
+        **dict(zip(("WhiteElo", "BlackElo"), heading.ratings, strict=False)),
+        "Link": heading.url,
+        "Mode": "EM",
+        "PlyCount": str(len(record["moves"])),
+        "Termination": TERMINATIONS[heading.ending],
+        "TimeControl": heading.clock and _time_control(heading.clock),
+        TERMS: " ".join(record.get("terms", ())),
+    }
+    if heading.day:
+        tags["Date"] = f"{heading.day:%Y.%m.%d}"
+    # The library puts the seven required tags first. The rest must be in ASCII order (8.1.1).
+    game.headers = chess.pgn.Headers({name: str(tags[name]) for name in sorted(tags) if tags[name]})
+    if heading.swap_remark:
+        game.comments.append(heading.swap_remark)
+    if heading.end_remark:
+        game.end().comments.append(heading.end_remark)
+    return game.accept(chess.pgn.StringExporter(columns=80)) + "\n"
 
 
-def _result(record: Mapping[str, Any]) -> str:
-    if record["status"] != "finished":
-        return "*"
-    if record["winner"] is None:
-        return "1/2-1/2"
-    return "1-0" if record["winner"] == record["players"][0] else "0-1"
+def _time_control(clock: Clock) -> str:
+    """Section 9.6.1. It has no way to give a limit on each move beside a total."""
+    if not clock.total:
+        return f"1/{clock.per_move}" if clock.per_move else "-"
+    period = f"{clock.moves}/{clock.total}" if clock.moves else str(clock.total)
+    return f"{period}+{clock.increment}" if clock.increment else period

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 from turnpost.server.club.notifications.views import BoardView
@@ -24,8 +25,8 @@ class Result:
     reader: Player | None = None
     #: Other results, each to follow under a heading.
     sections: Sequence["Result"] = ()
-    #: For each file in turn, its name and its text.
-    files: tuple[str, ...] | None = None
+    #: The text of each file, by its name. `games.zip/one.txt` is a member of an archive.
+    files: Mapping[str, str] = field(default_factory=dict)
 
     def notice(self) -> Notice:
         assert self.template
@@ -33,7 +34,8 @@ class Result:
             return self.view.notice(self.template, events=(), **self.facts)
         notice = render(self.template, **self.facts)
         sections = joined("", (section.notice() for section in self.sections))
-        return replace(notice.followed_by(sections), attachment=self.files)
+        attachment = tuple(chain.from_iterable(self.files.items()))
+        return replace(notice.followed_by(sections), attachment=attachment or None)
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ def _command(action: Action[AdminResult]) -> Callable[..., None]:
 
 
 def _parameter(field: Field) -> Parameter:
-    """A field's usage is `--flag`, `--option VALUE`, `VALUE`, `[VALUE]` or `VALUE...`."""
+    """A usage is `--flag`, `--option VALUE`, `VALUE` or `[VALUE]`. With `...` it repeats."""
     if not field.usage.startswith("--"):
         argument = typer.Argument(metavar=field.usage, help=field.label or None)
         kind = list[str] if field.usage.endswith("...") else str
@@ -75,6 +75,9 @@ def _parameter(field: Field) -> Parameter:
     flag, _, value = field.usage.partition(" ")
     if not value:
         return _keyword(field.name, Annotated[bool, typer.Option(flag, help=field.label)], False)
+    if value.endswith("..."):
+        repeated = typer.Option(flag, metavar=value.removesuffix("..."), help=field.label)
+        return _keyword(field.name, Annotated[list[str], repeated], None)
     secret = field.is_secret
     option = typer.Option(flag, metavar=value, help=field.label, prompt=secret, hide_input=secret)
     return _keyword(field.name, Annotated[str, option], Parameter.empty if secret else None)

@@ -1,13 +1,17 @@
 """Turns an outbox row into the bytes of a mail."""
 
 import email.policy
+import io
 import mimetypes
+from collections import defaultdict
 from email.header import Header
 from email.headerregistry import HeaderRegistry
 from email.message import MIMEPart
 from email.utils import formataddr
 from functools import cache, lru_cache
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from turnpost.games.records import MEDIA_TYPES
 from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing.notices import PICTURE_ID
 from turnpost.server.store import Outgoing
@@ -77,9 +81,7 @@ def _body(mail: Outgoing, png: bytes | None) -> MIMEPart:
     if mail.html:
         body.make_alternative()
         body.attach(_html_part(mail.html, png))
-    files = mail.attachment or []
-    for name, text in zip(files[::2], files[1::2], strict=True):
-        _attach(body, name, text)
+    _attach_all(body, mail.attachment or [])
     # The library would pick random boundaries, and each try would then send other bytes.
     for part in body.walk():
         if part.is_multipart():
@@ -98,8 +100,33 @@ def _html_part(html: str, png: bytes | None) -> MIMEPart:
     return part
 
 
+def _attach_all(body: MIMEPart, files: list[str]) -> None:
+    """Names and texts take turns. An archive is packed only now, so an erasure can edit it."""
+    archives = defaultdict[str, dict[str, str]](dict)
+    for path, text in zip(files[::2], files[1::2], strict=True):
+        archive, _, name = path.rpartition("/")
+        if archive:
+            archives[archive][name] = text
+        else:
+            _attach(body, name, text)
+    for archive, members in archives.items():
+        body.add_attachment(_zipped(members), "application", "zip", filename=archive)
+
+
+def _zipped(members: dict[str, str]) -> bytes:
+    packed = io.BytesIO()
+    with ZipFile(packed, "w") as archive:
+        for name, text in members.items():
+            # A ZipInfo has a fixed date, so each try sends the same bytes.
+            member = ZipInfo(name)
+            member.external_attr = 0o644 << 16
+            archive.writestr(member, text, ZIP_DEFLATED)
+    return packed.getvalue()
+
+
 def _attach(body: MIMEPart, name: str, text: str) -> None:
-    content_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    known = MEDIA_TYPES.get(name.rpartition(".")[2])  # Not every system's list has these.
+    content_type = known or mimetypes.guess_type(name)[0] or "application/octet-stream"
     maintype, subtype = content_type.split("/")
     if maintype == "text":  # Its lines must end in CRLF (RFC 2046 section 4.1.1).
         body.add_attachment(text, subtype, cte="base64", filename=name)

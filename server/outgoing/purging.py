@@ -74,12 +74,13 @@ def anonymise(
             if mail.progress in (Progress.WAITING, Progress.BOUNCED):
                 owed.append((board, mail.recipient))
             session.delete(mail)
-        elif board is None and _lists_player(mail, userid, boards):
+            continue
+        if board is None and _lists_player(mail, userid, boards):
             mail.subject = userid.sub(nameless, mail.subject)
             mail.text = userid.sub(nameless, mail.text)
             mail.html = mail.picture = None
-            if mail.attachment:
-                mail.attachment = [userid.sub(nameless, part) for part in mail.attachment]
+        if mail.attachment:
+            mail.attachment = [userid.sub(nameless, part) for part in mail.attachment]
     return list(dict.fromkeys(owed))
 
 

@@ -1,7 +1,7 @@
 """Every call of the server into a game's code, made so that the game cannot stop the server."""
 
 from turnpost.server.referee.calls import GameFault, Lane, ask, forget_faults, pop_faulty_boards
-from turnpost.server.referee.position import Position, canonical_options, move_in_words, record_file
+from turnpost.server.referee.position import Position, canonical_options, move_in_words
 
 __all__ = [
     "GameFault",
@@ -12,5 +12,4 @@ __all__ = [
     "forget_faults",
     "move_in_words",
     "pop_faulty_boards",
-    "record_file",
 ]

@@ -1,7 +1,5 @@
 """What the server needs from a game. Each function runs in a child process, on plain data."""
 
-import json
-import re
 from dataclasses import dataclass
 
 from turnpost.games import (
@@ -191,11 +189,6 @@ def verify(game: Game, options: Texts, moves: Texts, seeds: Texts) -> Refused | 
     except GameError as error:
         return Refused(str(error))
     return None
-
-
-def record_file(game: Game, record: str) -> tuple[str, str] | None:
-    found = game.record_file(json.loads(record))
-    return (re.sub(r"\W", "", found[0], flags=re.ASCII), str(found[1])) if found else None
 
 
 def canonical_options(game: Game, words: Texts) -> Texts | Refused:

@@ -163,11 +163,6 @@ def canonical_options(game: Game, words: Texts) -> Texts:
     return options
 
 
-def record_file(game: Game, record: str) -> tuple[str, str] | None:
-    """A suffix and a text, if the game has a format of its own."""
-    return ask(game, operations.record_file, record) if overrides(game, "record_file") else None
-
-
 def move_in_words(game: Game, move: str, player: str) -> str:
     """Empty if the game has no sentence of its own for it, or fails to give one."""
     with suppress(GameFault):

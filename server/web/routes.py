@@ -57,6 +57,7 @@ PAGES: dict[str, Page] = {
     "/tournaments/{name}": tournaments.show,
     "/boards/{number}.txt": boards.as_text,
     "/boards/{number}.svg": boards.as_svg,
+    "/boards/{number}.{suffix}": boards.as_record,
     "/boards/{number}": boards.show,
     "/boards/{number}/preview": playing.preview,
     "/api/boards/{number}": boards.as_json,

@@ -9,7 +9,7 @@ from tests.harness import FIGURE
 from tests.mails import compose
 from tests.web.pages import play_link
 from turnpost.server.club import admin
-from turnpost.server.club.boards import importing, log, records, seats
+from turnpost.server.club.boards import exporting, importing, log, seats
 from turnpost.server.club.boards.events import KINDS
 from turnpost.server.store import Offer
 
@@ -72,7 +72,7 @@ def test_after_a_swap_the_first_move_is_still_its_makers(server):
     server.move("bob", "swap")
     server.play(FIGURE[3:])
     with server.club.reading() as tx:
-        record = records.export(seats.known_board(tx, 1))
+        record = exporting.as_json(tx, seats.known_board(tx, 1)).text
     server.club.run(lambda tx: importing.import_board(tx, record.encode()))
 
     for number in (1, 2):

@@ -19,7 +19,7 @@ def club(install_game, server):
 
 def record(server, number):
     with server.club.reading() as tx:
-        return records.record_of(tx.session.get(Board, number))
+        return records.record_of(tx, tx.session.get(Board, number))
 
 
 def test_a_run_is_played_whole_or_not_at_all(club):

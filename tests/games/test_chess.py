@@ -193,6 +193,9 @@ def test_pgn_reads_back():
         "White": "alice",
         "Black": "bob",
         "Result": "0-1",
+        "Mode": "EM",
+        "PlyCount": "14",
+        "Termination": "normal",
     }
 
 

@@ -115,7 +115,7 @@ def undo(tx: Transaction, board: Board) -> AdminResult:
 @admin_action("games export", BOARD, VIEWER, is_query=True)
 def export(tx: Transaction, board: Board, viewer: Viewer) -> AdminResult:
     """Print a board's record, which is JSON with or without --json."""
-    return AdminResult(records.record_of(board, viewer))
+    return AdminResult(records.record_of(tx, board, viewer))
 
 
 @admin_action("games import", Field("record", "FILE"))

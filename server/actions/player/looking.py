@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from turnpost.games import Game
-from turnpost.server import referee
 from turnpost.server.actions.actors import Actor
 from turnpost.server.actions.declaring import Call, Field, action
 from turnpost.server.actions.fields import (
@@ -21,13 +20,14 @@ from turnpost.server.actions.fields import (
 )
 from turnpost.server.actions.reading import WordReader
 from turnpost.server.actions.results import Result
-from turnpost.server.club.boards import listings, records, seats
+from turnpost.server.club.boards import exporting, listings, seats
 from turnpost.server.club.boards.events import BoardAskedFor
 from turnpost.server.club.boards.listings import Page, Which
 from turnpost.server.club.boards.positions import installed_only
 from turnpost.server.club.competition import ratings
 from turnpost.server.club.notifications.views import BoardView, view_for_sender
 from turnpost.server.club.transaction import Transaction, budgets
+from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Board, Player, Status
 
 
@@ -70,6 +70,9 @@ VIEWS = Field(
 )
 OWN_BOARDS = Field(
     "wanted", "[<board>...|<filter>]", read=_read_boards_or_filter, look_up=_look_up_own_boards
+)
+NEWEST = Field(
+    "newest", "[<board>]", read=lambda words: read_board(words) if words.more() else None
 )
 ONE_AT_MOST = replace(some_players("[<userid>]", least=0), read=_read_one_at_most)
 
@@ -163,13 +166,27 @@ def history(tx: Transaction, game: Game, players: list[Player]) -> Result:
 def export(tx: Transaction, board: Board) -> Result:
     """A board's record as an attachment, which the admin of any Turnpost server can import.
 
-    A game may add its own format, as chess adds PGN. While a game with secrets runs, the record
-    holds only what you may see. Once a game with dice has ended, it holds their seed.
+    A game may add a format that other programs open, such as PGN. While a game with secrets runs,
+    the record holds only what you may see. Once a game with dice has ended, it holds their seed.
     """
-    view, name = view_for_sender(tx, board), f"{board.game}-{board.id}"
-    record = records.export(board, view.viewer)
-    suffix, text = referee.record_file(view.game, record) or (None, "")
-    files = [f"{name}.json", record]
-    if suffix is not None:
-        files += [f"{name}.{suffix}", text]
-    return Result("export", {"view": view, "suffix": suffix}, files=tuple(files))
+    view = view_for_sender(tx, board)
+    own = exporting.in_own_format(tx, board, view.viewer)
+    found = [exporting.as_json(tx, board, view.viewer), *([own] if own else [])]
+    files = {exporting.name_of(board, file): file.text for file in found}
+    return Result("export", {"view": view, "suffix": own and own.suffix}, files=files)
+
+
+@action("GAME export", NAMED_PLAYER, NEWEST, is_query=True)
+def export_all(tx: Transaction, game: Game, player: Player, newest: int | None) -> Result:
+    """All of a player's running and finished boards, in one file.
+
+    It is a zip archive if the game's format holds only one board. A long list is cut, and the
+    answer then names the board from which to go on. In a mail of several commands, put this first.
+    """
+    if tx.holds_lock:
+        raise Refusal("An export of many boards must come before any command that changes things.")
+    found = exporting.games_of(tx, game, player, newest)
+    if not found.files:
+        raise Refusal(f"There is no such board of {game.title} with {player.userid} to export.")
+    facts = {"game": game, "player": player, "found": found}
+    return Result("export_all", facts, files=exporting.packed(game, player, found))

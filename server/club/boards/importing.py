@@ -1,5 +1,7 @@
 """Making a board from a record."""
 
+import unicodedata
+from collections.abc import Mapping
 from datetime import UTC, datetime
 
 from sqlalchemy import select
@@ -16,18 +18,30 @@ from turnpost.server.club.members.players import known_player, require_can_play
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee import Position
+from turnpost.server.referee.shown import NumberedMove
 from turnpost.server.store import Board, Status
 
 
-def import_board(tx: Transaction, raw: bytes) -> Board:
-    """A new, unrated board. Its players must exist here."""
+def name_key(name: str) -> str:
+    """The same for `Smith, Alice` and `smith,alice`."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def userid_for(name: str, names: Mapping[str, str]) -> str:
+    return names.get(name_key(name), name.strip().lower())
+
+
+def import_board(
+    tx: Transaction, raw: bytes, names: Mapping[str, str] = {}, *, tells_of_ended: bool = True
+) -> Board:
+    """A new, unrated board. Its players must exist here, by their names or as `names` has them."""
     game, record = read_record(raw)
     if record.hides_moves:
         raise Refusal(
             "This record hides the secrets of a running game. For a whole one, its admin runs"
             " `turnpost games export --reveal`."
         )
-    userids = [userid.strip().lower() for userid in record.players]
+    userids = [userid_for(name, names) for name in record.players]
     players = [known_player(tx, userid, f"userid {userid!a}") for userid in userids]
     board = new_board(tx, game, [*record.options, *record.terms, "-unrated"], players)
     board.swapped = record.swapped and read_terms(board.terms).swap and bool(record.moves)
@@ -45,8 +59,11 @@ def import_board(tx: Transaction, raw: bytes) -> Board:
         places.settle(board, position.outcome)
         endings.close(tx, board, Status.FINISHED, position.outcome.reason)
     elif is_over:
-        _end_as_recorded(tx, board, record, userids)
-    log.record(tx, Imported(board, None))
+        _end_as_recorded(tx, board, record)
+    if tells_of_ended or not is_over:
+        log.record(tx, Imported(board, None))
+    else:
+        log.store(tx, Imported(board, None), ply=len(board.moves), at=tx.now)
     if not is_over:
         for player in players:
             require_can_play(player)
@@ -62,7 +79,7 @@ def _store_moves(tx: Transaction, board: Board, record: Record) -> None:
         try:
             ply = plies.planned(position, _canonical(board, position, text))
         except GameError as error:
-            which = f"Move {number} of the record: " if len(times) > 1 else ""
+            which = f"Move {_number_of(position, text)} of the record: " if len(times) > 1 else ""
             raise Refusal(f"{which}{error}") from None
         plies.store(board, ply, seconds)
         places.note_who_is_out(board, ply.after.out)
@@ -72,6 +89,13 @@ def _store_moves(tx: Transaction, board: Board, record: Record) -> None:
         if board.swapped and _ends_first_turn(board):
             log.store(tx, Swapped(board, board.players[0]), ply=number, at=at)
             board.seats[1].has_moved = True
+
+
+def _number_of(position: Position, text: str) -> str:
+    """The next move's number. One of a pair, as in `5... e5`, needs its text to be read."""
+    is_in_pair = position.game.numbers_pairs
+    move = NumberedMove(len(position.moves) + 1, ascii(text[:20])[1:-1], is_in_pair=is_in_pair)
+    return str(move) if is_in_pair else move.label
 
 
 def _ends_first_turn(board: Board) -> bool:
@@ -114,14 +138,17 @@ def _require_right_dice(board: Board, seeds: tuple[str, ...]) -> None:
         raise Refusal(str(error)) from None
 
 
-def _end_as_recorded(tx: Transaction, board: Board, record: Record, userids: list[str]) -> None:
+def _end_as_recorded(tx: Transaction, board: Board, record: Record) -> None:
     if record.status is Status.FINISHED:
-        winner = None if record.winner is None else record.winner.strip().lower()
-        if winner is not None and winner not in userids:
+        if record.winner is not None and record.side_of_winner is None:
             raise Refusal("The record's winner is not one of its players.")
         if len(record.places or ()) not in (0, board.size):
             raise Refusal("The record's places must have one for each player.")
-        side = None if winner is None else userids.index(winner)
-        places.settle(board, Outcome(side, "", record.places or ()))
-    words = "".join(c if c.isprintable() else " " for c in record.reason or "").split()
+        places.settle(board, Outcome(record.side_of_winner, "", record.places or ()))
+    reason = record.reason or ""
+    for name, player in zip(record.players, board.players, strict=True):
+        if reason.startswith(f"{name} "):  # As in "Smith, Alice resigned".
+            reason = player.userid + reason.removeprefix(name)
+            break
+    words = "".join(c if c.isprintable() else " " for c in reason).split()
     endings.close(tx, board, record.status, " ".join(words) or "as recorded")

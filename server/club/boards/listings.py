@@ -115,6 +115,13 @@ def board_listing(
     return _BoardListing(found.order_by(*order), order)
 
 
+def played_by(game: Game, player: Player, newest: int | None) -> Listing[Board]:
+    """List their running and finished boards, from the number `newest` down."""
+    found = board_listing(game, [player], Which.ALL).query
+    found = found.where(Board.status.in_([Status.ACTIVE, Status.FINISHED]))
+    return _BoardListing(found.where(Board.id <= newest) if newest else found, (Board.id.desc(),))
+
+
 def _is_in_state(which: Which | Status) -> ColumnElement[bool]:
     match which:
         case Which.ALL:

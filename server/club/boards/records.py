@@ -1,6 +1,7 @@
 """A board as JSON: for the admin's scripts, and as a record that another server can import."""
 
 import json
+from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
@@ -8,9 +9,17 @@ from pydantic import BaseModel, Field, ValidationError
 from turnpost import games
 from turnpost.games import Game, GameError, dice
 from turnpost.games.drawing import Viewer
-from turnpost.server.club.boards.positions import first_turn_length, moves_seen, position_of
+from turnpost.server.club.boards.options import read_terms
+from turnpost.server.club.boards.positions import (
+    first_turn_length,
+    is_installed,
+    moves_seen,
+    position_of,
+)
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.store import Board, Player, Status
+from turnpost.server.referee import GameFault
+from turnpost.server.store import Board, Player, Rating, Seat, Status
 
 FORMAT = 1
 
@@ -55,14 +64,39 @@ def players_before(board: Board, move: int) -> list[Player]:
     return board.players[::-1] if is_before_swap else board.players
 
 
-def record_of(board: Board, viewer: Viewer = None) -> dict[str, Any]:
-    """The whole record. It holds no address and no chat."""
-    more = {"terms": board.terms, "move_times": board.move_times, "swapped": board.swapped}
-    return {"format": FORMAT, **summary(board, viewer=viewer), **more}
+def record_of(tx: Transaction, board: Board, viewer: Viewer = None) -> dict[str, Any]:
+    """The whole record. It holds no mail address and no chat."""
+    web = tx.settings.web_url
+    return {
+        "format": FORMAT,
+        **summary(board, viewer=viewer),
+        "terms": board.terms,
+        "move_times": board.move_times,
+        "swapped": board.swapped,
+        "winning_side": board.winner,
+        "ratings": [_rating_at(tx, seat) for seat in board.seats],
+        "clock": _clock_of(board),
+        "tournament": board.tournament.name if board.tournament else None,
+        "club": tx.settings.name,
+        "url": f"{web}/boards/{board.id}" if web else None,
+    }
 
 
-def export(board: Board, viewer: Viewer = None) -> str:
-    return json.dumps(record_of(board, viewer), indent=2) + "\n"
+def _rating_at(tx: Transaction, seat: Seat) -> int | None:
+    """The rating that went into the result. While a board runs, it is the player's present one."""
+    board, rating = seat.board, seat.rating_before
+    if board.ended_at is None and is_installed(board.game):
+        with suppress(GameFault):
+            row = tx.session.get(Rating, (seat.player_id, board.game, position_of(board).variant))
+            rating = row.rating if row and row.rated_boards else None
+    return None if rating is None else round(rating)
+
+
+def _clock_of(board: Board) -> dict[str, int]:
+    terms = read_terms(board.terms)
+    times = {"per_move": terms.forfeit, "total": terms.total, "increment": terms.increment}
+    seconds = {name: int(time.total_seconds()) for name, time in times.items()}
+    return seconds | {"moves": terms.control}
 
 
 class Commitment(BaseModel):
@@ -83,10 +117,19 @@ class Record(Commitment):
     swapped: bool = False
     status: Status = Status.ACTIVE
     winner: str | None = None
+    #: It tells which side has won if the winner has several.
+    winning_side: int | None = None
     reason: Annotated[str, Field(max_length=300)] | None = None
     places: list[int] | None = None
     earlier_seeds: list[Commitment] = []
     hides_moves: bool = False
+
+    @property
+    def side_of_winner(self) -> int | None:
+        """None if there is no winner, or if it is none of the players."""
+        winner = (self.winner or "").strip().lower()
+        sides = [side for side, name in enumerate(self.players) if name.strip().lower() == winner]
+        return self.winning_side if self.winning_side in sides else next(iter(sides), None)
 
     @property
     def commitments(self) -> list[Commitment]:

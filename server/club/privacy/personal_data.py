@@ -78,7 +78,7 @@ def export_player(tx: Transaction, player: Player) -> dict[str, Any]:
 def _board(tx: Transaction, board: Board, player: Player) -> dict[str, Any]:
     seats = [seat for seat in board.seats if seat.player is player]
     chat = [(at, said) for at, said in log.whole_chat(tx, board) if said.is_seen_by(player)]
-    return records.record_of(board) | {
+    return records.record_of(tx, board) | {
         "seats": [_columns(s, "side rating_before rating_after queued submitted") for s in seats],
         "chat": [
             {"time": at, "player": said.player.userid, "text": said.text} for at, said in chat

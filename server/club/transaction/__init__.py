@@ -71,6 +71,8 @@ class Transaction:
     now: datetime
     hashes: PasswordHashes
     sender: Sender = NOBODY
+    #: False if it only reads, and so holds up no one.
+    holds_lock: bool = True
     #: Names this transaction in the log, and on the mails that it causes.
     receipt: str = field(default_factory=lambda: f"{random.getrandbits(48):012x}")
     #: What has happened in this step, and has yet to be told.
@@ -145,7 +147,9 @@ class Club:
         """A transaction that only reads: it holds up no writer, and nothing of it is kept."""
         with self.database.reading() as session:
             hashes = PasswordHashes(self.signer, self._verified)
-            yield Transaction(self.settings, self.signer, session, self.clock(), hashes, sender)
+            yield Transaction(
+                self.settings, self.signer, session, self.clock(), hashes, sender, holds_lock=False
+            )
 
 
 def _run_with_hashes(work: Callable[[Transaction], ResultT], tx: Transaction) -> ResultT:

@@ -1,11 +1,14 @@
 """A board: its page, and the board alone as text, picture or JSON."""
 
+from urllib.parse import quote
+
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from turnpost.games.drawing import with_font
+from turnpost.games.records import MEDIA_TYPES
 from turnpost.server.actions.player import computer
-from turnpost.server.club.boards import challenges, log, moves, offers, records
+from turnpost.server.club.boards import challenges, exporting, log, moves, offers, records
 from turnpost.server.club.boards.overview import waiting_after
 from turnpost.server.club.boards.seat_tokens import play_token
 from turnpost.server.club.boards.seats import faces_computer, seat_of
@@ -53,6 +56,7 @@ def board_page(
         "was_done": was_done(tx, request),
         "story": story_of(tx, view),
         "review": analysis.review_of(tx, board) if board.ended_at else None,
+        "record_suffix": exporting.own_suffix(tx, board) if board.moves else None,
         "own": view.seat and _own_facts(tx, view, view.seat),
     }
     return page(tx, request, "board", 200, **facts)
@@ -102,6 +106,19 @@ def as_svg(tx: Transaction, request: Request) -> Response:
         headers = {"Content-Security-Policy": f"{policy}; frame-ancestors 'none'"}
         return Response(with_font(str(svg)), media_type="image/svg+xml", headers=headers)
     raise _no_picture(position)
+
+
+def as_record(tx: Transaction, request: Request) -> Response:
+    """The whole board in its game's own format, as anyone may see it."""
+    board = board_in(tx, request)
+    file = exporting.in_own_format(tx, board)
+    if not file or file.suffix != request.path_params["suffix"].lower():
+        where = f"/boards/{board.id}.{file.suffix}" if file else f"/api/boards/{board.id}"
+        raise Refusal(f"This board has no such file. Its record is at {where}.")
+    name = quote(exporting.name_of(board, file))
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    media_type = f"{MEDIA_TYPES.get(file.suffix, 'text/plain')}; charset=utf-8"
+    return Response(file.text, media_type=media_type, headers=headers)
 
 
 async def as_png(position: Position) -> Response:
