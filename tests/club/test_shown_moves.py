@@ -1,11 +1,14 @@
 """Moves as people read them, while the stored text stays as it is."""
 
+from dataclasses import asdict
+
 import pytest
 
 from turnpost import games
 from turnpost.games import Verdict
 from turnpost.server.referee import Position, operations, shown
 from turnpost.server.referee.replay import SNAPSHOT_EVERY
+from turnpost.server.store import Board
 
 CHESS = games.find("chess")
 BEFORE_MATE = "e4 e5 Bc4 Nc6 Qh5 Nf6"
@@ -40,8 +43,60 @@ def test_no_row_of_the_moves_so_far_wraps_or_plays_when_it_comes_back(server):
     mail = server.play("Nf3 Nf6 Nc3 Nc6 Ng1 Ng8 Nb1 Nb8 e3 e6 d3 d6 h3 h6").to("alice")
     rows = [line for line in mail.text.splitlines() if line.startswith("* Moves: ")]
     assert len(rows) == 2 and rows[1].endswith("7. h3 h6")
-    server.reply(mail, "\n".join(rows), quote=False)
-    assert len(server.board()["moves"]) == 14
+    assert "found no move" in server.reply(mail, "\n".join(rows), quote=False).only.words
+    server.reply(mail, "\n".join(["8. a3", *rows]), quote=False)
+    assert server.board()["moves"][14:] == ["a3"]
+
+
+def test_backgammon_writes_a_turn_with_its_dice_and_hits_and_reads_it_back():
+    game = games.find("backgammon")
+    moves = "roll:64 24/20,24/18 roll roll:66 24/18,24/18,13/7,13/7 resign:gammon".split()
+    listed = shown.shown_moves(Position(game, ("-points=3",), tuple(moves)))
+    assert [move.text for move in listed if move.is_listed] == [
+        "64: 24/20 24/18",
+        "66: 24/18(2) 13/7*(2)",
+        "resign gammon",
+    ]
+    for at, move in enumerate(listed):
+        position = game.replay(["-points=3"], moves[:at])
+        assert game.chances(position) or str(position.parse(move.text)) == moves[at]
+
+
+def analysed(server, steps):
+    """Store an analysis of board 1, from (number, side, played, its value, best, its value)."""
+
+    def store(tx):
+        tx.session.get(Board, 1).analysis = [
+            {
+                "number": number,
+                "side": side,
+                "played": asdict(Verdict(played, None, 0, value)),
+                "best": asdict(Verdict(best, None, 0, best_value)),
+            }
+            for number, side, played, value, best, best_value in steps
+        ]
+
+    server.club.run(store)
+    return server.send(f"{server.board()['game']} analyse 1").only
+
+
+def test_a_chess_analysis_gives_pawns_and_names_the_player(server):
+    server.act("chess challenge alice bob")
+    server.play(f"{BEFORE_MATE} Qxf7")
+    words = analysed(server, [(6, 1, "Nf6", -0.75, "g6", 0.25)]).words
+    assert "bob's 3... Nf6 (+9.0). Better was 3... g6 (-1.0)." in words
+    assert "| 3... | bob | Nf6 | +9.0 | g6: -1.0 |" in words and "from White's side" in words
+
+
+def test_a_backgammon_analysis_has_a_row_for_a_roll_only_if_a_double_was_missed(server):
+    server.act("backgammon challenge -points=3 alice bob")
+    game = games.find("backgammon")
+    while (moves := server.board()["moves"]).count("roll") < 2:
+        server.play(str(game.replay(["-points=3"], moves).moves()[0]))
+    server.act("backgammon resign 1 alice secret")
+    steps = [(3, 1, "roll", 0.0, "roll", 0.0), (6, 0, "roll", 0.0, "double", 0.9)]
+    rows = [row for row in analysed(server, steps).text.splitlines() if "double" in row]
+    assert [row.split("|")[2:4] for row in rows if row[0] == "|"] == [[" alice  ", " no double "]]
 
 
 def test_a_long_game_is_worked_out_anew_only_from_its_last_snapshot(monkeypatch):

@@ -1,5 +1,6 @@
 """turnpost solve and turnpost analyse: the computer, with no server and no database."""
 
+import re
 from dataclasses import asdict
 from typing import Annotated
 
@@ -44,6 +45,8 @@ def analyse(
     """Value each legal move after the given ones, the best first."""
     game = games.find(name)
     given = " ".join(words or ()).split()
+    if game.numbers_pairs:  # A game that is copied from a mail has its numbers, as in `1. e4`.
+        given = [word for word in given if not re.fullmatch(r"[0-9]+\.+", word)]
     options = game.parse_options(word for word in given if fold(word).startswith("-"))
     position = game.replay(
         options.words, (word for word in given if not fold(word).startswith("-"))
@@ -61,8 +64,15 @@ def analyse(
     if as_json:
         print_json([asdict(verdict) for verdict in verdicts])
     else:
-        print(f"{game.sides[position.turn]} to move. Distances are in plies, the move counted.\n")
-        rows = [{"move": verdict.move, "value": str(verdict)} for verdict in verdicts]
+        scale = game.verdict_scale or "Distances are in plies, the move counted."
+        print(f"{game.sides[position.turn]} to move. {scale}\n")
+        rows = [
+            {
+                "move": game.show_move(position, position.parse(verdict.move)).text,
+                "value": game.show_verdict(verdict, position.turn),
+            }
+            for verdict in verdicts
+        ]
         print_table(rows)
 
 

@@ -1,5 +1,6 @@
 """What the sender wrote this time: the text less its quotes, old mail, signature and notices."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,9 @@ from turnpost.server.intake.reading.notices import without_marked_banner, withou
 from turnpost.server.intake.reading.old_mail import LEAD_IN, starts_old_mail, with_breaks
 from turnpost.server.intake.reading.pgp import without_armour
 from turnpost.server.intake.reading.unmarked_quotes import QUOTE, unmarked_quote_start
+
+#: A row of the moves so far, as our mail lists them. In the HTML part it has no bullet of text.
+_OUR_MOVES = re.compile(r" *+(?:[-*\u2022] *+)?Moves(?: \d++-\d++: |: \d++\. )")
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,6 +46,8 @@ def _unquoted(lines: Sequence[str]) -> list[str]:
         if is_quoted(line):
             # A row of a table or a board is left out too, but it is no sign of where old text ends.
             kept.append("" if line.lstrip().startswith("|") and line.endswith(" |") else QUOTE)
+        elif _OUR_MOVES.match(line):
+            kept.append("")
         elif starts_old_mail(lines, index):
             while kept and (not kept[-1] or LEAD_IN.fullmatch(kept[-1])):
                 kept.pop()
