@@ -96,7 +96,7 @@ def _board_list(tx: Transaction, game: Game | None, players: list[Player], which
 
 @action("GAME show", VIEWS, is_query=True)
 def show(tx: Transaction, game: Game, views: list[BoardView]) -> Result:
-    """A board as it is now, or after move n."""
+    """A board as it is now, or after move n, where each side's move counts as one."""
     return _showing(f"{game.title} boards", views, len(views))
 
 

@@ -67,7 +67,7 @@ def _own_facts(tx: Transaction, view: BoardView, seat: Seat) -> dict[str, object
 
     def undone_for(asker: Seat) -> tuple[str, ...]:
         kept = offers.last_move_by(asker) if board.to_move and view.drawing else None
-        return () if kept is None else view.record[kept:]
+        return () if kept is None else tuple(map(str, view.shown_record[kept:]))
 
     offerer = None if board.offered_by is None else board.seats[board.offered_by]
     is_challenged = board.asker_id != player.id and moves.may_decline(seat)
