@@ -1,7 +1,8 @@
 """Small pieces of wording that mail, pages and the admin's commands share."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from turnpost.games import Game
 from turnpost.server.referee.shown import moves_in
@@ -31,12 +32,29 @@ def format_in_words(tournament: Tournament) -> str:
     return f"Each pair {meeting}, {pace}."
 
 
-def day(time: datetime) -> str:
+def local(time: datetime, zone: str) -> datetime:
+    return time.astimezone(ZoneInfo(zone))
+
+
+def day(time: datetime, zone: str = "UTC") -> str:
+    time = local(time, zone)
     return f"{time.day} {time:%b %Y}"
 
 
-def moment(time: datetime) -> str:
-    return f"{day(time)}, {time:%H:%M} UTC"
+def moment(time: datetime, zone: str = "UTC") -> str:
+    time = local(time, zone)
+    name, offset = f"{time:%Z}", f"{time:%z}"
+    if not name.isalpha():  # Many zones have no abbreviation.
+        name = f"UTC{offset[:3]}:{offset[3:]}"
+    return f"{day(time, zone)}, {time:%H:%M} {name}"
+
+
+def on_clock(clock_time: timedelta, moves: int) -> str:
+    """What is left of a total time, to the nearest hour, and for so many moves if any."""
+    days, hours = divmod(max(round(clock_time / timedelta(hours=1)), 0), 24)
+    parts = [counted(count, unit) for count, unit in ((days, "day"), (hours, "hour")) if count]
+    time = " ".join(parts) or ("under an hour" if clock_time > timedelta() else "no time")
+    return f"{time} left for {counted(moves, 'move')}" if moves else f"{time} left"
 
 
 def headline(board: Board) -> str:
@@ -64,8 +82,10 @@ FILTERS: dict[str, Callable[..., object]] = {
         ordinal,
         seat_headings,
         format_in_words,
+        local,
         day,
         moment,
+        on_clock,
         headline,
         moves_in,
     )

@@ -12,6 +12,7 @@ from starlette.responses import HTMLResponse, RedirectResponse
 
 from turnpost import games
 from turnpost.games import drawing, registry
+from turnpost.server.club.members.players import timezone_of_sender
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.config.settings import Branding, Settings
@@ -29,6 +30,7 @@ STATIC = {
     "picking.js": "text/javascript",
     "redrawing.js": "text/javascript",
     "me.js": "text/javascript",
+    "settings.js": "text/javascript",
     "icon.svg": "image/svg+xml",
     drawing.FONT.name: "font/otf",
 }
@@ -54,7 +56,8 @@ def page(
         status = {StaleForm: 409, SignInNeeded: 403}.get(type(refusal), 422)
     if isinstance(refusal, SignInNeeded) or not refusal:
         typed = {}
-    facts = {"refusal": str(refusal or ""), "typed": typed, "now": tx.now} | facts
+    times = {"now": tx.now, "timezone": timezone_of_sender(tx)}
+    facts = {"refusal": str(refusal or ""), "typed": typed} | times | facts
     return _render(tx.settings, request, template, status, facts)
 
 

@@ -13,6 +13,7 @@ from turnpost.server.actions.fields import (
 from turnpost.server.actions.reading import UsageError, WordReader
 from turnpost.server.actions.results import Result
 from turnpost.server.club.boards import deadlines
+from turnpost.server.club.boards.vacations import VACATION_DAYS
 from turnpost.server.club.members import accounts, players
 from turnpost.server.club.privacy.signoff import sign_off
 from turnpost.server.club.transaction import Transaction
@@ -99,26 +100,29 @@ def reset(tx: Transaction, player: Player, code: str, password: str) -> Result:
 
 @action("set", PLAYER, CHOICES)
 def set_(tx: Transaction, player: Player, choices: list[tuple[str, str]]) -> Result:
-    """Choose what mail you get, and how your replies are read.
+    """Choose what mail you get, your time zone, and how your replies are read.
 
     format=html or text. mail=each, daily (one digest a day) or off. copies=on or off, for the mail
     after your own move. broadcasts=on or off. Warnings of a forfeit always come.
+
+    timezone=Europe/Berlin gives you all times in that zone; at first it is UTC. digest_hour=7 is
+    the hour there, from 0 to 23, at which the digest comes.
 
     language=en, de, fr, es, it, nl or pt is that of your replies, with its letters for chess.
     language=default leaves it to the club. Our mail and the commands stay English.
     """
     accounts.set_preferences(tx, player, dict(choices))
-    return Result("account", {"player": player, "subject": "settings"})
+    return Result("account", {"player": player, "subject": "settings", "now": tx.now})
 
 
 @action("vacation", PLAYER, DAYS)
 def vacation(tx: Transaction, player: Player, days: int) -> Result:
     """Stop your clocks for so many days, up to 45 a year. 0 ends a vacation.
 
-    A day that has begun is used.
+    A day is 24 hours, counted from now, and one that has begun is used.
     """
     deadlines.take_vacation(tx, player, days)
-    return Result("vacation", {"player": player, "days": days, "allowed": deadlines.VACATION_DAYS})
+    return Result("vacation", {"player": player, "days": days, "allowed": VACATION_DAYS})
 
 
 @action(

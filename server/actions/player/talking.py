@@ -18,7 +18,7 @@ from turnpost.server.club.boards import challenges, talk
 from turnpost.server.club.members import mutes
 from turnpost.server.club.members.players import require_can_play
 from turnpost.server.club.members.speech import Speech
-from turnpost.server.club.notifications.views import view_for_sender, view_of
+from turnpost.server.club.notifications.views import view_for_sender
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board, Player, Seat
 
@@ -78,11 +78,11 @@ def _who_is_muted(tx: Transaction, player: Player, other: Player) -> Result:
 def watch(tx: Transaction, board: Board, player: Player) -> Result:
     """Get a mail for each move of someone else's board."""
     talk.watch(board, player)
-    return Result("board/watching", {"player": player}, view=view_of(tx, board))
+    return Result("board/watching", {"player": player}, view=view_for_sender(tx, board))
 
 
 @action("GAME unwatch", BOARD, PLAYER, aliases=("GAME unsubscribe",))
 def unwatch(tx: Transaction, board: Board, player: Player) -> Result:
     """Stop watching a board."""
     talk.unwatch(board, player)
-    return Result("board/not_watching", {"player": player}, view=view_of(tx, board))
+    return Result("board/not_watching", {"player": player}, view=view_for_sender(tx, board))

@@ -30,7 +30,8 @@ _HORIZONS = (
     (Job.not_before, LONGEST_RETRY, timedelta()),
     (Spending.forget_at, DAY, timedelta()),
     (Address.bounced_at, timedelta(), timedelta()),
-    (Player.digest_due, DAY, DAY),
+    (Player.digest_due, 2 * DAY, DAY),
+    (Player.digest_since, timedelta(), timedelta()),
     (Player.reset_until, DAY, DAY),
     (Invitation.lapses_at, GOOD_FOR, GOOD_FOR),
 )

@@ -1,4 +1,4 @@
-"""Deadlines, reminders, warnings and vacations.
+"""The clock of a board's turn: its deadline, reminders and warning.
 
 One rule holds for every deadline. It is missed only if its player was warned, the warning went out
 or was refused by their own mailbox, and the club could then hear and write to them for 24 hours.
@@ -6,14 +6,14 @@ One bound ends the wait for all that: 14 days past the deadline, with the server
 """
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
-from turnpost.server.club.boards import listings, log
+from turnpost.server.club.boards import listings, log, time_budgets, vacations
 from turnpost.server.club.boards.events import Limit, Reminded, Warned
 from turnpost.server.club.boards.options import read_terms
+from turnpost.server.club.boards.time_budgets import GRACE
+from turnpost.server.club.boards.vacations import after_vacation, is_on_vacation
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.club.transaction.budgets import DAY
-from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.uptime import (
     LONGEST_GAP,
     now_or_later,
@@ -24,9 +24,6 @@ from turnpost.server.store import Board, Player, Seat, Status, WarningFate
 
 FOR_JOINING = timedelta(days=30)
 FOR_FIRST_MOVE = timedelta(days=14)
-#: The warning comes this long before a deadline, and the server must run this long after it.
-GRACE = timedelta(hours=24)
-VACATION_DAYS = 45
 #: How often the clocks look at a board that waits for something else than a date.
 RECHECK = timedelta(minutes=15)
 _WARN_AGAIN_AFTER = timedelta(hours=6)
@@ -55,7 +52,7 @@ def deadline_of(board: Board) -> Deadline | None:
         if not seat.has_moved:
             allowed[Limit.FIRST_MOVE] = FOR_FIRST_MOVE
         if terms.total:
-            allowed[Limit.TOTAL] = _total_left(seat)
+            allowed[Limit.TOTAL] = time_budgets.time_left(seat)
         if terms.forfeit:
             allowed[Limit.MOVE] = terms.forfeit
     limit = min(allowed, key=allowed.__getitem__, default=None)
@@ -65,7 +62,7 @@ def deadline_of(board: Board) -> Deadline | None:
 def start_clock(tx: Transaction, board: Board) -> None:
     """Start a turn now, or when its player's vacation ends."""
     seat = _on_the_clock(board)
-    board.turn_began = _after_vacation(seat.player, now_or_later(tx)) if seat else tx.now
+    board.turn_began = after_vacation(seat.player, now_or_later(tx)) if seat else tx.now
     board.reminders, board.overdue_since = 0, None
     _forget_warning(board)
     if seat and read_terms(board.terms).total:
@@ -82,12 +79,12 @@ def stop_clock(tx: Transaction, board: Board) -> None:
     if not (seat and total and deadline and board.to_move):
         return
     uptime = running_time(tx)
-    used = (_after_vacation(seat.player, tx.now) - board.turn_began).total_seconds()
+    used = (after_vacation(seat.player, tx.now) - board.turn_began).total_seconds()
     if board.turn_began_at_uptime is not None:
         # Running time is counted only at each tick, so it lags a little.
         used = min(used, uptime - board.turn_began_at_uptime + LONGEST_GAP.total_seconds())
-    seat.seconds_used += max(used, 0)
-    is_running_out = total - timedelta(seconds=seat.seconds_used) <= GRACE
+    time_budgets.charge(seat, max(used, 0))
+    is_running_out = time_budgets.balance(seat) <= GRACE
     if is_running_out and deadline.limit is Limit.TOTAL and board.warned_at_uptime is not None:
         seat.grace_used = uptime - board.warned_at_uptime
 
@@ -140,13 +137,13 @@ def withdraw_warning(seat: Seat) -> None:
 def restart_turn_now(tx: Transaction, board: Board) -> None:
     """Begin now a turn that a wrong clock has dated later."""
     seat = _on_the_clock(board)
-    board.turn_began = _after_vacation(seat.player, tx.now) if seat else tx.now
+    board.turn_began = after_vacation(seat.player, tx.now) if seat else tx.now
     _schedule(board)
 
 
 def hold_clock(tx: Transaction, board: Board) -> None:
     seat = _on_the_clock(board)
-    board.set_aside_at = _after_vacation(seat.player, tx.now) if seat else tx.now
+    board.set_aside_at = after_vacation(seat.player, tx.now) if seat else tx.now
     _schedule(board)
 
 
@@ -155,7 +152,7 @@ def release_clock(tx: Transaction, board: Board) -> None:
     assert board.set_aside_at
     held_at, board.set_aside_at = board.set_aside_at, None
     if seat := _on_the_clock(board):
-        held = _after_vacation(seat.player, tx.now) - held_at
+        held = after_vacation(seat.player, tx.now) - held_at
         board.turn_began += held
         if held >= _LONG_HOLD:
             seat.grace_used = None
@@ -165,79 +162,26 @@ def release_clock(tx: Transaction, board: Board) -> None:
     _schedule(board)
 
 
-def is_on_vacation(tx: Transaction, player: Player) -> bool:
-    return _after_vacation(player, tx.now) > tx.now
-
-
-def vacation_left(player: Player, now: datetime) -> int:
-    """The most days that a vacation taken now can have."""
-    start = _start_of_vacation(player, now)
-    return VACATION_DAYS - max(_days_taken(player, start.year) - _days_given_back(player, now), 0)
-
-
 def take_vacation(tx: Transaction, player: Player, days: int) -> None:
     """Stop the player's clocks for so many days, in place of any vacation under way."""
     now = now_or_later(tx)
-    start, old_end = _start_of_vacation(player, now), _after_vacation(player, now)
-    if days > (left := vacation_left(player, now)):
-        raise Refusal(
-            f"A player has {VACATION_DAYS} days of vacation a year, and you have {left} left."
-        )
-    cost = max(days, 1) if _is_first_day(player, now) else days
-    player.vacation_year, player.vacation_days = start.year, VACATION_DAYS - left + cost
-    player.vacation_since = start if cost else None
-    player.vacation_until = max(start + days * DAY, now)
+    old_end = after_vacation(player, now)
+    vacations.book(player, now, days)
     for board in listings.unfinished_boards(tx, player):
         for seat in (seat for seat in board.seats if seat.player is player):
             if days:
                 seat.grace_used = None
             if seat is _on_the_clock(board):
-                board.turn_began += player.vacation_until - old_end
+                board.turn_began += after_vacation(player, now) - old_end
                 if days:  # The deadline has moved, so it needs a new warning.
                     _forget_warning(board)
                 _schedule(board)
-
-
-def _total_left(seat: Seat) -> timedelta:
-    """At the start of this turn. What is left of the day after its warning counts too."""
-    left = read_terms(seat.board.terms).total - timedelta(seconds=seat.seconds_used)
-    if seat.grace_used is None:
-        return left
-    return max(left, GRACE - timedelta(seconds=seat.grace_used))
-
-
-def _is_first_day(player: Player, now: datetime) -> bool:
-    return player.vacation_since is not None and now < player.vacation_since + DAY
-
-
-def _start_of_vacation(player: Player, now: datetime) -> datetime:
-    """On a vacation's first day, a new one corrects it, and so has the same start."""
-    return player.vacation_since if player.vacation_since and _is_first_day(player, now) else now
-
-
-def _days_taken(player: Player, year: int) -> int:
-    """A vacation from the year before counts with those of its days that begin in this one."""
-    if player.vacation_year == year:
-        return player.vacation_days
-    new_year = datetime(year, 1, 1, tzinfo=UTC)
-    return (_after_vacation(player, new_year) - new_year).days
-
-
-def _days_given_back(player: Player, now: datetime) -> int:
-    """By a new vacation: all of one that it corrects, and otherwise the days not yet begun."""
-    days = (_after_vacation(player, now) - _start_of_vacation(player, now)).days
-    return max(days, 1) if _is_first_day(player, now) else days
 
 
 def _on_the_clock(board: Board) -> Seat | None:
     """Whose time runs: the person to move, or the poster of an open challenge."""
     seat = board.poster if board.status is Status.OPEN else board.to_move
     return None if seat is None or seat.player.is_computer or board.set_aside_at else seat
-
-
-def _after_vacation(player: Player, now: datetime) -> datetime:
-    """The time on a player's clocks, which during a vacation stand at its end."""
-    return max(now, player.vacation_until or now)
 
 
 def _schedule(board: Board) -> None:
@@ -250,7 +194,7 @@ def _schedule(board: Board) -> None:
         moments.append(deadline.at - GRACE if needs_warning else deadline.at)
     if is_aware and board.to_move and nag and not _is_warned(board):
         moments.append(board.turn_began + nag * (board.reminders + 1))
-    board.due_at = _after_vacation(seat.player, min(moments)) if seat and moments else None
+    board.due_at = after_vacation(seat.player, min(moments)) if seat and moments else None
 
 
 def _remind_if_due(tx: Transaction, seat: Seat) -> None:

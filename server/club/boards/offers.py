@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from turnpost.games import Outcome
 from turnpost.games.interface import side_leaving
-from turnpost.server.club.boards import endings, log, plies
+from turnpost.server.club.boards import endings, log, plies, time_budgets
 from turnpost.server.club.boards.events import (
     Agreed,
     DrawAccepted,
@@ -153,7 +153,10 @@ def take_back(tx: Transaction, seat: Seat, *, by: Player | None) -> None:
     assert kept is not None
     public = board.moves_for(None)
     shown = in_a_line(shown_moves(position_of(board), kept, public))
+    pass_turn(tx, board, None)  # The running turn is undone too.
     plies.cut_back(board, kept)
+    # An undo that needs no one's consent would otherwise be a way to think for free.
+    time_budgets.rewind(board, refunds=by is not seat.player)
     log.record(tx, Undone(board, by, public[kept:], shown))
     forget_pending(tx, board)
     pass_turn(tx, board, seat.side)
@@ -167,7 +170,7 @@ def swap(tx: Transaction, seat: Seat) -> None:
         raise refusal_at(seat, "This board was not started with -swap.")
     if not may_swap(board):
         raise refusal_at(seat, "A swap can only be the second player's first move.")
-    pass_turn(tx, board, None)  # The time so far is the swapper's.
+    pass_turn(tx, board, None, ends_turn=True)  # The turn and its time are the swapper's.
     log.record(tx, Swapped(board, swapper))
     forget_pending(tx, board)
     first, second = board.seats
@@ -175,8 +178,7 @@ def swap(tx: Transaction, seat: Seat) -> None:
     first.token_salt, second.token_salt = second.token_salt, first.token_salt
     first.digested, second.digested = second.digested, first.digested
     first.chat_read, second.chat_read = second.chat_read, first.chat_read
-    first.seconds_used, second.seconds_used = second.seconds_used, first.seconds_used
-    first.grace_used = second.grace_used = None
+    time_budgets.swap(first, second)
     second.has_moved = board.swapped = True
     pass_turn(tx, board, second.side)
 

@@ -94,7 +94,14 @@ def carry_out(
     if outcome := position.outcome:
         endings.finish(tx, board, outcome)
     else:
-        pass_turn(tx, board, position.turn)
+        pass_turn(tx, board, position.turn, ends_turn=_ends_turn(plies))
+
+
+def _ends_turn(plies: Sequence[Planned]) -> bool:
+    """Whether they start with a player's move, and then come to another side, even a forced one."""
+    if not plies or plies[0].kind is not Moved:
+        return False
+    return any(ply.after.turn not in (None, plies[0].side) for ply in plies)
 
 
 def store(board: Board, ply: Planned, seconds: int) -> None:

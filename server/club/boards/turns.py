@@ -2,7 +2,7 @@
 
 import random
 
-from turnpost.server.club.boards import deadlines
+from turnpost.server.club.boards import deadlines, time_budgets
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board
 from turnpost.server.store.columns import LARGEST_ID
@@ -17,9 +17,14 @@ def revise(board: Board) -> None:
     _next_revision(board)
 
 
-def pass_turn(tx: Transaction, board: Board, side: int | None) -> None:
-    """This ends every reply token that was made for the position as it was."""
+def pass_turn(tx: Transaction, board: Board, side: int | None, *, ends_turn: bool = False) -> None:
+    """This ends every reply token that was made for the position as it was.
+
+    `ends_turn` says that the player to move has played a whole turn.
+    """
     deadlines.stop_clock(tx, board)
+    if ends_turn and board.to_move:
+        time_budgets.count_turn(board.to_move)
     board.turn = side
     deadlines.start_clock(tx, board)
     _next_revision(board)

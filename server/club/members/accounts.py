@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
 from turnpost.server import languages
+from turnpost.server.club.members import local_time
 from turnpost.server.club.members.events import (
     AddressClaimed,
     AddressesReplaced,
@@ -22,13 +23,14 @@ from turnpost.server.identity.addresses import mailbox_of, own_tag
 from turnpost.server.store import AccountState, Address, Player
 
 MOST_ADDRESSES = 5
-PREFERENCES = {
+_CHOICES = {
     "format": ("html", "text"),
     "mail": ("each", "daily", "off"),
     "copies": ("on", "off"),
     "broadcasts": ("on", "off"),
     "language": ("default", *languages.CODES),
 }
+PREFERENCES = (*_CHOICES, "timezone", "digest_hour")
 _ONE_REQUEST_IN = timedelta(days=30)
 
 
@@ -193,10 +195,25 @@ def reset_password(tx: Transaction, player: Player, code: str, password: str) ->
 
 
 def set_preferences(tx: Transaction, player: Player, choices: Mapping[str, str]) -> None:
-    for name, value in choices.items():
-        if value not in PREFERENCES.get(name, ()):
-            offered = ", ".join(f"{key}={'|'.join(values)}" for key, values in PREFERENCES.items())
-            cause = f"{name} cannot have that value" if name in PREFERENCES else "No such setting"
-            raise Refusal(f"{cause}. The settings are: {offered}.")
-        setattr(player, name, value)
-    player.digest_due = (player.digest_due or tx.now + DAY) if player.mail == "daily" else None
+    earlier_hour = player.timezone, player.digest_hour
+    for name, text in choices.items():
+        setattr(player, name, _read_preference(name, text))
+    if player.mail != "daily":
+        player.digest_due = player.digest_since = None
+    elif player.digest_due is None or (player.timezone, player.digest_hour) != earlier_hour:
+        player.digest_due = local_time.next_digest(player, tx.now)
+        player.digest_since = player.digest_since or tx.now
+
+
+def _read_preference(name: str, text: str) -> str | int:
+    if name == "timezone":
+        return local_time.read_zone(text)
+    if name == "digest_hour":
+        return local_time.read_hour(text)
+    if text not in _CHOICES.get(name, ()):
+        offered = ", ".join(f"{key}={'|'.join(values)}" for key, values in _CHOICES.items())
+        cause = f"{name} cannot have that value" if name in _CHOICES else "No such setting"
+        raise Refusal(
+            f"{cause}. The settings are: {offered}, timezone=Region/City, digest_hour=0..23."
+        )
+    return text

@@ -82,6 +82,12 @@ def player_at_sender(tx: Transaction) -> Player | None:
     return next((player for player in players if player.is_active), None)
 
 
+def timezone_of_sender(tx: Transaction) -> str:
+    """The zone in which to answer: that of the player at the sender's address, or on the web."""
+    player = player_at_sender(tx) if tx.sender.email else tx.authenticated
+    return player.timezone if player else "UTC"
+
+
 def require_free(tx: Transaction, userid: str) -> Player | None:
     """Refuses a userid that no newcomer can have. Returns the lapsed signup that holds it."""
     if not USERID.fullmatch(userid):

@@ -1,19 +1,21 @@
 """The daily digest, for players who have set `mail=daily`."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from turnpost.server.club.boards import listings, log
 from turnpost.server.club.boards.events import Reminded, Warned
 from turnpost.server.club.boards.positions import installed_only
+from turnpost.server.club.members.local_time import next_digest
 from turnpost.server.club.notifications.views import view_of
 from turnpost.server.club.transaction import Event, Transaction
-from turnpost.server.club.transaction.budgets import DAY
 from turnpost.server.outgoing.notices import Notice, render
 from turnpost.server.store import MailPriority, Player
 
 MOST_BOARDS = 20
 _MOST_EVENTS = 30
+#: A digest that an outage has made late stands for the next one too, if that is so near.
+_LEAST_APART = timedelta(hours=12)
 
 
 @dataclass(frozen=True)
@@ -24,9 +26,9 @@ class DigestDue(Event):
 
 def note_due(tx: Transaction, player_id: int) -> None:
     player = tx.session.get_one(Player, player_id)
-    assert player.digest_due
-    tx.events.append(DigestDue(player, player.digest_due - DAY))
-    player.digest_due = tx.now + DAY
+    assert player.digest_since
+    tx.events.append(DigestDue(player, player.digest_since))
+    player.digest_since, player.digest_due = tx.now, next_digest(player, tx.now + _LEAST_APART)
 
 
 def digest_for(tx: Transaction, player: Player, since: datetime) -> Notice | None:

@@ -1,6 +1,6 @@
 """A board as one reader sees it: the facts that the templates lay out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +15,9 @@ from turnpost.server.club.boards.options import may_swap, read_terms
 from turnpost.server.club.boards.positions import game_of, keeps_secrets, moves_seen
 from turnpost.server.club.boards.seat_tokens import play_token, reply_token
 from turnpost.server.club.boards.seats import seat_of
+from turnpost.server.club.boards.time_budgets import Clock, clocks_of
+from turnpost.server.club.boards.vacations import is_on_vacation
+from turnpost.server.club.members.players import timezone_of_sender
 from turnpost.server.club.notifications.move_lists import rows_of
 from turnpost.server.club.notifications.post import Answer
 from turnpost.server.club.transaction import Transaction
@@ -44,6 +47,9 @@ class BoardView:
     board: Board
     on_vacation: tuple[Player, ...]
     public_link: str | None
+    clocks: Mapping[Seat, Clock]
+    #: That of whoever will read it, who need not play here.
+    timezone: str
     #: Set only for this player's own address or page, since it brings their tokens and chat.
     reader: Player | None = None
     token: Token | None = None
@@ -68,7 +74,8 @@ class BoardView:
             both = ", counting both sides'" if self.game.numbers_pairs else ""
             raise Refusal(f"Board {board.id} has had only {had}{both}.")
         moves = board.moves[:count]
-        return BoardView(board, self.on_vacation, self.public_link, self.reader, other_moves=moves)
+        past = BoardView(board, self.on_vacation, self.public_link, {}, self.timezone, self.reader)
+        return replace(past, other_moves=moves)
 
     def brief(self) -> "BoardView":
         return replace(self, is_brief=True)
@@ -292,8 +299,9 @@ class BoardView:
 def view_of(tx: Transaction, board: Board, reader: Player | None = None) -> BoardView:
     """The board as one of its players sees it, or as anyone does."""
     url, seat = tx.settings.web_url, seat_of(board, reader)
-    away = tuple(p for p in board.players if deadlines.is_on_vacation(tx, p))
-    public = BoardView(board, away, url and f"{url}/boards/{board.id}")
+    away = tuple(p for p in board.players if is_on_vacation(tx, p))
+    link, timezone = url and f"{url}/boards/{board.id}", reader.timezone if reader else "UTC"
+    public = BoardView(board, away, link, clocks_of(board, tx.now), timezone)
     if seat is None:
         return public
     token = reply_token(tx, seat)
@@ -312,4 +320,6 @@ def view_for_sender(tx: Transaction, board: Board, prefer: Player | None = None)
     from_own_address = (
         p for p in candidates if p and p in board.players and tx.sender.is_from_own_address(p)
     )
-    return view_of(tx, board, next(from_own_address, None))
+    if reader := next(from_own_address, None):
+        return view_of(tx, board, reader)
+    return replace(view_of(tx, board), timezone=timezone_of_sender(tx))

@@ -43,7 +43,9 @@ def sign_off(tx: Transaction, player: Player) -> None:
     """Resign everything and erase what is personal. The opponents keep their history."""
     player.state = AccountState.GONE
     add_mark(tx, player, SIGNED_OFF)
-    player.password_hash = player.digest_due = player.vacation_since = player.vacation_until = None
+    player.password_hash = player.vacation_since = player.vacation_until = None
+    player.digest_due = player.digest_since = None
+    player.timezone = "UTC"
     player.may_broadcast = False
     accounts.revoke_tokens(player)
     boards = listings.unfinished_boards(tx, player)

@@ -5,10 +5,10 @@ from starlette.responses import Response
 
 from turnpost.server import languages
 from turnpost.server.actions.player import account
-from turnpost.server.club.boards import deadlines
+from turnpost.server.club.boards import vacations
 from turnpost.server.club.boards.overview import overview_for
 from turnpost.server.club.competition import tournaments
-from turnpost.server.club.members import accounts
+from turnpost.server.club.members import accounts, local_time
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Status
 from turnpost.server.web.forms import perform_form
@@ -25,7 +25,7 @@ def boards(tx: Transaction, request: Request) -> Response:
         "me",
         player=player,
         own=overview_for(tx, player),
-        is_away=deadlines.is_on_vacation(tx, player),
+        is_away=vacations.is_on_vacation(tx, player),
         tournaments=[
             tournament
             for tournament in tournaments.tournaments_of(tx, player)
@@ -41,9 +41,10 @@ def settings(tx: Transaction, request: Request) -> Response:
         request,
         "settings",
         player=player,
-        is_away=deadlines.is_on_vacation(tx, player),
-        days_left=deadlines.vacation_left(player, tx.now),
+        is_away=vacations.is_on_vacation(tx, player),
+        days_left=vacations.days_left(player, tx.now),
         languages=[(code, languages.language(code).name) for code in languages.CODES],
+        zones=local_time.zone_names(),
         saved=request.query_params.get("saved"),
     )
 
@@ -53,4 +54,5 @@ def save_settings(tx: Transaction, request: Request) -> Response:
     if "days" in form:
         return perform_form(tx, request, account.vacation, then="/settings?saved=vacation#vacation")
     choices = [(name, form[name]) for name in accounts.PREFERENCES if name in form]
-    return perform_form(tx, request, account.set_, then="/settings?saved=mail", choices=choices)
+    then = "/settings?saved=zone#zone" if "timezone" in form else "/settings?saved=mail"
+    return perform_form(tx, request, account.set_, then=then, choices=choices)
