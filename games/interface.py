@@ -15,7 +15,7 @@ from turnpost.games.levels import pick
 from turnpost.games.options import Number, Option, Options, read_options
 from turnpost.games.search import Search, require_unfinished
 from turnpost.games.tree_search import TreeSearch
-from turnpost.games.verdicts import Level, Verdict
+from turnpost.games.verdicts import LEAST_MISTAKE, Level, Verdict
 
 MoveT = TypeVar("MoveT", default=Any)
 _LEAVING = re.compile(r"out:([1-9][0-9]?)")
@@ -221,6 +221,10 @@ class Game(ABC, Generic[PositionT]):
     def search(self, position: PositionT, seconds: float) -> Search[Any] | TreeSearch[Any]:
         """The search behind `choose` and `analyse`. Override it to add what the game knows."""
         return TreeSearch(position, seconds)
+
+    def least_mistake(self, position: PositionT) -> float:
+        """With dice or secrets: the loss of estimate from which an analysis names a better move."""
+        return LEAST_MISTAKE
 
     def with_engine(self, command: str) -> "Game[PositionT]":
         """This game, thinking with that program. Each move, hint or analysis asks for it anew."""

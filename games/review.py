@@ -2,18 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from time import perf_counter
 from typing import Literal, TypeVar
 
 from turnpost.games.interface import Game, Position, advance, side_leaving
-from turnpost.games.verdicts import Verdict
+from turnpost.games.verdicts import LEAST_MISTAKE, Verdict
 
-#: A smaller difference between two estimates is noise.
-_MISTAKE = 0.25
-#: Below this estimate, a game is as good as lost.
-_HOPELESS = -0.7
+#: A game is as good as lost if there is less left to lose than so many mistakes.
+_HOPELESS = 1.2
 #: How long each check of a move lasts, in searches. A ply more takes several times as long.
 _CHECKS = (1, 6)
 #: In place of a move: the verdict is on a whole position.
@@ -33,6 +31,7 @@ class ValuedMove:
     side: int
     played: Verdict
     best: Verdict
+    least_mistake: float = field(default=LEAST_MISTAKE, kw_only=True)
 
     @property
     def cost(self) -> float:
@@ -41,7 +40,8 @@ class ValuedMove:
     @property
     def better(self) -> Verdict | None:
         """The best move, if it was clearly better and is not lost too."""
-        return self.best if self.cost >= _MISTAKE and self.best.estimate >= _HOPELESS else None
+        is_lost = self.best.estimate < _HOPELESS * self.least_mistake - 1
+        return self.best if self.cost >= self.least_mistake and not is_lost else None
 
 
 StepT = TypeVar("StepT", bound=ValuedMove)
@@ -106,7 +106,8 @@ def review_each_choice(
         verdicts = game.analyse(position, min(share, seconds / len(choices)))
         unlisted = replace(verdicts[0], move=moves[number - 1])
         played = next((verdict for verdict in verdicts if verdict.move == unlisted.move), unlisted)
-        steps[number] = ValuedMove(position.turn, played, verdicts[0])
+        least = game.least_mistake(position)
+        steps[number] = ValuedMove(position.turn, played, verdicts[0], least_mistake=least)
     return steps
 
 
@@ -116,7 +117,7 @@ def losing_move(steps: Sequence[StepT], loser: int) -> StepT | None:
     None if the loser was not behind at the end: then it was no move that lost the game.
     """
     last = steps[-1]
-    if last.played.estimate * (1 if last.side == loser else -1) > -_MISTAKE:
+    if last.played.estimate * (1 if last.side == loser else -1) > -LEAST_MISTAKE:
         return None
     return costliest([step for step in steps if step.side == loser])
 
@@ -155,7 +156,7 @@ class _Choice:
 
     def check(self, new: Verdict) -> None:
         """Take a deeper verdict on the best move."""
-        if not new.result and self.verdicts[new.move].estimate - new.estimate < _MISTAKE:
+        if not new.result and self.verdicts[new.move].estimate - new.estimate < LEAST_MISTAKE:
             # It holds. Its rivals must not overtake it just for having been seen less deeply.
             self.cap(new.estimate)
         self.learn(new)

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Literal
 
+#: In most games, a smaller difference between two estimates is noise.
+LEAST_MISTAKE = 0.25
+
 
 class Level(StrEnum):
     EASY = auto()

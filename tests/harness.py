@@ -25,6 +25,7 @@ from sqlalchemy import bindparam, event, exists, func, select
 from tests.loopback import in_a_thread, wait_until
 from tests.mails import ADDRESS, Mail, Mails, QueuedMail, address_of, compose, submit
 from tests.web.pages import DirectSite, Site, call_asgi
+from turnpost.games.engines.program import EngineFault
 from turnpost.server.club.background import broadcasts, clocks
 from turnpost.server.club.boards import records
 from turnpost.server.club.computer.lanes import Computer
@@ -40,6 +41,7 @@ from turnpost.server.commands.lines import read_line
 from turnpost.server.config.settings import Settings
 from turnpost.server.intake.arrival import Arrival
 from turnpost.server.intake.reception import receive
+from turnpost.server.isolation.processes import Raised
 from turnpost.server.outgoing.delivery import Delivery
 from turnpost.server.outgoing.progress import Outcome, next_mails, record
 from turnpost.server.outgoing.quota import allowance
@@ -254,7 +256,10 @@ class ThinkingHere:
     """Takes the place of the computer's child process."""
 
     async def think(self, thought, *, within):
-        return thought()
+        try:
+            return thought()
+        except EngineFault as fault:
+            raise Raised(str(fault)) from None
 
 
 class InThisThread(ThreadPoolExecutor):

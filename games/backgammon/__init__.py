@@ -1,8 +1,12 @@
 """Backgammon: a single game, or a match with the doubling cube."""
 
 from collections.abc import Sequence
+from copy import copy
+from typing import Self
 
 from turnpost.games.backgammon.checkers import SIDES
+from turnpost.games.backgammon.engine import Gnubg
+from turnpost.games.backgammon.equity import at_stake
 from turnpost.games.backgammon.match import Match
 from turnpost.games.backgammon.moves import Move
 from turnpost.games.backgammon.position import BackgammonPosition, Phase
@@ -13,6 +17,9 @@ from turnpost.games.drawing import BUILT_IN_TEMPLATES
 from turnpost.games.interface import Game, ShownMove
 from turnpost.games.options import Number, OneOf, Options
 from turnpost.games.verdicts import Level, Verdict
+
+#: Players call a play bad if it loses this share of what a plain win would bring.
+_BAD_PLAY = 0.08
 
 
 class Backgammon(Game[BackgammonPosition]):
@@ -33,6 +40,9 @@ class Backgammon(Game[BackgammonPosition]):
         ),
     )
     plays_forced_moves = True
+    verdict_scale = "Each value is an estimate of the mover's chance to win the whole match."
+    engine_programs = ("gnubg",)
+    _engine: Gnubg | None = None
 
     def start(self, options: Options) -> BackgammonPosition:
         phase = Phase.OPENER if options.choice("opening") == "rolloff" else Phase.OPENING_ROLL
@@ -47,6 +57,9 @@ class Backgammon(Game[BackgammonPosition]):
     def show_move(self, position: BackgammonPosition, move: Move) -> ShownMove:
         return shown(position, move)
 
+    def show_verdict(self, verdict: Verdict, side: int) -> str:
+        return f"{(verdict.estimate + 1) / 2:.1%}"
+
     def view_for(self, position: BackgammonPosition, side: int | None) -> BackgammonView:
         return view_of(position, side)
 
@@ -56,7 +69,15 @@ class Backgammon(Game[BackgammonPosition]):
     def choose(
         self, position: BackgammonPosition, seconds: float = 1.0, level: Level = Level.STRONG
     ) -> Move:
-        return position.parse(Thinker(position, seconds, level).verdicts()[0].move)
+        return position.parse(Thinker(position, seconds, level, self._engine).verdicts()[0].move)
 
     def analyse(self, position: BackgammonPosition, seconds: float = 1.0) -> list[Verdict]:
-        return Thinker(position, seconds).verdicts()
+        return Thinker(position, seconds, engine=self._engine).verdicts()
+
+    def least_mistake(self, position: BackgammonPosition) -> float:
+        return _BAD_PLAY * at_stake(position.match)
+
+    def with_engine(self, command: str) -> Self:
+        game = copy(self)
+        game._engine = Gnubg(command)
+        return game

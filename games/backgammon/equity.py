@@ -25,6 +25,12 @@ def between_games(match: Match, side: int) -> float:
     return _table(match.needs(side), match.needs(1 - side), match.is_crawford)
 
 
+def at_stake(match: Match) -> float:
+    """By how much the chance to win the match differs between a plain win and a plain loss."""
+    won, lost = (between_games(match.after_game(side, match.cube), 0) for side in (0, 1))
+    return won - lost
+
+
 def cubeless(match: Match, side: int, seen: Prospects) -> float:
     """If the game is played out at its present stake. `seen` is that side's."""
     return _between(*_stakes(match, side, seen).ends(match.cube), seen.win)

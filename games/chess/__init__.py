@@ -1,13 +1,12 @@
 """Chess, with the moves of python-chess."""
 
 from collections.abc import Iterator, Mapping
-from copy import copy
-from typing import Any, Self
+from typing import Any
 
 import chess
 
 from turnpost.games.chess.castling import leap_of
-from turnpost.games.chess.engine import Engine
+from turnpost.games.chess.engine import ChessEngine
 from turnpost.games.chess.evaluation import evaluate
 from turnpost.games.chess.pgn import pgn_of
 from turnpost.games.chess.pieces import SIDES, colour_of
@@ -16,14 +15,14 @@ from turnpost.games.chess.scene import deeds_of, piece_of, scene_of
 from turnpost.games.chess.state import PROMOTIONS, ChessPosition, ChessState, path_of
 from turnpost.games.chess.verdicts import SCALE, in_pawns
 from turnpost.games.interface import Outcome, ShownMove
-from turnpost.games.kit import GridGame, Path, Scene, Tap, Viewer, taps_along
+from turnpost.games.kit import EngineGame, Path, Scene, Tap, Viewer, taps_along
 from turnpost.games.levels import pick
 from turnpost.games.notation import all_of
 from turnpost.games.options import Lot, Options
 from turnpost.games.verdicts import Level, Verdict
 
 
-class Chess(GridGame[ChessState]):
+class Chess(EngineGame[ChessState]):
     name = "chess"
     title = "Chess"
     summary = "Attack the other king so that it has no way out."
@@ -41,7 +40,7 @@ class Chess(GridGame[ChessState]):
     faces_reader = True
     numbers_pairs = True
     verdict_scale = SCALE
-    _engine: Engine | None = None
+    engine_programs = ("stockfish", "fairy-stockfish")
 
     def setup(self, options: Options) -> ChessState:
         if (number := options.lot("960")) is None:
@@ -121,16 +120,7 @@ class Chess(GridGame[ChessState]):
         if level is not Level.STRONG:
             # The kit's weaker levels err only among the best moves. These may blunder anywhere.
             return position.parse(pick(self.analyse(position, seconds), level).move)
-        if self._engine:
-            return self._engine.best_move(position, seconds)
         return super().choose(position, seconds)
 
-    def analyse(self, position: ChessPosition, seconds: float = 1.0) -> list[Verdict]:
-        if self._engine:
-            return self._engine.verdicts(position, seconds)
-        return super().analyse(position, seconds)
-
-    def with_engine(self, command: str) -> Self:
-        game = copy(self)
-        game._engine = Engine(command)
-        return game
+    def start_engine(self, command: str) -> ChessEngine:
+        return ChessEngine(command)

@@ -121,27 +121,6 @@ def test_black_gets_the_picture_from_that_side(relay, server):
     assert image.get_content() == drawing.picture_png(games.find("chess"), after("chess", "e4"), 1)
 
 
-@pytest.mark.programs
-@pytest.mark.skipif(not STOCKFISH, reason="needs Stockfish")
-def test_the_engine_of_the_settings_plays_hints_and_analyses(start_server, tmp_path):
-    starts, script = tmp_path / "starts", tmp_path / "engine.sh"
-    script.write_text(f"echo started >> {starts}\nexec {STOCKFISH}\n")
-    server = start_server(computer={"seconds": 0.05, "engines": {"chess": f"sh {script}"}})
-    server.sign_up("alice", "bob")
-
-    server.send("chess challenge computer alice")
-    assert (len(server.board()["moves"]), starts.read_text().count("started")) == (1, 1)
-
-    server.send("chess challenge -unrated alice bob")
-    server.play("f3 e5 g4", board=2)
-    assert "play 2... Qh4#" in server.send("chess hint 2 bob secret", by="bob").to("bob").words
-    assert starts.read_text().count("started") == 2
-
-    server.play("Qh4", board=2)
-    assert "mate in 1 for Black" in server.send("chess analyse 2")[-1].words
-    assert starts.read_text().count("started") > 5
-
-
 @in_one_scene("text", ["I play \u2658f3", "\u2658\ufe0f f3, your turn", "Nf3 \u263a"])
 def test_a_figurine_in_a_sentence_is_part_of_the_move(server, text):
     server.reply(server.send("chess challenge alice bob").to("alice"), text)

@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from turnpost.games import Verdict
 from turnpost.games.review import ValuedMove, costliest, losing_move
+from turnpost.games.verdicts import LEAST_MISTAKE
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.events import HintAsked
 from turnpost.server.club.boards.options import read_terms
@@ -88,7 +89,10 @@ def _reviewed_moves(
     # A game that is judged choice by choice leaves moves out, so its steps carry numbers.
     steps = {
         step.get("number", place): ValuedMove(
-            step["side"], Verdict(**step["played"]), Verdict(**step["best"])
+            step["side"],
+            Verdict(**step["played"]),
+            Verdict(**step["best"]),
+            least_mistake=step.get("least_mistake", LEAST_MISTAKE),
         )
         for place, step in enumerate(analysis, start=1)
     }
@@ -101,6 +105,7 @@ def _reviewed_moves(
             step.played,
             step.best,
             number,
+            least_mistake=step.least_mistake,
             player=movers[number - 1],
             shown=shown[number - 1],
             value=values[step.played, step.side],
