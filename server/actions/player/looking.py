@@ -25,6 +25,7 @@ from turnpost.server.club.boards.events import BoardAskedFor
 from turnpost.server.club.boards.listings import Page, Which
 from turnpost.server.club.boards.positions import installed_only
 from turnpost.server.club.competition import ratings
+from turnpost.server.club.members.players import timezone_of_sender
 from turnpost.server.club.notifications.views import BoardView, view_for_sender
 from turnpost.server.club.transaction import Transaction, budgets
 from turnpost.server.club.transaction.refusal import Refusal
@@ -159,7 +160,8 @@ def ratings_(tx: Transaction, game: Game) -> Result:
 def history(tx: Transaction, game: Game, players: list[Player]) -> Result:
     """Finished boards, with their rating changes."""
     page = listings.boards(tx, game, players, Status.FINISHED)
-    return Result("history", {"game": game, "players": players, "page": page})
+    facts = {"game": game, "players": players, "page": page, "timezone": timezone_of_sender(tx)}
+    return Result("history", facts)
 
 
 @action("GAME export", BOARD, is_query=True)
