@@ -149,7 +149,7 @@ def test_stockfish_counts_a_mate_in_plies_for_both_sides():
     ("name", "moves", "best"),
     [
         ("chess", "e4 e5 Nf3 Qg5", "Nxg5"),
-        ("xiangqi", "h3-h7 a7-a6 h7-f7 a6-a5 f7-f9 a10-a9 i1-i2", "a9xf9"),
+        ("xiangqi", "h3xh10", "i10xh10"),
         ("shogi", "7g7f 3c3d 8h3c+", "3c"),
     ],
 )
