@@ -172,6 +172,13 @@ class Game(ABC, Generic[PositionT]):
         """A board's record in the game's own format: a file suffix, and the text."""
         return None
 
+    def read_records(self, text: str) -> Iterable[Mapping[str, Any]]:
+        """The games of a file in the game's own format, as records. Nothing, if it is in another.
+
+        At a game that it cannot take, it raises GameError.
+        """
+        return ()
+
     def variant(self, options: Options) -> str:
         """A short label for options that make another game of it, with ratings of its own."""
         return ""

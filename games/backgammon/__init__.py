@@ -1,12 +1,13 @@
 """Backgammon: a single game, or a match with the doubling cube."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
-from typing import Self
+from typing import Any, Self
 
 from turnpost.games.backgammon.checkers import SIDES
 from turnpost.games.backgammon.engine import Gnubg
 from turnpost.games.backgammon.equity import at_stake
+from turnpost.games.backgammon.mat import mat_of
 from turnpost.games.backgammon.match import Match
 from turnpost.games.backgammon.moves import Move
 from turnpost.games.backgammon.position import BackgammonPosition, Phase
@@ -50,6 +51,9 @@ class Backgammon(Game[BackgammonPosition]):
 
     def is_match(self, options: Options) -> bool:
         return options.number("points") > 1
+
+    def record_file(self, record: Mapping[str, Any]) -> tuple[str, str]:
+        return "mat", mat_of(record, self.replay(record["options"], ()))
 
     def chances(self, position: BackgammonPosition) -> Sequence[tuple[Move, float]] | None:
         return position.chances

@@ -9,6 +9,7 @@ from turnpost.games.chess.castling import leap_of
 from turnpost.games.chess.engine import ChessEngine
 from turnpost.games.chess.evaluation import evaluate
 from turnpost.games.chess.pgn import pgn_of
+from turnpost.games.chess.pgn_reading import records_in
 from turnpost.games.chess.pieces import SIDES, colour_of
 from turnpost.games.chess.reading import move_named
 from turnpost.games.chess.scene import deeds_of, piece_of, scene_of
@@ -80,7 +81,10 @@ class Chess(EngineGame[ChessState]):
         return in_pawns(verdict, side)
 
     def record_file(self, record: Mapping[str, Any]) -> tuple[str, str]:
-        return "pgn", pgn_of(record)
+        return "pgn", pgn_of(record, self.setup(self.parse_options(record["options"])).chessboard)
+
+    def read_records(self, text: str) -> Iterator[Mapping[str, Any]]:
+        return records_in(text)
 
     def scene(self, state: ChessState, viewer: Viewer) -> Scene:
         return scene_of(state)

@@ -23,18 +23,18 @@ TERMINATIONS = {
 }
 
 
-def pgn_of(record: Mapping[str, Any]) -> str:
-    heading, board = Heading.of(record), chess.Board()
+def pgn_of(record: Mapping[str, Any], start: chess.Board) -> str:
+    heading, board = Heading.of(record), start.copy()
     for move in record["moves"]:
         board.push_san(move)
     game = chess.pgn.Game.from_board(board)
     has_result = heading.ending not in (Ending.RUNNING, Ending.CANCELLED)
     tags = {
-        **game.headers,
+        "Date": f"{heading.day:%Y.%m.%d}" if heading.day else "????.??.??",
         "Event": heading.tournament or heading.title,
         "Site": heading.club or "?",
         "Round": "?" if heading.tournament else "-",
-        **dict(zip(SIDES, heading.players, strict=False)),
+        **dict(zip(SIDES, heading.players or "??", strict=True)),
         "Result": RESULTS[heading.winner] if has_result else "*",
         **dict(zip(("WhiteElo", "BlackElo"), heading.ratings, strict=False)),
         "Link": heading.url,
@@ -44,8 +44,8 @@ def pgn_of(record: Mapping[str, Any]) -> str:
         "TimeControl": heading.clock and _time_control(heading.clock),
         TERMS: " ".join(record.get("terms", ())),
     }
-    if heading.day:
-        tags["Date"] = f"{heading.day:%Y.%m.%d}"
+    if start.chess960:
+        tags |= {"Variant": "Chess960", "SetUp": "1", "FEN": start.fen()}
     # The library puts the seven required tags first. The rest must be in ASCII order (8.1.1).
     game.headers = chess.pgn.Headers({name: str(tags[name]) for name in sorted(tags) if tags[name]})
     if heading.swap_remark:

@@ -165,6 +165,7 @@ def test_the_lessons_end_on_the_moves_that_their_captions_name():
 def pgn(moves, **changes):
     record = {
         "board": 12,
+        "options": [],
         "players": ["alice", "bob"],
         "moves": moves.split(),
         "move_times": [1_800_000_000] * len(moves.split()),
@@ -215,3 +216,24 @@ def test_the_result_in_pgn(moves, changes, result):
     text = pgn(moves, **changes)
     game = chess.pgn.read_game(io.StringIO(text))
     assert (game.headers["Result"], text.split()[-1], game.errors) == (result, result, [])
+
+
+@pytest.mark.parametrize(
+    ("clock", "control"),
+    [
+        ({}, "-"),
+        ({"per_move": 1814400}, "1/1814400"),
+        ({"per_move": 1814400, "total": 2592000}, "2592000"),
+        ({"total": 2592000, "increment": 86400}, "2592000+86400"),
+        ({"total": 4320000, "moves": 10}, "10/4320000"),
+    ],
+)
+def test_the_time_control_in_pgn(clock, control):
+    assert f'[TimeControl "{control}"]' in pgn("e4", clock=clock)
+
+
+def test_pgn_gives_the_position_of_chess960_and_keeps_a_clubs_name_as_text():
+    name = 'The "Rook" \\ [club]'
+    tags = chess.pgn.read_headers(io.StringIO(pgn("e4", options=["-960=518"], club=name)))
+    assert (tags["Variant"], tags["SetUp"], tags["FEN"]) == ("Chess960", "1", chess.STARTING_FEN)
+    assert tags["Site"] == name

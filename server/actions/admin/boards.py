@@ -11,13 +11,13 @@ from turnpost.server.actions.admin import admin_action, done, table
 from turnpost.server.actions.declaring import Field
 from turnpost.server.actions.results import AdminResult
 from turnpost.server.club import admin
-from turnpost.server.club.boards import listings, log, records
+from turnpost.server.club.boards import import_files, listings, log, records
 from turnpost.server.club.boards.importing import import_board
 from turnpost.server.club.boards.listings import Which
 from turnpost.server.club.boards.positions import moves_seen
 from turnpost.server.club.notifications.views import view_of
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.outgoing.phrases import headline
+from turnpost.server.outgoing.phrases import counted, headline
 from turnpost.server.store import Board
 
 BOARD = replace(fields.BOARD, usage="N", label="The board's number.")
@@ -118,8 +118,25 @@ def export(tx: Transaction, board: Board, viewer: Viewer) -> AdminResult:
     return AdminResult(records.record_of(tx, board, viewer))
 
 
-@admin_action("games import", Field("record", "FILE"))
-def import_(tx: Transaction, record: bytes) -> AdminResult:
-    """Make a new, unrated board from a record. Its players must exist, and are told."""
-    board = import_board(tx, record)
-    return done(f"Imported as board {board.id}.", records.summary(board))
+@admin_action(
+    "games import",
+    Field("file", "FILE"),
+    Field(
+        "names",
+        "--as NAME=USERID...",
+        'Who a name in the file is here, as in --as "Smith, Alice=alice". Repeat it for each.',
+        look_up=lambda call, words: import_files.read_names(words or ()),
+    ),
+)
+def import_(tx: Transaction, file: bytes, names: dict[str, str]) -> AdminResult:
+    """Make new, unrated boards from a JSON record, or from a file of games such as PGN.
+
+    The players must exist. If any game is refused, none is imported.
+    """
+    if import_files.is_json(file):
+        board = import_board(tx, file, names)
+        return done(f"Imported as board {board.id}.", records.summary(board))
+    boards = import_files.import_games(tx, file, names)
+    rows = [{"in_file": number} | _row(board) for number, board in enumerate(boards, start=1)]
+    summaries = [records.summary(board) for board in boards]
+    return AdminResult(summaries, [f"Imported {counted(len(boards), 'game')}.", rows])
