@@ -164,6 +164,17 @@ class Game(ABC, Generic[PositionT]):
         """
         return True
 
+    def routine_move(self, position: PositionT) -> Any | None:
+        """The move that the server makes here for a player who has turned `autoroll` on."""
+        return None
+
+    def resignations(self, position: PositionT) -> Sequence[Any]:
+        """In a match: the mover's offers to give up one game, written as in `resign:game`.
+
+        `parse` allows them, and `moves` does not list them.
+        """
+        return ()
+
     def example_move(self, position: PositionT) -> str:
         """What mail suggests that the mover could reply. Empty for the first legal move."""
         return ""
@@ -286,6 +297,11 @@ def table_sizes(game: Game) -> range:
 
 def table_size(game: Game, options: Options) -> int:
     return options.number("players") if players_option(game) else 2
+
+
+def is_resignation(move: str) -> bool:
+    """Whether this canonical text is one of a game's `resignations`."""
+    return move.startswith("resign:")
 
 
 def leaving(side: int) -> str:

@@ -9,7 +9,7 @@ from turnpost.games.backgammon.engine import Gnubg
 from turnpost.games.backgammon.equity import at_stake
 from turnpost.games.backgammon.mat import mat_of
 from turnpost.games.backgammon.match import Match
-from turnpost.games.backgammon.moves import Move
+from turnpost.games.backgammon.moves import Call, Move
 from turnpost.games.backgammon.position import BackgammonPosition, Phase
 from turnpost.games.backgammon.shown import shown
 from turnpost.games.backgammon.thinking import Thinker
@@ -54,6 +54,12 @@ class Backgammon(Game[BackgammonPosition]):
 
     def record_file(self, record: Mapping[str, Any]) -> tuple[str, str]:
         return "mat", mat_of(record, self.replay(record["options"], ()))
+
+    def routine_move(self, position: BackgammonPosition) -> Move | None:
+        return Call.ROLL if position.phase is Phase.CUBE else None
+
+    def resignations(self, position: BackgammonPosition) -> Sequence[Move]:
+        return position.resignations
 
     def chances(self, position: BackgammonPosition) -> Sequence[tuple[Move, float]] | None:
         return position.chances

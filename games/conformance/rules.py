@@ -9,7 +9,7 @@ from turnpost.games.conformance.kit import check_state
 from turnpost.games.conformance.promises import refusal_of, require
 from turnpost.games.drawing import board_text, move_text
 from turnpost.games.errors import UnreadableMove
-from turnpost.games.interface import Game, Outcome, Position, leaving, table_size
+from turnpost.games.interface import Game, Outcome, Position, is_resignation, leaving, table_size
 from turnpost.games.kit import GridPosition
 from turnpost.games.options import Options
 from turnpost.games.playouts import any_move
@@ -73,6 +73,10 @@ def _check_position(game: Game, position: Position, size: int, choices: random.R
     elif not chances:
         require(position.turn not in out, "a side that is out must get no turn")
         require(refusal_of(position, "resign"), "resign is the server's word, and must be no move")
+        require(game.routine_move(position) in (None, *moves), "routine_move() must be legal")
+        for offer in game.resignations(position):
+            require(is_resignation(str(offer)), "a resignation must be written as in resign:game")
+            _check_move(game, position, offer, size)
     require(len(set(moves)) == len(set(map(str, moves))) == len(moves), "moves must all differ")
     for move in choices.sample(moves, min(len(moves), _MOVES_TRIED)):
         _check_move(game, position, move, size)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from turnpost.games.interface import overrides
 from turnpost.server.commands.command import Command
 from turnpost.server.commands.incoming_mail import IncomingMail
 from turnpost.server.commands.lines import NearMiss, Reading, read_line
@@ -156,13 +157,22 @@ def _read_lines(texts: Sequence[str]) -> Iterator[Line]:
         command_lines += line.reading is not None
 
 
+def _may_go_on(line: Line, following: str) -> bool:
+    """A whole command does not, unless it resigns a match and so may have lost the word `game`."""
+    if not isinstance(command := line.reading, Command):
+        return command is not None
+    is_bare = command.values.get("move", command.action.verb) == "resign"
+    has_offers = command.game is not None and overrides(command.game, "resignations")
+    return is_bare and has_offers and len(following.split()) == 1
+
+
 def _unwrapped(texts: Sequence[str]) -> tuple[Line, int]:
     """The first line, joined to those after it if a client has wrapped it, and how many that is.
 
     A wrapped near miss is joined too, since its password may be on the next line.
     """
     line, length = Line(texts[0], read_line(texts[0])), 1
-    while isinstance(line.reading, NearMiss) and length < len(texts) and texts[length]:
+    while length < len(texts) and texts[length] and _may_go_on(line, texts[length]):
         following = texts[length]
         is_wrapped = len(texts[length - 1]) + len(following.split()[0]) >= _WRAP_COLUMN
         if not is_wrapped or isinstance(read_line(following), Command):

@@ -33,6 +33,9 @@ class State:
     turn: int | None = None
     example: str = ""
     forced_move: str | None = None
+    #: What `autoroll` would play, and the mover's offers to give up one game of a match.
+    routine_move: str | None = None
+    resignations: Texts = ()
     #: The sides that no series of moves lets win.
     cannot_win: frozenset[int] = frozenset()
     #: These are set while chance is to move.
@@ -75,7 +78,16 @@ def state(game: Game, options: Texts, moves: Texts) -> State:
     is_either = not is_plain(game) and len(legal) == 2 and "".join(map(str, legal)).isalpha()
     example = either(legal) if is_either else str(game.example_move(position) or first)
     cannot_win = frozenset(side for side in sides if not game.can_win(position, side))
-    return State(out, turn=turn, example=example, forced_move=forced, cannot_win=cannot_win)
+    routine = game.routine_move(position)
+    return State(
+        out,
+        turn=turn,
+        example=example,
+        forced_move=forced,
+        routine_move=None if routine is None else str(routine),
+        resignations=tuple(map(str, game.resignations(position))),
+        cannot_win=cannot_win,
+    )
 
 
 def is_roll_due(game: Game, options: Texts, moves: Texts) -> bool:
@@ -145,10 +157,22 @@ def legal_moves(game: Game, options: Texts, moves: Texts) -> Texts:
 
 
 def board_text(
-    game: Game, options: Texts, moves: Texts, viewer: Viewer, teaching: bool, choosing: bool
+    game: Game,
+    options: Texts,
+    moves: Texts,
+    viewer: Viewer,
+    teaching: bool,
+    choosing: bool,
+    players: Texts,
 ) -> str:
     position = replay(game, options, moves)
-    return drawing.board_text(game, position, teaching=teaching, choosing=choosing, viewer=viewer)
+    return drawing.board_text(
+        game, position, teaching=teaching, choosing=choosing, viewer=viewer, players=players
+    )
+
+
+def score_text(game: Game, options: Texts, moves: Texts, viewer: Viewer, players: Texts) -> str:
+    return drawing.score_text(game, replay(game, options, moves), viewer, players)
 
 
 def goal_text(game: Game, options: Texts, moves: Texts, side: int | None) -> str:

@@ -50,6 +50,14 @@ class Position:
         return self._state.forced_move
 
     @property
+    def routine_move(self) -> str | None:
+        return self._state.routine_move
+
+    @property
+    def resignations(self) -> Texts:
+        return self._state.resignations
+
+    @property
     def out(self) -> frozenset[int]:
         return self._state.out
 
@@ -69,8 +77,15 @@ class Position:
     def drawing(self) -> str:
         return self.drawn(teaching=True, choosing=True)
 
-    def drawn(self, *, teaching: bool, choosing: bool) -> str:
-        return self._call(operations.board_text, self.viewer, teaching, choosing)
+    def drawn(self, *, teaching: bool, choosing: bool, players: Texts = ()) -> str:
+        return self._call(operations.board_text, self.viewer, teaching, choosing, players)
+
+    def score(self, players: Texts) -> str:
+        """Empty if the game has no words for it, or fails to give them."""
+        with suppress(GameFault):
+            if drawing.has_template(self.game, "score.txt"):
+                return self._call(operations.score_text, self.viewer, players)
+        return ""
 
     @property
     def variant(self) -> str:
@@ -163,9 +178,9 @@ def canonical_options(game: Game, words: Texts) -> Texts:
     return options
 
 
-def move_in_words(game: Game, move: str, player: str) -> str:
+def move_in_words(game: Game, move: str, player: str, players: Texts = ()) -> str:
     """Empty if the game has no sentence of its own for it, or fails to give one."""
     with suppress(GameFault):
         if drawing.has_template(game, "move.txt"):
-            return ask(game, drawing.move_text, move, player)
+            return ask(game, drawing.move_text, move, player, players)
     return ""

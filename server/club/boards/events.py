@@ -115,6 +115,10 @@ class Forced(Ply):
     """The server has moved for a player who had no choice or has left."""
 
 
+class Routine(Ply):
+    """The server has moved for a player who has `autoroll` on. Only the roll after it is news."""
+
+
 class DroppedOut(Ply):
     """A player has left a board of more than two, and the others play on."""
 

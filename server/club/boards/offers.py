@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from turnpost.games import Outcome
-from turnpost.games.interface import side_leaving
+from turnpost.games.interface import is_resignation, side_leaving
 from turnpost.server.club.boards import endings, log, plies, time_budgets
 from turnpost.server.club.boards.events import (
     Agreed,
@@ -197,6 +197,14 @@ def _require_no_offer(seat: Seat) -> None:
         raise refusal_at(
             seat, "An offer already stands on this board. It must be answered or withdrawn first."
         )
+    if is_resignation_open(seat.board):
+        raise refusal_at(
+            seat, "An offer to resign stands on this board. It must be answered first."
+        )
+
+
+def is_resignation_open(board: Board) -> bool:
+    return bool(board.moves) and is_resignation(board.moves[-1])
 
 
 def _offer(tx: Transaction, seat: Seat, offer: Offer) -> None:

@@ -4,12 +4,20 @@ All are worked out before any is stored, so a fault in the game leaves the board
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from turnpost.games import dice
-from turnpost.games.interface import side_leaving
+from turnpost.games.interface import is_resignation, side_leaving
 from turnpost.server.club.boards import endings, log, places
-from turnpost.server.club.boards.events import DroppedOut, Forced, KnockedOut, Moved, Ply, Rolled
+from turnpost.server.club.boards.events import (
+    DroppedOut,
+    Forced,
+    KnockedOut,
+    Moved,
+    Ply,
+    Rolled,
+    Routine,
+)
 from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.boards.turns import pass_turn
 from turnpost.server.club.transaction import Transaction
@@ -65,14 +73,17 @@ def plan(board: Board, *run: str) -> list[Planned]:
             assert board.seed
             rolls += 1
             move = dice.roll(board.seed, rolls, position.chances)
-        move = move or position.forced_move
+        move, routine = move or position.forced_move, None
+        if move is None and position.turn is not None and board.seats[position.turn].autoroll:
+            move = routine = position.routine_move
         if move is None:
             position.check()
             return plies
         if len(plies) == _MOST_IN_A_ROW:
             cause = f"no player had a choice in {_MOST_IN_A_ROW} moves"
             raise GameFault(position.game, cause, board.id, board.moves)
-        plies.append(planned(position, move))
+        ply = planned(position, move)
+        plies.append(replace(ply, kind=Routine) if routine else ply)
         position = plies[-1].after
 
 
@@ -100,6 +111,8 @@ def carry_out(
 def _ends_turn(plies: Sequence[Planned]) -> bool:
     """Whether they start with a player's move, and then come to another side, even a forced one."""
     if not plies or plies[0].kind is not Moved:
+        return False
+    if any(map(is_resignation, plies[0].after.moves[-2:])):  # Neither it nor its answer earns time.
         return False
     return any(ply.after.turn not in (None, plies[0].side) for ply in plies)
 
