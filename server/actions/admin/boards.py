@@ -7,17 +7,18 @@ from typing import Any
 from turnpost import games
 from turnpost.games.drawing import EVERYTHING, Viewer
 from turnpost.server.actions import fields
-from turnpost.server.actions.admin import admin_action, done, table
+from turnpost.server.actions.admin import admin_action, done
 from turnpost.server.actions.declaring import Field
 from turnpost.server.actions.results import AdminResult
 from turnpost.server.club import admin
 from turnpost.server.club.boards import import_files, listings, log, records
 from turnpost.server.club.boards.importing import import_board
 from turnpost.server.club.boards.listings import Which
-from turnpost.server.club.boards.positions import moves_seen
+from turnpost.server.club.boards.positions import is_installed, moves_seen, position_of
 from turnpost.server.club.notifications.views import view_of
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.outgoing.phrases import counted, headline
+from turnpost.server.referee.shown import moves_in, shown_moves
 from turnpost.server.store import Board
 
 BOARD = replace(fields.BOARD, usage="N", label="The board's number.")
@@ -54,7 +55,7 @@ def _row(board: Board) -> dict[str, Any]:
         "board": board.id,
         "game": board.game,
         "players": board.userids,
-        "moves": len(board.moves),
+        "moves": moves_in(len(board.moves), board.game),
         "state": headline(board),
     }
 
@@ -62,7 +63,12 @@ def _row(board: Board) -> dict[str, Any]:
 @admin_action(
     "games show",
     BOARD,
-    Field("move", "--move K", "As it was after this move.", fields.read_count),
+    Field(
+        "move",
+        "--move K",
+        "As it was after the move that `games moves` numbers so.",
+        fields.read_count,
+    ),
     Field("chat", "--chat", "With all of its chat."),
     VIEWER,
     is_query=True,
@@ -85,7 +91,8 @@ def show(
 @admin_action("games moves", BOARD, VIEWER, is_query=True)
 def moves(tx: Transaction, board: Board, viewer: Viewer) -> AdminResult:
     """A board's moves, with their times in UTC."""
-    plies = zip(log.movers(tx, board), moves_seen(board, viewer), board.move_times, strict=True)
+    seen = moves_seen(board, viewer)
+    plies = zip(log.movers(tx, board), seen, board.move_times, strict=True)
     rows = [
         {
             "number": count,
@@ -95,7 +102,11 @@ def moves(tx: Transaction, board: Board, viewer: Viewer) -> AdminResult:
         }
         for count, (mover, move, seconds) in enumerate(plies, start=1)
     ]
-    return table(rows, if_none="No move has been played.")
+    printed = rows
+    if is_installed(board.game):
+        pairs = zip(rows, shown_moves(position_of(board), seen=seen), strict=True)
+        printed = [row | {"move": str(shown)} for row, shown in pairs if shown.is_listed]
+    return AdminResult(rows, [printed or "No move has been played."])
 
 
 @admin_action("games cancel", BOARD)
