@@ -74,18 +74,19 @@ def anonymise(
             if mail.progress in (Progress.WAITING, Progress.BOUNCED):
                 owed.append((board, mail.recipient))
             session.delete(mail)
-            continue
-        if board is None and _lists_player(mail, userid, boards):
+        elif board is None and _lists_player(mail, userid, boards):
             mail.subject = userid.sub(nameless, mail.subject)
             mail.text = userid.sub(nameless, mail.text)
             mail.html = mail.picture = None
-        if mail.attachment:
-            mail.attachment = [userid.sub(nameless, part) for part in mail.attachment]
+            if mail.attachment:
+                mail.attachment = [userid.sub(nameless, part) for part in mail.attachment]
     return list(dict.fromkeys(owed))
 
 
 def _lists_player(mail: Outgoing, userid: re.Pattern[str], boards: Collection[int]) -> bool:
     """Whether the mail holds the userid as a name, and not as a word that happens to match."""
+    if any(map(userid.search, mail.attachment or ())):
+        return True
     whole = f"Subject: {mail.subject}\n{mail.text}"
     if Purpose.MESSAGE in _ids_in_tokens(mail) or not userid.search(whole):
         return False

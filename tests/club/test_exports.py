@@ -8,6 +8,9 @@ import chess.pgn
 import pytest
 
 from turnpost.server.club.boards import exporting
+from turnpost.server.club.members import players
+from turnpost.server.club.privacy import renaming
+from turnpost.server.outgoing import outbox
 
 
 def files_of(mail):
@@ -79,8 +82,8 @@ def test_a_game_with_no_format_of_its_own_has_no_link(server, blobs):
 
 @pytest.mark.slow
 def test_a_players_games_come_in_one_file_that_says_if_it_is_cut(server, monkeypatch):
-    for players in ("alice bob", "bob alice", "bob bob", "alice anyone", "alice bob"):
-        server.act(f"chess challenge {players}")
+    for sides in ("alice bob", "bob alice", "bob bob", "alice anyone", "alice bob"):
+        server.act(f"chess challenge {sides}")
     whole = server.send("chess export Alice").only
     events = [game.headers["Event"] for game in games_in(files_of(whole)["chess-alice.pgn"])]
     assert (events, "left out" in whole.words) == (["Board 1", "Board 2", "Board 5"], False)
@@ -114,3 +117,16 @@ def test_a_format_for_one_board_comes_in_an_archive_with_no_secret(server, game,
 def test_many_boards_are_not_exported_under_the_lock(server):
     mails = server.send("multiple", "chess challenge alice bob\nchess export alice")
     assert any("must come before" in mail.words for mail in mails)
+
+
+@pytest.mark.slow
+def test_an_erasure_reaches_an_export_that_is_still_to_go(server, relay):
+    server.act("backgammon challenge alice bob")
+    relay.answers["carol@example.com"] = "450 Later"
+    server.send("backgammon export alice", by="carol")
+
+    server.club.run(lambda tx: renaming.erase(tx, players.known_player(tx, "bob")))
+
+    with server.club.reading() as tx:
+        (files,) = [mail.attachment for mail in outbox.unsent(tx.session) if mail.attachment]
+    assert ("erased-" in files[1], "bob" in files[1]) == (True, False)

@@ -31,7 +31,8 @@ def read_names(words: Iterable[str]) -> dict[str, str]:
 
 def is_json(raw: bytes) -> bool:
     """Whether it is meant to be. One that is broken then gets the JSON parser's complaint."""
-    return "".join(text_of(raw[:200]).split()).startswith(('{"', "{}"))
+    start = text_of(raw[:200]).replace("\0", "")  # JSON may be in UTF-16 with no mark.
+    return "".join(start.split()).startswith(('{"', "{}"))
 
 
 def import_games(tx: Transaction, raw: bytes, names: Mapping[str, str]) -> list[Board]:
