@@ -27,7 +27,7 @@ def _set_languages() -> None:
     for column in (
         sa.Column("choices", sa.Text(), nullable=False, server_default=""),
         sa.Column("offers_draw", sa.Boolean(), nullable=False, server_default=sa.false()),
-        sa.Column("conditionals", sa.JSON(), nullable=False, server_default="{}"),
+        sa.Column("conditionals", sa.JSON(), nullable=False, server_default="[]"),
     ):
         op.add_column("questions", column)
 

@@ -51,6 +51,8 @@ class Field:
     #: For a field that stands for the actor. In a line, a userid and a password follow it.
     needs: Proof = Proof.NONE
     is_secret: bool = False
+    #: A release had its action without it, so a command's fingerprint has it only if it is given.
+    is_addition: bool = False
 
     @property
     def is_optional(self) -> bool:

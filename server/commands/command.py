@@ -62,6 +62,8 @@ class Command:
             if field.needs > Proof.NONE:
                 own = values[field.name]
                 values[field.name] = self.login if own is None else (own, self.login)
+            elif field.is_addition and not values[field.name]:
+                del values[field.name]
         return f"{self.name} {values}"
 
     def log_in(self, tx: Transaction) -> Actor:

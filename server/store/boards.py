@@ -209,7 +209,8 @@ class Seat(Model):
     #: The server makes the game's routine move for this side.
     autoroll: Mapped[bool] = mapped_column(default=False)
     submitted: Mapped[str | None]
-    #: Queued moves by the opponent's move that they answer; "" stands for any.
+    #: The last answer of each queued line, by the turns before it. Those start with the others'
+    #: turn, in which "" stands for any move. A newline parts two turns, and a tab a turn's moves.
     queued: Mapped[dict[str, str]] = mapped_column(JSON, default=dict)
     rating_before: Mapped[float | None]
     rating_after: Mapped[float | None]

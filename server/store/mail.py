@@ -150,9 +150,9 @@ class Question(Model):
     meaning: Mapped[str | None]
     #: If the mail fitted several moves or words. `meaning` is then empty, and yes does nothing.
     choices: Mapped[tuple[str, ...]] = mapped_column(default=())
-    #: What goes with the move: an offer of a draw, and the answer to each of the opponent's moves.
+    #: What goes with the move: an offer of a draw, and conditional lines.
     offers_draw: Mapped[bool] = mapped_column(default=False)
-    conditionals: Mapped[dict[str, str]] = mapped_column(JSON, default=dict)
+    conditionals: Mapped[list[str]] = mapped_column(JSON, default=list)
     password_hash: Mapped[str | None]
     #: The chat that goes on after yes, and after no.
     text_if_yes: Mapped[str] = mapped_column(default="")

@@ -244,21 +244,21 @@ def test_chess_in_several_languages(server, moves, language, table):
 
 def test_what_goes_with_a_move(server):
     chess(server, "e4 e5")
-    plan = {"Nc6": "Bb5"}
+    plan = ("if Nc6 then Bb5",)
     for text, expected in {
-        "Nf3 (=)": ("Nf3", True, {}, ""),
-        "Nf3, draw?": ("Nf3", True, {}, ""),
-        "Nf3. Ich biete Remis an.": ("Nf3", True, {}, ""),
-        "I guess Nf3 and I offer a draw": ("Nf3?", True, {}, ""),
-        "Nf3. I will never offer a draw.": ("Nf3", False, {}, "I will never offer a draw."),
+        "Nf3 (=)": ("Nf3", True, (), ""),
+        "Nf3, draw?": ("Nf3", True, (), ""),
+        "Nf3. Ich biete Remis an.": ("Nf3", True, (), ""),
+        "I guess Nf3 and I offer a draw": ("Nf3?", True, (), ""),
+        "Nf3. I will never offer a draw.": ("Nf3", False, (), "I will never offer a draw."),
         "Nf3\nif Nc6 then Bb5\nEnjoy!": ("Nf3", False, plan, "Enjoy!"),
         "Nf3, and if you play Nc6, I'll go Bb5. Bye": ("Nf3", False, plan, "Bye"),
-        "Nf3\nWenn Nc6, dann Bb5\nIf d6 then d4": ("Nf3", False, plan | {"d6": "d4"}, ""),
+        "Nf3\nWenn Nc6, dann Bb5\nIf d6 then d4": ("Nf3", False, (*plan, "if d6 then d4"), ""),
         "Nf3\nIf you play Nc6,\nI'll play Bb5": ("Nf3", False, plan, ""),
-        "Nf3\nSo far: win, draw, loss.": ("Nf3?", True, {}, "So far: win, draw, loss."),
-        "Nf3. If Nc6 then probably Bb5.": ("Nf3", False, {}, ""),
-        "Nf3. If Nc6 then Bb5 if a6 then Ba4": ("Nf3", False, {}, ""),
-        "Nf3 if Nc3 is no good, or else Bc4": ("Nf3?", False, {}, ""),
+        "Nf3\nSo far: win, draw, loss.": ("Nf3?", True, (), "So far: win, draw, loss."),
+        "Nf3. If Nc6 then probably Bb5.": ("Nf3", False, (), ""),
+        "Nf3. If Nc6 then Bb5 if a6, Ba4": ("Nf3", False, (f"{plan[0]} if a6, Ba4",), ""),
+        "Nf3 if Nc3 is no good, or else Bc4": ("Nf3?", False, (), ""),
     }.items():
         with situation_at(server, text) as situation:
             found = meaning_in(text, situation)

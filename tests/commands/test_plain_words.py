@@ -70,8 +70,8 @@ def test_after_yes_all_that_was_meant_is_done(server):
 @in_one_scene(
     ("text", "told"),
     [
-        ("Nf3\nif Nc6 then Bb5", "After Nc6: Bb5"),
-        ("Nf3\nif Nc6 then Bb6", "The answer to Nc6 is not queued: No bishop"),
+        ("Nf3\nif Nc6 then Bb5", "Line 1: if 2... Nc6 then 3. Bb5"),
+        ("Nf3\nif Nc6 then Bb6", "Bb6, cannot be queued. No bishop"),
         ("Nf3\nIf Nc6 then I may try Bb5", "We took a conditional, which is not queued, out"),
     ],
 )

@@ -261,7 +261,8 @@ def test_a_submitted_move_is_void_once_the_board_changes(server, blobs):
 def test_a_queued_move_answers_the_move_that_it_names(server, blobs):
     server.act("blobs queue 1 bob secret if b1 then f1", by="bob")
     assert (
-        "After a1: d3" in server.send("blobs queue 1 bob secret if A1 then d 3", by="bob").only.text
+        "if a1 then d3"
+        in server.send("blobs queue 1 bob secret if A1 then d 3", by="bob").only.text
     )
 
     mails = server.move("alice", "a1")
@@ -293,7 +294,7 @@ def test_a_queued_move_that_has_become_illegal_is_dropped(server):
     ("line", "cause"),
     [
         ("blobs queue 1 bob secret d3", "if <move> then <move>"),
-        ("blobs queue 1 bob secret if a1 d3", "the word then"),
+        ("blobs queue 1 bob secret if a1", "end with a move of yours"),
         ("blobs queue 1 bob secret if a1 then b3", "does not fit"),
         ("blobs queue 1 alice secret if a1 then d3", "your turn now"),
     ],

@@ -234,7 +234,9 @@ def test_the_challenged_player_is_shown_the_terms_and_the_swap(server, bob):
 def test_a_queued_move_is_shown_to_its_player_alone(server, site, blobs, alice, bob):
     server.play("a1")
     server.act("blobs queue 1 alice secret if d3 then b1")
-    assert alice.get("/boards/1").words("#queued") == "You have queued: if d3 then b1"
+    server.act("blobs queue 1 alice secret if b1 then f1")
+    alice.submit("/boards/1", "#queued", unqueue="2")
+    assert alice.get("/boards/1").words("#queued ol") == "if d3 then b1 Remove"
     assert not any("queued" in other.get("/boards/1").text for other in (site, bob))
     server.play("d3")
     assert news(alice).startswith("bob played d3. You answered with the queued move b1")

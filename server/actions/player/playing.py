@@ -1,13 +1,15 @@
 """Playing at a board."""
 
-import re
+from collections.abc import Sequence
 
 from turnpost.server.actions.declaring import Field, action
-from turnpost.server.actions.fields import BOARD, SEAT, SPEECH, many
-from turnpost.server.actions.reading import UsageError, WordReader
+from turnpost.server.actions.fields import BOARD, SEAT, SPEECH, many, read_count
+from turnpost.server.actions.reading import WordReader
 from turnpost.server.actions.results import Result
-from turnpost.server.club.boards import moves, pending_moves
+from turnpost.server.club.boards import move_numbers, moves, pending_moves, queue_reading, talk
+from turnpost.server.club.boards import queue as queues
 from turnpost.server.club.boards.positions import keeps_secrets
+from turnpost.server.club.boards.queue_reading import Plan
 from turnpost.server.club.members.speech import Speech
 from turnpost.server.club.notifications.views import view_for_sender
 from turnpost.server.club.transaction import Transaction
@@ -22,25 +24,30 @@ def _read_move(words: WordReader) -> str:
     return " ".join(parts)
 
 
-def _read_plan(words: WordReader) -> tuple[str | None, str]:
-    text = _read_move(words)
-    if text.lower().partition(" ")[0] != "if":
-        return None, text
-    if not (plan := re.fullmatch(r"(?i)if (.+?),? then (.+)", text)):
-        raise UsageError("After if come your opponent's move, the word then, and your move.")
-    return plan[1], plan[2]
+def _read_plan(words: WordReader) -> Plan:
+    return queue_reading.plan_in(_read_move(words))
 
 
 MOVE = Field("move", "<move>", "Your move", _read_move)
 MOVES = Field("texts", "<move>...", "The moves", many(WordReader.take_move, "moves", least=1))
-PLAN = Field("plan", "[if <move> then] <move>", "A move, or: if a move then a move", _read_plan)
+PLAN = Field(
+    "plan", "[if <move> then] <move>...", "A move, or a line: if a move then a move", _read_plan
+)
+LINES = Field(
+    "numbers",
+    "[<line>...]",
+    "The numbers of the lines, or none for all",
+    many(read_count, "lines"),
+    is_addition=True,
+)
 
 
 @action("GAME move", SEAT, MOVE, SPEECH)
 def move(tx: Transaction, seat: Seat, move: str, speech: Speech) -> Result:
     """Play a move. Or just reply to the board's mail with the move.
 
-    d3#7 plays d3 only if it would be the board's seventh move. Text under the move goes to your
+    d3#7 plays d3 only if it would be the board's seventh move. While you wait for your turn, a
+    move with a number that is still to come is queued. Text under the move goes to your
     opponent. Where a move earns another, you may send the whole run: 3 6 1.
 
     In place of a move: resign; propose, to offer a draw; undo, to ask for your last move back;
@@ -51,6 +58,10 @@ def move(tx: Transaction, seat: Seat, move: str, speech: Speech) -> Result:
     An offer lapses when the other player moves, but not by a queued move. An offer of a draw waits
     until both have moved, and can be accepted only then.
     """
+    if move_numbers.is_for_later(seat, move):
+        replaced = queue_reading.add(seat, (None, move))
+        talk.say_with_move(tx, seat, speech)
+        return _listing(tx, seat, "queued", replaced=replaced)
     moves.play(tx, seat, move, speech)
     return Result(leads_to=seat.board)
 
@@ -107,22 +118,45 @@ def confirm(tx: Transaction, seat: Seat) -> Result:
 
 
 @action("GAME queue", SEAT, PLAN)
-def queue(tx: Transaction, seat: Seat, plan: tuple[str | None, str]) -> Result:
+def queue(tx: Transaction, seat: Seat, plan: Plan) -> Result:
     """Play a move as soon as your turn comes; with if, only after that move.
 
-    You may queue an answer to each move that you expect. One that is illegal when its turn comes
-    is dropped, and you are told. Blobs numbers its positions anew on each turn, so it needs if.
-    A roll of dice drops it too, and a game with secrets has no queue.
+    A line may go on for 40 moves: if e5 then Nf3 if Nc6 then Bb5. Each further line adds a branch,
+    or replaces one that answers the same moves differently. No one else sees them. Nc6#4 queues
+    the board's fourth move: yours to play, or your opponent's to expect.
+
+    A move with no if is dropped if it is illegal when its turn comes, and you are told. Blobs
+    numbers its positions anew on each turn, so it needs if. A line cannot go past a roll of dice,
+    and a game with secrets has no queue.
     """
-    after, text = plan
-    pending_moves.queue(seat, text, after)
-    view = view_for_sender(tx, seat.board, prefer=seat.player).brief()
-    return Result("board/queued", {"queued": seat.queued}, view=view, leads_to=seat.board)
+    return _listing(tx, seat, "queued", replaced=queue_reading.add(seat, plan))
 
 
-@action("GAME unqueue", SEAT)
-def unqueue(tx: Transaction, seat: Seat) -> Result:
-    """Drop the moves that you have queued on a board."""
-    pending_moves.unqueue(seat)
-    view = view_for_sender(tx, seat.board, prefer=seat.player).brief()
-    return Result("board/unqueued", view=view, leads_to=seat.board)
+@action("GAME lines", SEAT)
+def lines(tx: Transaction, seat: Seat) -> Result:
+    """List the lines that you have queued on a board. Or just reply lines."""
+    return _listing(tx, seat, "your lines")
+
+
+@action("GAME unqueue", SEAT, LINES)
+def unqueue(tx: Transaction, seat: Seat, numbers: list[int]) -> Result:
+    """Drop the lines with these numbers, or all that you have queued on a board."""
+    return _listing(tx, seat, "dropped", dropped=queues.remove(seat, numbers))
+
+
+def _listing(
+    tx: Transaction,
+    seat: Seat,
+    headline: str,
+    replaced: Sequence[queues.Line] = (),
+    dropped: Sequence[queues.Line] = (),
+) -> Result:
+    board = seat.board
+    facts = {
+        "headline": headline,
+        "lines": queues.listed(seat),
+        "replaced": [queues.written(board, line) for line in replaced],
+        "dropped": [queues.written(board, line) for line in dropped],
+    }
+    view = view_for_sender(tx, board, prefer=seat.player).brief()
+    return Result("board/lines", facts, view=view, leads_to=board)

@@ -29,6 +29,8 @@ def close(tx: Transaction, board: Board, status: Status, reason: str) -> None:
     board.status, board.reason, board.ended_at = status, reason, tx.now
     board.offer = board.offered_by = board.set_aside_at = board.failed_moves = None
     board.masks = {}
+    for seat in board.seats:
+        seat.queued = {}
     pass_turn(tx, board, None)
 
 

@@ -1,17 +1,23 @@
-"""Playing. A mail, a click, a queued move and the computer all come through `play`."""
+"""Playing. A mail, a click and the computer all come through `play`."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 
 from turnpost.games import GameError, IllegalMove, UnreadableMove
-from turnpost.server.club.boards import leaving, log, offers, plies, setting_aside, talk
-from turnpost.server.club.boards.events import QueueDropped, Rolled
-from turnpost.server.club.boards.positions import game_of, keeps_secrets, position_of, start_of_turn
+from turnpost.server.club.boards import (
+    leaving,
+    move_numbers,
+    offers,
+    plies,
+    queue,
+    talk,
+)
+from turnpost.server.club.boards.events import Forced
+from turnpost.server.club.boards.positions import keeps_secrets, position_of
 from turnpost.server.club.boards.seats import refusal_at, require_active, require_turn, seat_of
 from turnpost.server.club.members.speech import SILENCE, Speech
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.referee import GameFault, Position, runs
+from turnpost.server.referee import GameFault, Position
 from turnpost.server.store import Board, Seat, Status
 
 
@@ -55,14 +61,12 @@ KEYWORDS: dict[str, Callable[[Transaction, Seat], None]] = {
     "decline": decline,
 }
 _PASS = "pass"
-#: The move may end in a `#` of its own, as a mate does.
-_NUMBERED = re.compile(r"(.*[^\s#]#?)\s?#\s?([0-9]+)")
 
 
 def reads_as_move(board: Board, text: str) -> bool:
     """Whether the text has the shape of a move here, legal or not."""
     try:
-        position_of(board).parse_run(_without_number(text)[0])
+        position_of(board).parse_run(move_numbers.split_number(text)[0])
     except UnreadableMove:
         return False
     except (IllegalMove, GameFault):  # Playing it will say what is wrong.
@@ -82,10 +86,19 @@ def is_keyword(seat: Seat, text: str) -> bool:
     return True
 
 
-def play(tx: Transaction, seat: Seat, text: str, chat: Speech = SILENCE) -> None:
-    """Do what `text` says for this seat, and pass `chat` on with it."""
+def play(
+    tx: Transaction,
+    seat: Seat,
+    text: str,
+    chat: Speech = SILENCE,
+    add_lines: Callable[[], None] | None = None,
+) -> None:
+    """Do what `text` says for this seat, and pass `chat` on with it.
+
+    `add_lines` queues the lines that come with a move. It runs before any answer to that move.
+    """
     board, player = seat.board, seat.player  # After a swap, the seat is the other player's.
-    text = without_move_number(seat, text)
+    text = move_numbers.without_number(seat, text)
     seat.is_hidden_by_mute = False
     if act := KEYWORDS.get(text.lower()) if is_keyword(seat, text) else None:
         if board.to_move and not board.set_aside_at:
@@ -95,24 +108,18 @@ def play(tx: Transaction, seat: Seat, text: str, chat: Speech = SILENCE) -> None
         require_turn(seat)
         planned = plies.plan(board, *legal_run(seat, position_of(board), text))
         offers.lapse_after_move(seat)
-        plies.carry_out(tx, board, planned)
+        # A line may start with the opponent's forced move, so that waits until it is queued.
+        forced = [ply.kind is Forced and ply.side != seat.side for ply in planned]
+        count = forced.index(True) if add_lines and any(forced) else len(planned)
+        plies.carry_out(tx, board, planned[:count])
     for address in player.addresses:  # Wherever they moved from, they are still there.
         address.forget_bounces()
     if own := seat_of(board, player):
         talk.say_with_move(tx, own, chat)
+    if add_lines:
+        add_lines()
     if act is None:
-        _play_queued_answers(tx, board, planned)
-
-
-def without_move_number(seat: Seat, text: str) -> str:
-    """The move without its `#7`, which must be the number that it would have, or a run's first."""
-    text, number = _without_number(text)
-    coming = str(len(seat.board.moves) + 1)
-    if number is not None and number.lstrip("0") != coming:
-        reason = f"The number after # does not fit: the next move on this board is move {coming}"
-        both = ", since # counts both sides' moves" if game_of(seat.board).numbers_pairs else ""
-        raise refusal_at(seat, f"{reason}{both}.")
-    return text
+        queue.play_out(tx, seat, planned[:count], planned[count:])
 
 
 def legal_run(seat: Seat, position: Position, text: str) -> tuple[str, ...]:
@@ -126,29 +133,3 @@ def legal_run(seat: Seat, position: Position, text: str) -> tuple[str, ...]:
         if keeps_secrets(seat.board):
             refusal.in_public = "That is not a legal move. Only your own address is told why."
         raise refusal from None
-
-
-def _without_number(text: str) -> tuple[str, str | None]:
-    text = " ".join(text.split()).rstrip(".!,")
-    numbered = _NUMBERED.fullmatch(text) if len(text) < 200 else None
-    return (numbered[1], numbered[2]) if numbered else (text, None)
-
-
-def _play_queued_answers(tx: Transaction, board: Board, last: Sequence[plies.Planned]) -> None:
-    """These leave an offer standing, since their player may not have seen it."""
-    while (seat := board.to_move) and seat.queued:
-        queued, seat.queued = seat.queued, {}
-        last_turn = board.moves[start_of_turn(board, len(board.moves) - 1) :]
-        text = queued.get(runs.written(last_turn), queued.get(""))
-        if text is None or any(ply.kind is Rolled for ply in last):
-            log.record(tx, QueueDropped(board, seat.player, None, was_rolled=text is not None))
-            return
-        try:
-            last = plies.plan(board, *position_of(board).parse_run(text))
-        except GameError as error:
-            log.record(tx, QueueDropped(board, seat.player, str(error)))
-            return
-        except GameFault as fault:  # The move before it stands.
-            setting_aside.set_aside(tx, board, fault.trace, fault.moves[len(board.moves) :])
-            return
-        plies.carry_out(tx, board, last, was_queued=True)

@@ -38,4 +38,4 @@ def close(question: Question) -> None:
     """The row stays, so that a later reply to the question's mail still finds its board."""
     question.meaning = question.password_hash = None
     question.text_if_yes = question.text_if_no = ""
-    question.choices, question.offers_draw, question.conditionals = (), False, {}
+    question.choices, question.offers_draw, question.conditionals = (), False, []

@@ -13,6 +13,7 @@ from turnpost.server.club.boards.events import (
     KnockedOut,
     Moved,
     Paired,
+    QueueDropped,
     Reminded,
     Restored,
     Resumed,
@@ -61,7 +62,8 @@ def tell(tx: Transaction, board: Board, events: Sequence[BoardEvent]) -> MailBat
 def _is_tapping_a_run(tx: Transaction, board: Board, events: Sequence[BoardEvent]) -> bool:
     """A player on the web who is to move again already sees the board."""
     mover = board.to_move.player if board.to_move else None
-    is_own_move = all(isinstance(event, Moved) and event.player is mover for event in events)
+    seen = (event for event in events if not isinstance(event, QueueDropped))
+    is_own_move = all(isinstance(event, Moved) and event.player is mover for event in seen)
     return is_own_move and not tx.sender.email and game_of(board).moves_again
 
 

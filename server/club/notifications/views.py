@@ -8,7 +8,7 @@ from functools import cached_property
 from turnpost.games import Game, Verdict, dice, drawing
 from turnpost.games.drawing import EVERYTHING, Viewer
 from turnpost.games.interface import has_secrets, leaving, overrides
-from turnpost.server.club.boards import deadlines
+from turnpost.server.club.boards import deadlines, queue
 from turnpost.server.club.boards.deadlines import Deadline
 from turnpost.server.club.boards.events import BoardEvent, DroppedOut, Forced, Moved, Ply, Said
 from turnpost.server.club.boards.options import may_swap, read_terms
@@ -155,6 +155,11 @@ class BoardView:
     def value_of(self, verdict: Verdict) -> str:
         """The verdict on a move that could be made here."""
         return show_verdicts(self.game, ((verdict, self.position.turn or 0),))[0]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """What the reader has queued."""
+        return queue.listed(self.seat) if self.seat and self.is_current else []
 
     def still_follows(self, events: Sequence[BoardEvent]) -> bool:
         """One who is out is told only that, the chat and the end, unless they watch."""

@@ -1,7 +1,6 @@
 """What a reply asks for."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum, auto
 
 
@@ -41,9 +40,9 @@ class Meaning:
     choices: tuple[str, ...] = ()
     #: There is one choice, and it needs no question.
     is_sure: bool = False
-    #: These two go with a move. Each conditional is an answer, by the move that it answers.
+    #: These two go with a move. Each conditional is a line, in the words of the command `queue`.
     offers_draw: bool = False
-    conditionals: Mapping[str, str] = field(default_factory=dict)
+    conditionals: tuple[str, ...] = ()
     #: The text that may be passed on with the choice, and the text if all of it was only talk.
     chat: str = ""
     chat_if_no: str = ""

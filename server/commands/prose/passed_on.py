@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from turnpost.server.commands.prose.meaning import Meaning
+from turnpost.server.commands.prose.plans import lines_in
 from turnpost.server.commands.prose.sentences import Sentence
 from turnpost.server.commands.prose.spans import Role
 
@@ -26,24 +28,33 @@ def with_chat(
     Those that are `secret` too do not go on even if the reply turns out to be only chat.
     """
     plans = [sentence for sentence in sentences if sentence.plan]
+    lines = [lines_in(sentence, text) for sentence in plans]
+    # As in `If e5 then Nf3. Otherwise d4`, where the second sentence is as private as the first.
+    sequels = [
+        s
+        for s in sentences
+        if plans and s.start > plans[0].start and Role.MOVE in s.shape and not s.plan
+        if not (s in private and s.states_move)
+    ]
     unlisted = [s for s in sentences if s in private and not s.is_listed]
+
+    def as_talk(sentence: Sentence) -> str:
+        return "" if sentence in sequels else _before_plan(sentence, text)
 
     def beside_act(sentence: Sentence) -> str:
         if sentence in spent or sentence in private:
             return _courtesies(sentence, text) if sentence.is_listed else ""
-        return "" if _ONLY_FRAME.fullmatch(sentence.shape) else _before_plan(sentence, text)
+        return "" if _ONLY_FRAME.fullmatch(sentence.shape) else as_talk(sentence)
 
-    talk = _rewritten(
-        text, sentences, lambda s: beside_act(s) if s in secret else _before_plan(s, text)
-    )
+    talk = _rewritten(text, sentences, lambda s: beside_act(s) if s in secret else as_talk(s))
     return replace(
         meaning,
-        conditionals=dict(filter(None, (sentence.conditional for sentence in plans))),
+        conditionals=tuple(chain.from_iterable(lines)),
         chat=_rewritten(text, sentences, beside_act) if meaning.choices else talk,
         chat_if_no=talk,
         lone_words=tuple(filter(None, map(_only_unknown_word, unlisted))),
         has_private_words=bool(unlisted),
-        has_unread_plan=not all(sentence.conditional for sentence in plans),
+        has_unread_plan=bool(sequels) or not all(lines),
     )
 
 

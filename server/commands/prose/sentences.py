@@ -23,13 +23,19 @@ _TALK = re.compile(r"(?<!i)L(?=[ugcknfro])|(?<=[ugcknLW])W(?=[ugcknfL])")
 _BEFORE = r"(?:[xfer,]|g[,n]*|o(?=[,c])|[ck][ckn]*+(?=[,e]))*+"
 #: As in `please, good luck Bob, draw?`
 _AFTER = r"(?:[xfe,gcnm]|r[x,]*\??)*+"
-#: As in `if Nc6, then I play Bb5`.
-_CONDITIONAL = r"im[,xft]*m[xe,]*"
+#: As in `if Nc6, then I play Bb5, if a6 then Ba4`, or moves with later numbers, as in `Nc6#4`.
+_CONDITIONAL = r"(?:(?:i[x,]*[ml]|a)[,xftiaml]*[ml]|l(?:[,x]*l)*)[xe,]*"
 _STATES_MOVE = re.compile(rf"{_BEFORE}m{_AFTER}(?:{_CONDITIONAL})?\.?")
 _BESIDE_MOVE = {None, Word.YES, Word.NO, Word.PROPOSE, Word.REJECT}
-_PLAN = re.compile(r"i[^m]*m[^m]*m|im,?[xt]")
+_PLAN = re.compile(r"i[^ml]*[ml][^ml]*[ml]|i[ml],?[xt]|a[,xft]*[ml]|l")
 _WHOLE_PLAN = re.compile(rf"{_CONDITIONAL}\.?")
 _HALF_PLAN = re.compile(r"[^m]*i[^m]*m[^m.?]*")
+_STARTS_PLAN = re.compile(r"[,x]*[ia]")
+#: Only one that starts with a bare `if` in small letters, and no number, may go on with another.
+_BARE_IF = re.compile(r"[a-z]+ (?!\d+ ?[.\u2026])")
+_REST_OF_PLAN = re.compile(r"[,xftia]*[ml][,xftiaml]*e*\.?")
+#: A mail program may have broken a line of text that has so many characters.
+_LONG_LINE = 60
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -54,7 +60,7 @@ class Sentence:
     @cached_property
     def is_listed(self) -> bool:
         """Whether we know each of its words. An `if` must be part of a conditional."""
-        return not re.search("[uit]", re.sub(_CONDITIONAL, "", self.shape))
+        return not re.search("[uita]", re.sub(_CONDITIONAL, "", self.shape))
 
     @cached_property
     def states_move(self) -> bool:
@@ -66,6 +72,9 @@ class Sentence:
     def plan(self) -> Sequence[Span]:
         """Its spans from an `if` on, if two moves follow that, or one and a word such as `then`."""
         found = _PLAN.search(self.shape)
+        # Two moves may look like one, as those of `if e5 d4` do.
+        last = re.search(r"im(?=\.?$)", self.shape)
+        found = found or (last if last and " " in self.spans[last.end() - 1].text else None)
         return self.spans[found.start() :] if found else ()
 
     @property
@@ -73,13 +82,10 @@ class Sentence:
         return self.spans[: len(self.spans) - len(self.plan)]
 
     @property
-    def conditional(self) -> tuple[str, str] | None:
-        """The opponent's move and the answer to it, as typed, if its plan says just that."""
+    def has_whole_plan(self) -> bool:
+        """Whether its plan is a conditional and nothing else, with no unknown word before it."""
         head, tail = self.shape[: -len(self.plan)], self.shape[-len(self.plan) :]
-        if not (self.plan and _WHOLE_PLAN.fullmatch(tail)) or (head and not self.is_listed):
-            return None
-        after, answer = (span.text for span in self.plan if span.mention)
-        return after, answer
+        return bool(self.plan and _WHOLE_PLAN.fullmatch(tail)) and (not head or self.is_listed)
 
     @property
     def has_ended(self) -> bool:
@@ -146,8 +152,24 @@ def _may_be_name(span: Span) -> bool:
 
 def _is_wrapped(first: Sentence, second: Sentence, text: str) -> bool:
     """Whether two lines are one sentence: of prose, or the halves of a conditional."""
-    if _HALF_PLAN.fullmatch(first.shape) and Role.MOVE in second.shape:
+    starts_plan = _STARTS_PLAN.match(second.shape)
+    if _HALF_PLAN.fullmatch(first.shape) and Role.MOVE in second.shape and not starts_plan:
         return True
     is_open = first.shape[-1] not in (Role.STOP, Role.QUESTION) and not first.is_listed
     is_next_line = text.count("\n", first.end, second.start) == 1
+    if is_next_line and _may_go_on_with_plan(first, second, text):
+        return True
     return is_open and is_next_line and second.text[0].islower() and not second.is_listed
+
+
+def _may_go_on_with_plan(first: Sentence, second: Sentence, text: str) -> bool:
+    """Under a short and whole plan, a lone move is the player's own, and `if` starts another."""
+    if not first.plan or first.plan[0].role is Role.LATER_MOVE or first.text[-1] in ".!?":
+        return False
+    if not _REST_OF_PLAN.fullmatch(second.shape):
+        return False
+    is_long = first.end - text.rfind("\n", 0, first.end) > _LONG_LINE
+    is_broken_off = first.text.endswith(",") or first.shape[-1] in "xftia"
+    if _STARTS_PLAN.match(second.shape):
+        return (is_long or is_broken_off) and _BARE_IF.match(second.text) is not None
+    return is_long or is_broken_off or second.text[0].isdigit() or second.shape.count("m") > 1

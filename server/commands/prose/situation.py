@@ -26,6 +26,8 @@ class Situation:
     hides_moves: bool = False
     is_answer: bool = False
     last_move: str = ""
+    #: A move with this number behind it, or a higher one, is for the queue.
+    first_for_later: int | None = None
 
     def lists_with(self, phrase: Phrase) -> set[str]:
         return {name for language in self.languages for name in language.phrases.get(phrase, ())}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from turnpost.games import read_number
 from turnpost.server.commands.prose.meaning import Word
 from turnpost.server.commands.prose.moves import Mention
 from turnpost.server.commands.prose.situation import Situation
@@ -15,6 +16,8 @@ class Role(StrEnum):
     """Each is one character, so that the shape of a sentence is a string."""
 
     MOVE = "m"
+    #: Its number shows that it is for the queue, as that of `Nc6#4` may.
+    LATER_MOVE = "l"
     REQUEST = "r"
     #: The request `no`, which could also deny a move beside it.
     NO = "o"
@@ -25,6 +28,7 @@ class Role(StrEnum):
     FRAME = "f"
     FILLER = "x"
     IF = "i"
+    IF_ANY = "a"
     THEN = "t"
     #: A friendly emoji, or a quotation mark.
     ORNAMENT = "e"
@@ -58,6 +62,7 @@ _LISTS = {
     "courtesies": Role.COURTESY,
     "remarks": Role.REMARK,
     "if": Role.IF,
+    "if_any": Role.IF_ANY,
     "then": Role.THEN,
 }
 _EMOJI = "😀😁😂😃😄😅😆😉😊😋😎🙂☺😇😍😘😜😛😏😈🤗👍👋👌👏🙏💪🤞🍀❤♥💕🎉🔥☕🎲"
@@ -158,6 +163,8 @@ def _known(
         moves = tuple(f"{move}#{number[1]}" for move in mention.moves)
         mention = replace(mention, text=mention.text + number[0], moves=moves)
         stretch = replace(stretch, end=number.end())
+        if situation.first_for_later and read_number(number[1]) >= situation.first_for_later:
+            return replace(stretch, role=Role.LATER_MOVE, mention=mention)
     return replace(stretch, role=Role.MOVE, mention=mention)
 
 

@@ -1,14 +1,14 @@
 """Does what a reply to a board's mail has been read to mean."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from turnpost.server.actions.actors import ANONYMOUS
 from turnpost.server.actions.declaring import Action
 from turnpost.server.actions.performing import perform
 from turnpost.server.actions.player import challenges, computer, help, playing, talking
 from turnpost.server.actions.results import Result
-from turnpost.server.club.boards import pending_moves, talk
+from turnpost.server.club.boards import moves, pending_moves, talk
 from turnpost.server.club.boards.events import BoardAskedFor
 from turnpost.server.club.boards.positions import game_of
 from turnpost.server.club.boards.seats import (
@@ -17,6 +17,7 @@ from turnpost.server.club.boards.seats import (
     require_active,
     set_aside_reason,
 )
+from turnpost.server.club.members import accounts
 from turnpost.server.club.members.speech import Speech
 from turnpost.server.club.notifications.post import Answer
 from turnpost.server.club.notifications.views import BoardView, view_of
@@ -39,8 +40,8 @@ class Deed:
     act: str | None
     speech: Speech
     offers_draw: bool
-    #: The player's answer to each of the opponent's moves, as both were typed.
-    conditionals: Mapping[str, str]
+    #: Lines for the queue, with their moves as they were typed.
+    conditionals: tuple[str, ...]
 
 
 def carry_out(reply: Reply, deed: Deed, tx: Transaction) -> Answer | None:
@@ -77,35 +78,61 @@ def _at_seat(
 
 def _play(tx: Transaction, reply: Reply, deed: Deed) -> Answer | None:
     """The move stands even if the offer or a conditional beside it is refused."""
-    board, player = reply.seat.board, reply.seat.player
+    seat, board, player = reply.seat, reply.seat.board, reply.seat.player
     _require_same_board(reply, deed.act)
-    if len(deed.conditionals) > conditionals.MOST:
-        raise Refusal(f"One mail may hold {conditionals.MOST} conditionals, so nothing was done.")
+    conditionals.require_few(deed.conditionals)
+    accounts.note_token_used(player)
+    report = conditionals.Report()
+    add_lines = partial(conditionals.add_all, tx, board, player, deed.conditionals, report)
     if deed.act:
-        move = pending_moves.submitted(reply.seat) if deed.act == Word.CONFIRM else deed.act
-        _at_seat(tx, reply, playing.move, move=move, speech=deed.speech)
+        move = pending_moves.submitted(seat) if deed.act == Word.CONFIRM else deed.act
+        moves.play(tx, seat, move, deed.speech, add_lines if deed.conditionals else None)
         if board.ended_at:
             return None
-    refused = {}
+    else:
+        add_lines()
+        if len(report.refused) == len(deed.conditionals) == 1:
+            raise refusal_at(seat, report.refused[deed.conditionals[0]])
+    no_draw = None
     if deed.offers_draw and not isinstance(deed.act, Word):
         try:
             _at_seat(tx, reply, playing.move, move=Word.PROPOSE)
         except Refusal as refusal:
-            refused["No draw is offered"] = str(refusal)
-    for after, answer in deed.conditionals.items():
-        try:
-            _at_seat(
-                tx,
-                reply,
-                playing.queue,
-                plan=conditionals.in_english(tx, reply.seat, after, answer),
-            )
-        except Refusal as refusal:
-            refused[f"The answer to {after} is not queued"] = str(refusal)
-    if not (refused or deed.conditionals):
-        return None
+            no_draw = str(refusal)
     view = view_of(tx, board, player).brief()
-    return view.answer("board/queued", queued=view.seat and view.seat.queued, refused=refused)
+    is_undone = bool(no_draw or report.refused)
+    # The mail about the move lists the lines too, but a player may have turned that off.
+    is_listed = deed.act and player.copies != "off"
+    if not (is_undone or report.replaced or (deed.conditionals and view.lines and not is_listed)):
+        return None
+    return view.answer(
+        "board/lines",
+        headline="not all was done" if is_undone else "queued",
+        lines=view.lines,
+        no_draw=no_draw,
+        refused=report.refused,
+        replaced=report.replaced,
+    )
+
+
+def list_or_remove(
+    reply: Reply, word: str, numbers: list[int], tx: Transaction, *, has_more: bool
+) -> Answer | None:
+    """The numbers of the lines change as the game goes on, so they count only in a fresh reply."""
+    seat = reply.seat
+    tx.authenticated = seat.player
+    if numbers and not reply.is_fresh:
+        raise refusal_at(
+            seat,
+            "The board has changed since the mail that you answered, so that number may now be"
+            " another line's. Answer this mail instead.",
+        )
+    action = playing.lines if word == "lines" else playing.unqueue
+    values = {"seat": seat.board.id, "numbers": numbers}
+    result = perform(tx, action, by_reply(seat.player, seat.board.id), values)
+    view = view_with_same_token(tx, reply).brief()
+    facts = {**result.facts, "has_more": has_more}
+    return Answer(replace(result, facts=facts, view=view).notice(), seat.player)
 
 
 def _require_same_board(reply: Reply, act: str | None) -> None:

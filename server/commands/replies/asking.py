@@ -29,7 +29,7 @@ def ask(reply: Reply, choices: Sequence[str], deed: Deed, talk: Speech, tx: Tran
         reply.token,
         choices=listed,
         offers_draw=deed.offers_draw,
-        conditionals=dict(deed.conditionals),
+        conditionals=list(deed.conditionals),
         text_if_yes=deed.speech.text,
         text_if_no=talk.text,
     )
@@ -65,7 +65,7 @@ def take_answer(reply: Reply, said: Deed, tx: Transaction) -> Answer | None:
     else:
         deed = replace(said, act=Word(act) if act in set(Word) else act, speech=speech)
         if act in question.choices:  # They were meant for that move, and may not suit another.
-            conditionals = question.conditionals | dict(said.conditionals)
+            conditionals = (*question.conditionals, *said.conditionals)
             # To name the one move that we asked about is to play it without the offer.
             keeps_offer = said.act is Word.YES or not question.meaning
             offers_draw = said.offers_draw or (question.offers_draw and keeps_offer)

@@ -14,7 +14,7 @@ from turnpost.server.commands.contents import Contents, Line
 from turnpost.server.commands.lines import NearMiss, read_line
 from turnpost.server.commands.prose.meaning import LOOKING, Meaning, Word
 from turnpost.server.commands.prose.reading import meaning_of, meaning_of_signed
-from turnpost.server.commands.replies import acts, asking
+from turnpost.server.commands.replies import acts, asking, conditionals
 from turnpost.server.commands.replies.acts import Deed
 from turnpost.server.commands.replies.context import Context
 from turnpost.server.commands.replies.reply import Reply, situation_of
@@ -41,6 +41,11 @@ def agenda_for(tx: Transaction, contents: Contents, context: Context) -> Agenda 
     if not is_installed(seat.board.game):
         return None
     contents, reply = _with_subject_as_text(contents), Reply(seat, token, context.question)
+    text = own_text(tx, contents, contents.own_new_lines, seat.player).text
+    first_line, _, more = text.partition("\n")
+    if request := conditionals.request_in(first_line):
+        run = partial(acts.list_or_remove, reply, *request, has_more=bool(more))
+        return Agenda([Step(request[0], run, token=token)], MailKind.COMMAND)
     meaning = _read(tx, contents, reply)
     act, choices = meaning.act, meaning.choices
     speak = partial(_speech, tx, contents, seat, meaning)

@@ -1,38 +1,81 @@
-"""Conditionals in a player's text, such as `if Nc6 then Bb5`. The opponent never reads one."""
+"""Conditional lines in a player's text, such as `if Nc6 then Bb5`. The opponent never reads one."""
 
-from turnpost.games import either
-from turnpost.server.club.boards.positions import is_installed, keeps_secrets, position_of
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from turnpost.games import either, read_number
+from turnpost.server.club.boards import move_numbers, queue, queue_reading
+from turnpost.server.club.boards.positions import is_installed, position_of
+from turnpost.server.club.boards.seats import own_seat
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.commands.prose.reading import meaning_of
 from turnpost.server.commands.prose.situation import Situation
 from turnpost.server.commands.replies.reply import notation_of
 from turnpost.server.referee import Position
-from turnpost.server.store import Seat
+from turnpost.server.store import Board, Player, Seat
 
-#: In one mail. Each costs several questions to the game.
-MOST = 20
-
-
-def in_english(tx: Transaction, seat: Seat, after: str, answer: str) -> tuple[str, str]:
-    """Both moves as the queue reads them. It says what is wrong with one that is not legal."""
-    if keeps_secrets(seat.board):  # To ask whether they are legal could give a secret away.
-        return after, answer
-    position = position_of(seat.board)
-    after, is_legal = _one_move(tx, seat, position, after)
-    if not is_legal:
-        return after, answer
-    return after, _one_move(tx, seat, position.play(*position.parse_run(after)), answer)[0]
+#: In one mail. Each move costs several questions to the game.
+_MOST_LINES, _MOST_WORDS = 20, 300
+_REQUEST = re.compile(r"(?i)(lines)|unqueue(?: all| lines?)?((?:[ ,]+[0-9]+){0,100})")
 
 
-def _one_move(tx: Transaction, seat: Seat, position: Position, text: str) -> tuple[str, bool]:
-    """The text as the game reads it, and whether that is legal."""
-    mention = notation_of(tx, seat, position, can_move=True).mentions_among([text]).get(text)
-    if mention and mention.moves[1:]:
-        raise Refusal(f"{text} could mean {either(mention.moves)}.")
-    if mention and mention.moves and not mention.is_doubtful:
-        return mention.moves[0], True
-    return mention.text if mention else text, False
+@dataclass
+class Report:
+    """What has become of a reply's lines."""
+
+    #: The reason for each line that is not queued.
+    refused: dict[str, str] = field(default_factory=dict)
+    replaced: list[str] = field(default_factory=list)
+
+
+def require_few(lines: Sequence[str]) -> None:
+    if len(lines) > _MOST_LINES or sum(len(line.split()) for line in lines) > _MOST_WORDS:
+        raise Refusal(
+            f"One mail may hold {_MOST_LINES} conditional lines, of {_MOST_WORDS} words in all, so"
+            " nothing was done."
+        )
+
+
+def add_all(
+    tx: Transaction, board: Board, player: Player, lines: Sequence[str], report: Report
+) -> None:
+    seat = own_seat(board, player)  # A swap may just have given them another.
+    for line in lines:
+        try:
+            with tx.all_or_nothing():
+                plan = queue_reading.plan_in(line)
+                replaced = queue_reading.add(seat, plan, partial(_in_english, tx, seat))
+                report.replaced += [queue.written(seat.board, old) for old in replaced]
+        except Refusal as refusal:
+            report.refused[line] = str(refusal)
+
+
+def _in_english(
+    tx: Transaction, seat: Seat, position: Position, texts: Sequence[str], can_move: bool
+) -> dict[str, str]:
+    """Each text as the game reads it, so that it can say what is wrong with one that is illegal."""
+    english = {}
+    notation = notation_of(tx, seat, position, can_move=can_move)
+    for text, mention in notation.mentions_among(texts).items():
+        if mention.moves[1:]:
+            raise Refusal(
+                f"It could mean {either(mention.moves)}. The command queue reads only English"
+                " letters, with their capitals."
+            )
+        is_legal = mention.moves and not mention.is_doubtful
+        english[text] = mention.moves[0] if is_legal else mention.text
+    return english
+
+
+def request_in(line: str) -> tuple[str, list[int]] | None:
+    """The word `lines`, or `unqueue` with the numbers behind it, if the line says just that."""
+    if found := _REQUEST.fullmatch(" ".join(line.split()).rstrip(".!")):
+        numbers = [read_number(number) for number in re.findall("[0-9]+", found[2] or "")]
+        return "lines" if found[1] else "unqueue", numbers
+    return None
 
 
 def without_conditionals(tx: Transaction, seat: Seat, text: str) -> str:
@@ -40,5 +83,6 @@ def without_conditionals(tx: Transaction, seat: Seat, text: str) -> str:
     if seat.board.set_aside_at or not is_installed(seat.board.game):
         return text
     notation = notation_of(tx, seat, position_of(seat.board), can_move=False)
-    meaning = meaning_of(text, Situation(notation=notation))
+    situation = Situation(notation=notation, first_for_later=move_numbers.first_for_later(seat))
+    meaning = meaning_of(text, situation)
     return meaning.chat_if_no if meaning.conditionals or meaning.has_unread_plan else text

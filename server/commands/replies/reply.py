@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from turnpost.server import languages
-from turnpost.server.club.boards import moves
+from turnpost.server.club.boards import move_numbers, moves
 from turnpost.server.club.boards.options import may_swap
 from turnpost.server.club.boards.positions import keeps_secrets, position_of
 from turnpost.server.club.boards.turns import has_same_position
@@ -74,6 +74,7 @@ def situation_of(
         hides_moves=keeps_secrets(board) and not seat.has_moved,
         is_answer=question is not None,
         last_move=board.moves_for(seat.side)[-1] if board.moves else "",
+        first_for_later=move_numbers.first_for_later(seat),
     )
 
 

@@ -79,7 +79,7 @@ def preview(tx: Transaction, request: Request) -> Response:
 
 
 def submit(tx: Transaction, request: Request) -> Response:
-    """A move, a word such as `resign`, or chat."""
+    """A move, a word such as `resign`, chat, or the removal of queued lines."""
     seat, form = own_seat_in(tx, request), form_in(request)
     board, player = seat.board, seat.player  # After a swap, the seat is the other player's.
     is_chat = "chat" in form and "move" not in form
@@ -88,7 +88,12 @@ def submit(tx: Transaction, request: Request) -> Response:
     proof = Proof.TOKEN if is_play_link(request) else Proof.SESSION
     actor = Actor(player, proof, is_private=True, only_board=board.id)
     values = {"seat": board.id, "speech": speech_of(tx, player, form.get("chat", ""))}
-    if not is_chat:
+    if "unqueue" in form:
+        _require_fresh(seat, form.get("revision"))
+        if not is_repeat(tx, request):  # By then the number is the next line's.
+            numbers = playing.LINES.read(WordReader(form["unqueue"].split()))
+            perform(tx, playing.unqueue, actor, values | {"numbers": numbers})
+    elif not is_chat:
         _require_fresh(seat, form.get("revision"))
         perform(tx, playing.move, actor, values | {"move": form.get("move", "")})
     elif not is_repeat(tx, request):  # The page's script sends it again if the answer was lost.
