@@ -3,12 +3,30 @@
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import (
+    Column,
+    Connection,
+    MetaData,
+    PrimaryKeyConstraint,
+    String,
+    Table,
+    inspect,
+    select,
+)
 
 from turnpost.server.config.settings import SetupError
+from turnpost.server.store.columns import Model
 
 if TYPE_CHECKING:  # Alembic is slow to import, and needed only to migrate.
     from alembic.config import Config
+
+#: Alembic keeps the schema's revision here.
+_VERSION = Table(
+    "alembic_version",
+    MetaData(),
+    Column("version_num", String(32)),
+    PrimaryKeyConstraint("version_num", name="alembic_version_pkc"),
+)
 
 
 def alembic_config(connection: Connection) -> "Config":
@@ -26,9 +44,9 @@ def known_revisions() -> list[str]:
 
 
 def revision_of(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
+    if not inspect(connection).has_table(_VERSION.name):
         return None
-    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    revision: str | None = connection.scalar(select(_VERSION))
     return revision
 
 
@@ -44,6 +62,16 @@ def bring_up_to_date(connection: Connection, *, migrate: bool, what: str = "data
         )
     if not migrate:
         raise SetupError("The database is not up to date. Start `turnpost serve` once to migrate.")
-    from alembic import command
+    if current is None:
+        _create(connection, known[-1])
+    else:
+        from alembic import command
 
-    command.upgrade(alembic_config(connection), "head")
+        command.upgrade(alembic_config(connection), "head")
+
+
+def _create(connection: Connection, revision: str) -> None:
+    """The models give the same tables as all of the revisions do, in a fraction of the time."""
+    Model.metadata.create_all(connection, checkfirst=False)
+    _VERSION.create(connection, checkfirst=True)
+    connection.execute(_VERSION.insert().values(version_num=revision))

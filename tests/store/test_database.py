@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import delete, event, inspect, select, text
@@ -19,6 +20,7 @@ from turnpost.server.club.transaction import utc_now
 from turnpost.server.config.settings import Settings, SetupError
 from turnpost.server.store import Model, NoClub, Seen, Unavailable, Uptime, sqlite
 from turnpost.server.store.opening import database_of
+from turnpost.server.store.schema import alembic_config
 from turnpost.server.store.secret import SecretCheck
 
 
@@ -44,9 +46,12 @@ def count_up(database):
         session.add(row)
 
 
-def test_the_migrations_build_just_what_the_models_describe(connect):
-    with connect().reading() as session:
-        context = MigrationContext.configure(session.connection())
+def test_the_migrations_build_just_what_the_models_describe(settings):
+    """A new club is made from the models, and an upgraded one must not differ."""
+    settings.data_dir.mkdir()
+    with closing(database_of(settings)) as database, database.migrating() as connection:
+        command.upgrade(alembic_config(connection), "head")
+        context = MigrationContext.configure(connection)
 
         assert compare_metadata(context, Model.metadata) == []
 
