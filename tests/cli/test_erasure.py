@@ -12,7 +12,8 @@ from tests.loopback import wait_until
 from tests.web.pages import Site
 from turnpost.server.club.privacy import scrubbing
 from turnpost.server.outgoing import pictures
-from turnpost.server.outgoing.carriers import Maildir, recipients_in
+from turnpost.server.outgoing.carriers import Maildir
+from turnpost.server.outgoing.delivered import recipients_in
 from turnpost.server.store import Erasure, Removal, Unsubscribe
 
 HOME = "zq.home@example.net"

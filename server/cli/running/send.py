@@ -18,7 +18,7 @@ from turnpost.server.cli.options import Config, Json, print_json
 from turnpost.server.config.loading import load_settings
 from turnpost.server.config.settings import Settings, SetupError
 from turnpost.server.identity.addresses import read_address
-from turnpost.server.outgoing.carriers import delivered_for
+from turnpost.server.outgoing.delivered import delivered_for
 
 _WAIT_SECONDS = 20
 _RECEIPT = re.compile(r"receipt=(\w+) mails=(\d+)(?: maildir=(\S+))?")

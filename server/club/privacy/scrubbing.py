@@ -8,7 +8,7 @@ from datetime import timedelta
 from sqlalchemy import delete, select
 
 from turnpost.server.club.transaction import Club, Transaction
-from turnpost.server.outgoing import carriers
+from turnpost.server.outgoing import delivered
 from turnpost.server.store import Address, Erasure, Invitation, Outgoing
 from turnpost.server.store.files import using_data_dir
 
@@ -53,7 +53,7 @@ def _drop_goodbyes(tx: Transaction) -> list[str]:
 
 
 def _is_being_read(tx: Transaction, erasure: Erasure) -> bool:
-    files = carriers.delivered_for(tx.settings.maildir, erasure.receipt)
+    files = delivered.delivered_for(tx.settings.maildir, erasure.receipt)
     return any(abs(time.time() - file.stat().st_mtime) < _GOODBYE_STAYS for file in files)
 
 
@@ -61,7 +61,7 @@ def _clear_maildir(club: Club) -> None:
     """Keep only the mail for addresses that the club still holds, since it has forgotten theirs."""
     with using_data_dir(club.settings.data_dir, create=False):
         # The files are listed first, so that the welcome of one who joins meanwhile stays.
-        recipients = carriers.recipients_in(club.settings.maildir)
+        recipients = delivered.recipients_in(club.settings.maildir)
         with club.reading() as tx:
             held = set(tx.session.scalars(select(Address.email).union(select(Invitation.email))))
         for file, email in recipients.items():
