@@ -1,7 +1,7 @@
 import gc
 import os
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
 import pytest
@@ -21,7 +21,7 @@ from turnpost.games import registry
 from turnpost.games.engines import finding
 from turnpost.server.club.transaction import passwords
 from turnpost.server.config.settings import Settings
-from turnpost.server.store import open_database, sqlite
+from turnpost.server.store import open_database
 
 _PROGRAMS = {"chromium", "cluster", "dovecot", "firefox"}
 _SLOW = {"relay", "gobblers_table", "example_game_path"}
@@ -45,6 +45,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.pluginmanager.register(DistinctSql(config))
+    gc.disable()  # Collecting the tests makes many objects, and hardly any garbage.
 
 
 @pytest.hookimpl(tryfirst=True)  # Before `-m` chooses by the marks.
@@ -63,6 +64,7 @@ def pytest_collection_finish():
     # The collector need not walk all that was imported.
     gc.freeze()
     gc.set_threshold(20_000)
+    gc.enable()
 
 
 def _needs_a_program(item):
@@ -100,7 +102,7 @@ def _failed_if_skipped_in_ci(report):
 
 @pytest.fixture(scope="session")
 def cluster():
-    with running_cluster() as cluster:
+    with running_cluster() as cluster, _sharing_statements("postgresql", cluster.url("postgres")):
         yield cluster
 
 
@@ -150,11 +152,12 @@ def cheap_hashes(request, monkeypatch):
         monkeypatch.setattr(passwords, "_argon2", _CHEAPEST_HASHER)
 
 
-@pytest.fixture(scope="session", autouse=True)
-def compiled_once():
+@contextmanager
+def _sharing_statements(module, url):
     """SQLAlchemy compiles each statement anew for each engine, and each test has its own."""
-    first = create_engine("sqlite://")
+    first = create_engine(url)
     first.connect().close()
+    first.dispose()
     statements = {}
 
     def create_sharing(*arguments, **options):
@@ -163,8 +166,13 @@ def compiled_once():
         engine.update_execution_options(compiled_cache=statements)
         return engine
 
-    with pytest.MonkeyPatch.context() as monkeypatch:
-        monkeypatch.setattr(sqlite, "create_engine", create_sharing)
+    with patch(f"turnpost.server.store.{module}.create_engine", create_sharing):
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_once():
+    with _sharing_statements("sqlite", "sqlite://"):
         yield
 
 

@@ -4,21 +4,24 @@ Each run notes the statements of each test in pytest's cache. `--distinct-sql` c
 notes, so that running the tests again on PostgreSQL is quick and needs no list kept by hand.
 """
 
+import re
 from collections import Counter
+from functools import cache
 from zlib import crc32
 
 import pytest
 from sqlalchemy import Engine, event
 
-_CACHE_KEY = "turnpost/sql"
+_CACHE_KEY = "turnpost/statements"
 #: Making a test's database costs about as much as running this many statements.
 _SETUP_COST = 300
+_UPDATE = re.compile(r"(UPDATE \w+ SET) (.*?) (WHERE .*)", re.DOTALL)
 
 
 class DistinctSql:
     def __init__(self, config):
         self._config = config
-        #: By test id, how often it ran each statement. A checksum stands for the statement.
+        #: By test id, how many statements it ran, and the checksums of their parts.
         self._noted = config.cache.get(_CACHE_KEY, {})
         self._in_this_test = Counter()
         event.listen(Engine, "before_cursor_execute", self._count, named=True)
@@ -35,12 +38,12 @@ class DistinctSql:
         report = yield
         if call.when == "call":  # The report carries the counts from a worker to the main process.
             counts = dict(self._in_this_test)  # A server's threads may still be counting.
-            report.sql = {f"{crc32(text.encode()):x}": count for text, count in counts.items()}
+            report.sql = {"count": sum(counts.values()), "parts": _parts_of_all(counts)}
         return report
 
     def pytest_runtest_logreport(self, report):
-        if counts := getattr(report, "sql", None):
-            self._noted[report.nodeid] = counts
+        if (sql := getattr(report, "sql", None)) and sql["count"]:
+            self._noted[report.nodeid] = sql
 
     def pytest_sessionfinish(self):
         is_worker = hasattr(self._config, "workerinput")
@@ -57,12 +60,27 @@ class DistinctSql:
             items[:] = [item for item in items if item.nodeid not in needless]
 
 
+def _parts_of_all(statements):
+    return sorted({part for statement in statements for part in _parts(statement)})
+
+
+@cache
+def _parts(statement):
+    """An UPDATE has one for each column, since the ORM writes another for each mix of them."""
+    parts = [statement]
+    if update := _UPDATE.fullmatch(statement):
+        table, changes, where = update.groups()
+        parts = [f"{table} {change} {where}" for change in re.split(r", (?=\w+=)", changes)]
+    return [crc32(part.encode()) for part in parts]
+
+
 def _cheap_cover(noted):
-    """Takes the test that adds the most statements for its cost, until none is missing."""
-    costs = {test: _SETUP_COST + sum(counts.values()) for test, counts in noted.items()}
-    chosen, missing = set(), set().union(*noted.values())
+    """Takes the test that adds the most parts for its cost, until none is missing."""
+    parts = {test: set(sql["parts"]) for test, sql in noted.items()}
+    costs = {test: _SETUP_COST + sql["count"] for test, sql in noted.items()}
+    chosen, missing = set(), set().union(*parts.values())
     while missing:
-        best = max(noted, key=lambda test: len(missing.intersection(noted[test])) / costs[test])
+        best = max(noted, key=lambda test: len(missing & parts[test]) / costs[test])
         chosen.add(best)
-        missing.difference_update(noted[best])
+        missing -= parts[best]
     return chosen
