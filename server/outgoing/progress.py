@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Select, delete, exists, func, select, update
+from sqlalchemy import bindparam, delete, exists, func, select, update
 from sqlalchemy.orm import Session, aliased
 
 from turnpost.server.outgoing import warnings
@@ -24,6 +24,31 @@ _LEAST_TRIES = 10
 HAS_FAILED = Outgoing.progress.in_([Progress.REFUSED, Progress.EXPIRED])
 _IS_WAITING = Outgoing.progress == Progress.WAITING
 _Earlier = aliased(Outgoing)
+
+# Each mail runs the statements below, and building one takes longer than running it.
+_IS_BEHIND = exists().where(
+    _Earlier.recipient == Outgoing.recipient,
+    _Earlier.progress == Progress.WAITING,
+    _Earlier.rank == Outgoing.rank,
+    _Earlier.id < Outgoing.id,
+    _Earlier.priority.not_in(bindparam("held")),
+)
+#: Each recipient has a line for each rank, so mail keeps its order and recipients take turns.
+#: Mail whose priority is `held` by the daily limit stands in no line.
+_IS_FIRST_IN_LINE = _IS_WAITING & Outgoing.priority.not_in(bindparam("held")) & ~_IS_BEHIND
+_DUE = select(Outgoing).where(
+    _IS_FIRST_IN_LINE,
+    Outgoing.next_try_at <= bindparam("now"),
+    Outgoing.recipient.not_in(bindparam("busy")),
+)
+_NEXT = _DUE.order_by(Outgoing.rank, Outgoing.id).limit(bindparam("most"))
+_NEXT_PROBE = _DUE.order_by(Outgoing.next_try_at, Outgoing.id).limit(1)
+_IS_DONE = Outgoing.id.in_(bindparam("done"))
+_STARTING_A_DAY = select(Outgoing).where(
+    _IS_DONE, Outgoing.warning_for.is_not(None) | Outgoing.reset_digest.is_not(None)
+)
+_DELETE_DONE = delete(Outgoing).where(_IS_DONE)
+_NOTE_MAILED = update(Uptime).values(mailed_at=bindparam("now"))
 
 
 @dataclass(frozen=True)
@@ -45,37 +70,14 @@ def next_mails(
     session: Session, now: datetime, most: int, busy: Collection[str], held: Sequence[int]
 ) -> Sequence[Outgoing]:
     """The mails to send now, but none to a recipient who is `busy` with another."""
-    due = _due(now, busy, held)
-    return session.scalars(due.order_by(Outgoing.rank, Outgoing.id).limit(most)).all()
+    return session.scalars(_NEXT, {"now": now, "most": most, "busy": [*busy], "held": held}).all()
 
 
 def next_probe(
     session: Session, now: datetime, busy: Collection[str], held: Sequence[int]
 ) -> Sequence[Outgoing]:
     """The one mail to try during a hold. They take turns, in case the trouble was about one."""
-    due = _due(now, busy, held)
-    return session.scalars(due.order_by(Outgoing.next_try_at, Outgoing.id).limit(1)).all()
-
-
-def _due(now: datetime, busy: Collection[str], held: Sequence[int]) -> Select[Outgoing]:
-    return select(Outgoing).where(
-        _is_first_in_line(held), Outgoing.next_try_at <= now, Outgoing.recipient.not_in(busy)
-    )
-
-
-def _is_first_in_line(held: Sequence[int]) -> ColumnElement[bool]:
-    """Each recipient has a line for each rank, so mail keeps its order and recipients take turns.
-
-    Mail whose priority is `held` by the daily limit stands in no line.
-    """
-    is_behind = exists().where(
-        _Earlier.recipient == Outgoing.recipient,
-        _Earlier.progress == Progress.WAITING,
-        _Earlier.rank == Outgoing.rank,
-        _Earlier.id < Outgoing.id,
-        _Earlier.priority.not_in(held),
-    )
-    return _IS_WAITING & Outgoing.priority.not_in(held) & ~is_behind
+    return session.scalars(_NEXT_PROBE, {"now": now, "busy": [*busy], "held": held}).all()
 
 
 def drop_overtaken(session: Session, sent: Collection[int]) -> None:
@@ -94,13 +96,11 @@ def drop_overtaken(session: Session, sent: Collection[int]) -> None:
 def record(session: Session, outcomes: Mapping[int, Outcome], now: datetime) -> None:
     """Store what became of these mails, which are given by their ids."""
     if done := [number for number, outcome in outcomes.items() if outcome.failure is None]:
-        is_done = Outgoing.id.in_(done)
-        starts_a_day = Outgoing.warning_for.is_not(None) | Outgoing.reset_digest.is_not(None)
-        for mail in session.scalars(select(Outgoing).where(is_done, starts_a_day)).all():
+        for mail in session.scalars(_STARTING_A_DAY, {"done": done}).all():
             _start_its_day(session, mail, now)
-        session.execute(delete(Outgoing).where(is_done))
+        session.connection().execute(_DELETE_DONE, {"done": done})
     if any(outcome.is_sent for outcome in outcomes.values()):
-        session.execute(update(Uptime).values(mailed_at=now))
+        session.connection().execute(_NOTE_MAILED, {"now": now})
     for number, outcome in outcomes.items():
         failure = outcome.failure
         # The mail is gone if the admin has dropped it meanwhile.
@@ -159,9 +159,9 @@ def is_stuck(session: Session, now: datetime, held: Sequence[int]) -> bool:
     mailed_at, long_ago = session.scalar(select(Uptime.mailed_at)), now - STUCK_AFTER
     if mailed_at and long_ago < mailed_at <= now + STUCK_AFTER:
         return False
-    overdue = select(Outgoing.id).where(_is_first_in_line(held), Outgoing.queued_at <= long_ago)
+    overdue = select(Outgoing.id).where(_IS_FIRST_IN_LINE, Outgoing.queued_at <= long_ago)
     if mailed_at:  # A mail that keeps failing while later mail goes says nothing about the relay.
         overdue = overdue.where(
             (Outgoing.rank != Rank.STRAGGLER) | (Outgoing.queued_at >= mailed_at)
         )
-    return session.scalar(overdue.where(~Outgoing.is_deferred).limit(1)) is not None
+    return session.scalar(overdue.where(~Outgoing.is_deferred).limit(1), {"held": held}) is not None

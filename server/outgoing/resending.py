@@ -13,7 +13,7 @@ from datetime import datetime, timedelta
 from email.utils import parsedate_to_datetime
 
 from cryptography.fernet import Fernet
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from turnpost.server.identity.tokens import Token, find_tokens
@@ -39,13 +39,14 @@ _FIELDS = (
     "priority",
     "bounces",
 )
+_IS_OF_A_SIGNOFF = Outgoing.receipt.in_(select(Erasure.receipt))  # A goodbye gets one try.
+_SENT = select(Outgoing).where(Outgoing.id.in_(bindparam("sent")), ~_IS_OF_A_SIGNOFF)
+_BOUNCED = select(Outgoing).filter_by(progress=Progress.BOUNCED)
 
 
 def keep_copies(session: Session, sent: Collection[int], now: datetime) -> None:
     """Of the mails with these ids. A warning needs none, since the clocks write a new one."""
-    is_of_a_signoff = Outgoing.receipt.in_(select(Erasure.receipt))  # A goodbye gets one try.
-    mails = select(Outgoing).where(Outgoing.id.in_(sent), ~is_of_a_signoff)
-    for mail in session.scalars(mails).all():
+    for mail in session.scalars(_SENT, {"sent": [*sent]}).all():
         if mail.warning_for or quota.is_dropped(mail.priority) or mail.bounces >= len(_WAITS):
             continue
         token = find_tokens(mail.headers["Message-ID"])[-1]
@@ -72,7 +73,7 @@ def take_back(session: Session, token: Token, now: datetime) -> None:
 
 def release_due(session: Session, now: datetime) -> None:
     """Let each bounced mail go whose wait is over, unless it has become pointless meanwhile."""
-    for mail in session.scalars(select(Outgoing).filter_by(progress=Progress.BOUNCED)).all():
+    for mail in session.scalars(_BOUNCED).all():
         if now < mail.queued_at + _WAITS[mail.bounces - 1]:
             continue
         if _is_outdated(session, mail) or _is_to_former_address(session, mail):
