@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint, EntryPoints, entry_points
 
 from turnpost.games.description import faults_of
 from turnpost.games.errors import UnknownGame
@@ -36,11 +36,17 @@ def registry() -> GameRegistry:
     """A broken plugin is logged, and the others still work."""
     found, left_out = GameRegistry(), json.loads(os.environ.get(_LEFT_OUT, "{}"))
     # Plugins come last, so that one keeps its name and its boards when a built-in game takes it.
-    for entry in sorted(entry_points(group=_GROUP), key=lambda e: not is_built_in(e.value)):
+    for entry in sorted(_entries(), key=lambda e: not is_built_in(e.value)):
         if fault := left_out.get(entry.value) or _load(entry, found):
             log.error("The game %s (%s) does not load: %s", entry.name, entry.value, fault)
             found.refused[entry.name] = fault
     return found
+
+
+@cache
+def _entries() -> EntryPoints:
+    """The search reads a file of every installed package."""
+    return entry_points(group=_GROUP)
 
 
 def _load(entry: EntryPoint, found: GameRegistry) -> str | None:
@@ -65,7 +71,7 @@ def is_built_in(module: str) -> bool:
 
 def plugin_entries() -> list[EntryPoint]:
     """The entry points of all games but the built-in ones. Nothing is imported."""
-    return [entry for entry in entry_points(group=_GROUP) if not is_built_in(entry.value)]
+    return [entry for entry in _entries() if not is_built_in(entry.value)]
 
 
 def leave_out(reasons: Mapping[str, str]) -> None:

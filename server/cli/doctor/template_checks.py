@@ -68,6 +68,8 @@ def _fault(
 
 def _mismatch(environment: Environment, own: str, original: str) -> str | None:
     environment.compile(own)
+    if own == original:  # As most are, in a copy of the whole folder.
+        return None
     trees = [environment.parse(source) for source in (own, original)]
     used, given = map(meta.find_undeclared_variables, trees)
     if unknown := used - given:
