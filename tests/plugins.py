@@ -14,6 +14,7 @@ def install_game(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("plugin")
 
     def forget_the_games():
+        registry._entries.cache_clear()
         for cached in (registry.registry, lines._games, lines._long_titles, layout._templates):
             cached.cache_clear()
 
@@ -26,6 +27,9 @@ def install_game(tmp_path_factory, monkeypatch):
         return folder
 
     yield install
-    calls.restart()  # Otherwise the plugin's processes would stay until the last test.
+    # The built-in games' processes are kept, since each takes half a second to start.
+    for game, lane in list(calls._pools):
+        if game:
+            calls._pools.pop((game, lane)).pool.stop()
     registry.leave_out({})
     forget_the_games()

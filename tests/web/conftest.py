@@ -1,9 +1,29 @@
 import shutil
+from contextlib import ExitStack
+from functools import cache
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.web.pages import play_link
+
+_browser = ExitStack()
+
+
+def pytest_collection_modifyitems(items):
+    """The tests in Chromium share one if they run in a row. They are long, so they go first."""
+    items.sort(key=lambda item: "chromium" not in item.fixturenames)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(nextitem):
+    """Playwright keeps an event loop running in this thread, where other tests need their own."""
+    try:
+        return (yield)
+    finally:
+        if not (nextitem and "chromium" in nextitem.fixturenames):
+            _launch.cache_clear()
+            _browser.close()
 
 
 @pytest.fixture(autouse=True)
@@ -33,19 +53,22 @@ def link(blobs):
     return play_link(blobs.to("alice"))
 
 
-# Not for the whole session: Playwright keeps an event loop running in this thread while it lives.
-@pytest.fixture(scope="module")
+@pytest.fixture
 def chromium():
     # The headless shell is the same engine without a desktop, and takes a third of the time.
     program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     if program is None:
         pytest.skip("chromium is not on the PATH")
+    return _launch(program)
+
+
+@cache
+def _launch(program):
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     no_gpu = ["--disable-gpu", "--disable-software-rasterizer"]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=quiet + no_gpu)
-        yield browser
-        browser.close()
+    playwright = _browser.enter_context(sync_playwright())
+    browser = playwright.chromium.launch(executable_path=program, args=quiet + no_gpu)
+    return _browser.enter_context(browser)
 
 
 @pytest.fixture
