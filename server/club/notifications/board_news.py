@@ -1,6 +1,6 @@
 """The part of `tell` for a board: one notice for each reader, with what they may see."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from turnpost.server.club.boards import log
@@ -97,16 +97,22 @@ def _tell_change(tx: Transaction, board: Board, events: Sequence[BoardEvent]) ->
         addresses = addresses_for(player, urgency, except_at)
         if addresses and (notice := _notice_of_change(view_of(tx, board, player), events)):
             parts.append(to_player(tx, player, addresses, notice))
-    if board.watchers and not roller:
-        notice = view_of(tx, board).brief().notice(events=events)
-        notice = replace(
-            notice,
-            is_bulk=True,
-            priority=MailPriority.MEMBER if board.ended_at else MailPriority.COPY,
-        )
-        watchers = (each.player for each in board.watchers if each.player not in board.players)
-        parts.append(to_players(tx, watchers, notice, Urgency.PERSONAL))
+    if not roller:
+        parts.extend(_tell_watchers(tx, board, events))
     return MailBatch.together(parts)
+
+
+def _tell_watchers(
+    tx: Transaction, board: Board, events: Sequence[BoardEvent]
+) -> Iterator[MailBatch]:
+    """Those of one time zone share a notice."""
+    watchers = [each.player for each in board.watchers if each.player not in board.players]
+    priority = MailPriority.MEMBER if board.ended_at else MailPriority.COPY
+    for zone in dict.fromkeys(watcher.timezone for watcher in watchers):
+        readers = [watcher for watcher in watchers if watcher.timezone == zone]
+        notice = replace(view_of(tx, board), timezone=zone).brief().notice(events=events)
+        notice = replace(notice, is_bulk=True, priority=priority)
+        yield to_players(tx, readers, notice, Urgency.PERSONAL)
 
 
 def _who_only_rolled(board: Board, events: Sequence[BoardEvent]) -> Player | None:
