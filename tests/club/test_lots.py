@@ -48,6 +48,23 @@ def test_an_open_challenge_draws_its_sides_when_it_is_taken(server):
     assert (server.board()["players"], server.board()["moves"]) == (["bob", "alice"], ["e4"])
 
 
+def test_an_invitation_draws_the_sides_too(server):
+    invitation = server.send("chess invite alice secret carol@example.com -random").to("carol")
+    assert "The sides are drawn by lot." in invitation.words
+    server.reply(invitation, "carol secret")
+    assert server.board()["players"] == ["alice", "carol"]
+
+
+def test_the_webs_form_draws_the_sides_and_the_start(server):
+    alice = server.site().signed_in("alice")
+    alice.submit("/challenge?game=chess", opponent="bob", first="random", **{"-960": "on"})
+    assert (server.board()["players"], server.board()["options"]) == (["bob", "alice"], ["-960=1"])
+    news = alice.get("/boards/1").words(".news")
+    assert "White went to bob" in news and "Chess960, number 1" in server.site().signed_in(
+        "bob"
+    ).get("/boards/1").words(".news")
+
+
 def test_a_table_with_the_computer_draws_its_sides(server):
     mail = server.act("liarsdice challenge -random computer-easy alice bob").to("bob")
     assert server.board()["players"] == ["bob", "alice", "computer-easy"]

@@ -86,6 +86,10 @@ def test_a_chess_analysis_gives_pawns_and_names_the_player(server):
     words = analysed(server, [(6, 1, "Nf6", -0.75, "g6", 0.25)]).words
     assert "bob's 3... Nf6 (+9.0). Better was 3... g6 (-1.0)." in words
     assert "| 3... | bob | Nf6 | +9.0 | g6: -1.0 |" in words and "from White's side" in words
+    page = server.site().get("/boards/1?move=6")
+    assert page.words(".headline") == "After 3... Nf6"
+    assert "bob played 3... Nf6. Analysis: +9.0; better was 3... g6 (-1.0)." in page.words(".news")
+    assert page.values(".moves a", "data-number") == ["1.", "", "2.", "", "3.", "", "4."]
 
 
 def test_a_backgammon_analysis_has_a_row_for_a_roll_only_if_a_double_was_missed(server):
