@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from turnpost import games
-from turnpost.games import IllegalMove, UnreadableMove, Verdict
+from turnpost.games import IllegalMove, Number, OneOf, UnreadableMove, Verdict
 
 MOVES = dict(zip("123456abcdef", "123456" * 2, strict=True)) | {"pass": "pass"}
 
@@ -51,3 +51,9 @@ class Hops(games.Game):
 
     def choose(self, position, seconds=1.0, level=None):
         return self.analyse(position)[0].move
+
+
+class TunedHops(Hops):
+    """Its options have names that the server has taken up since."""
+
+    options = (Number("increment", 2, 1, 6), OneOf("control", ("loose", "tight")))

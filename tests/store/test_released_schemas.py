@@ -161,6 +161,20 @@ def test_a_stored_deadline_is_still_reached(upgrade):
     assert server.board(3)["reason"] == "bob ran out of time"
 
 
+@stored_by(live=["0005"], on_postgresql=False)
+def test_a_stored_total_time_and_a_digests_hour_are_kept(upgrade):
+    server = upgrade(
+        "",
+        "UPDATE seats SET seconds_used = 4 * 86400 WHERE board_id = 2;"
+        " UPDATE players SET mail = 'daily', digest_due = '2030-03-02 09:30:00.000000'"
+        " WHERE userid = 'bob';",
+    )
+    server.new_mail()
+
+    assert "alice has 26 days left." in server.wait(days=1).about("digest").words
+    assert "digest_hour=9" in server.act("set bob secret copies=on", by="bob").only.words
+
+
 @stored_by(live=["0005", REVISIONS[-1]], backup=["0005"])
 def test_a_stored_table_keeps_its_secrets_its_seed_and_its_offer(upgrade):
     server = upgrade("-table")

@@ -159,3 +159,12 @@ def test_axe_finds_nothing_serious_and_nothing_is_wider_than_a_phone(
         found = Axe().run(page).response["violations"]
         assert [fault for fault in found if fault["impact"] in ("serious", "critical")] == [], path
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+
+
+def test_one_tap_takes_the_browsers_time_zone(alice, open_page):
+    page = open_page("/settings", by=alice, timezone_id="Europe/Berlin", **PHONE)
+
+    button(page, "Use this device's zone, Europe/Berlin").tap()
+
+    expect(page.locator("main")).to_contain_text("now 1 Mar 2030, 13:00 CET")
+    expect(page.locator("#browsers-zone")).to_be_hidden()

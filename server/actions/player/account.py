@@ -28,7 +28,10 @@ def _secret(name: str, usage: str, what: str) -> Field:
 def _read_choice(words: WordReader) -> tuple[str, str]:
     name, equals, value = words.take("setting").removesuffix(",").partition("=")
     if not equals:
-        raise UsageError("A setting is written name=value with no spaces, as in format=text.")
+        raise UsageError(
+            "A setting is written name=value with no spaces, as in format=text"
+            " or timezone=America/New_York."
+        )
     return name, value
 
 

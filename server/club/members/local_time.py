@@ -38,7 +38,7 @@ def read_zone(text: str) -> str:
 def _names_near(typed: str) -> list[str]:
     """Cities alone are compared, since all the names of one region are much alike."""
     cities = {name.rpartition("/")[2].lower(): name for name in zone_names()}
-    near = get_close_matches(typed.rpartition("/")[2], cities, cutoff=0.7)
+    near = get_close_matches(typed.rpartition("/")[2], cities, cutoff=0.8)
     return [cities[city] for city in near]
 
 
