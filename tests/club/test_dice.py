@@ -115,7 +115,7 @@ def test_a_turn_with_one_move_is_made_by_the_server(server, start):
     mails = server.play("24/20,24/21")
 
     assert server.board()["moves"][-3:] == ["roll:66", "pass", "roll:52"]
-    assert "6-6. * You had no choice, so the server played pass." in mails.to("alice").words
+    assert "6-6. * You had no choice, so the server played 66: pass." in mails.to("alice").words
     assert mails.subjects == [
         ("alice", "Backgammon board 1: bob to move"),
         ("bob", "Backgammon board 1: your move"),
