@@ -16,10 +16,10 @@ run: .venv/run.done
 test: .venv/dev.done
 	$(PYTEST) -n $(CORES) -m "not programs and not slow"
 
-# Adds the slow tests and those that need other programs. Many of them wait for a process, so they
-# get one worker more. Then a few tests that between them run all of the SQL repeat on PostgreSQL.
-test-all: test
-	$(PYTEST) -n $$(($(CORES) + 1)) -m "programs or slow"
+# Adds the slow tests and those that need other programs. Many of them wait for a process, so there
+# is one worker more. Then a few tests that between them run all of the SQL repeat on PostgreSQL.
+test-all: .venv/dev.done
+	$(PYTEST) -n $$(($(CORES) + 1))
 	$(PYTEST) -n $(CORES) -m "not programs" --postgresql --distinct-sql $(ON_POSTGRESQL)
 
 lint: .venv/dev.done
@@ -40,6 +40,8 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[chess,shogi,xiangqi]'
 	@touch $@
 
+# Python compiles the modules that it needs in much less time than pip takes for all of them.
 .venv/dev.done: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[chess,dev,imap,metrics,oauth,postgres,shogi,xiangqi]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile \
+		--editable '.[chess,dev,imap,metrics,oauth,postgres,shogi,xiangqi]'
 	@touch $@ .venv/run.done
