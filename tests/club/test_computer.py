@@ -96,6 +96,7 @@ def test_while_the_table_is_built_the_player_is_told_and_other_games_go_on(
 @pytest.mark.slow
 def test_thinking_resumes_after_a_kill(tmp_path):
     env = {"TURNPOST_ADDRESS": ADDRESS}
+    env["TURNPOST_WEB__ENABLED"] = env["TURNPOST_DELIVERY__PICTURES"] = "false"
     with turnpost_serve(tmp_path, env | {"TURNPOST_COMPUTER__SECONDS": "60"}) as serve:
         submit(serve.port, compose("signup alice secret"))
         assert submit(serve.port, compose("blobs challenge computer alice"))[0] == 250
