@@ -33,6 +33,7 @@ def test_the_name_contact_and_rules_show_in_mail_and_on_pages(start_server, rela
     assert "no command" in server.reply(help_, "Thanks").only.subject
 
 
+@pytest.mark.slow
 def test_our_own_words_under_another_name_are_not_passed_on_as_chat(start_server):
     server = start_server(name="Chess Corner")
     server.sign_up("alice", "bob")

@@ -99,6 +99,7 @@ def test_a_bad_record_is_refused_with_its_cause(admin, server, blobs, tmp_path):
         assert server.board(2) is None
 
 
+@pytest.mark.slow
 def test_players_are_added_blocked_and_given_passwords(admin, server, blobs):
     admin("players add Carol carol@example.com --password secret")
     assert server.new_mail().only.subject == "Turnpost: welcome, carol"

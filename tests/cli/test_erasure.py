@@ -168,6 +168,7 @@ def test_a_player_at_the_same_address_keeps_their_mail(admin, server, relay):
     assert "For the twin" in server.wait(hours=1).only.text
 
 
+@pytest.mark.slow
 def test_removals_and_unsubscribes_are_exported_and_erased(admin, server):
     for name in ("dave", "erin"):
         server.reply(server.send(f"blobs invite alice secret {name}@example.com").to(name), "stop")

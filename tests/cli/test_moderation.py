@@ -8,6 +8,7 @@ from tests.mails import bounce
 from tests.web.pages import play_link
 
 
+@pytest.mark.slow
 def test_a_block_covers_the_players_addresses_and_hides_what_they_offer(admin, server):
     site = server.site()
     server.prove("bob")
@@ -166,6 +167,7 @@ def test_what_destroys_asks_first(admin, server, cup, monkeypatch, line):
     assert server.boards() != before
 
 
+@pytest.mark.slow
 def test_bad_input_is_named_and_changes_nothing(admin, server):
     before = admin.json("players list")
     for line, cause in (

@@ -280,6 +280,7 @@ def test_neither_an_outage_nor_a_vacation_uses_up_the_two_weeks(server, pause):
     assert status(server) == "active"
 
 
+@pytest.mark.slow
 def test_a_warning_that_goes_out_just_before_the_bound_still_gives_its_day(server):
     start(server, "-forfeittime=2")
     refuse_alice(server, "550 5.4.5 Daily limit")
@@ -304,6 +305,7 @@ def test_a_reset_code_has_its_day_from_when_it_goes_out(server):
     assert server.act(f"reset alice {code} another")
 
 
+@pytest.mark.slow
 def test_time_in_which_the_clubs_mail_is_held_is_not_charged_to_a_total(server):
     start(server, "-totaltime=3")
     server.bag.failures["alice@example.com"] = Undelivered(Blame.ACCOUNT, "554 Sending paused")
@@ -355,6 +357,7 @@ def test_the_warning_for_one_move_does_not_stand_for_the_total_time(server):
     assert status(server) == "active"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hours", [1, 20])
 def test_an_outage_is_given_back_to_the_total_time_and_voids_its_warning(server, hours):
     start(server, "-totaltime=10 -nagtime=4")

@@ -101,6 +101,7 @@ def test_a_page_tells_of_an_undo_and_of_the_move_that_stands(server, blobs):
     assert site.get(link).words(".news").endswith("d3 bob played b1. bob rejected the draw.")
 
 
+@pytest.mark.slow
 def test_with_extra_turns_each_move_is_told_once_and_as_its_makers(install_game, server):
     install_game("tests.laps:Laps")
     server.act("laps challenge alice computer")
@@ -114,6 +115,7 @@ def test_with_extra_turns_each_move_is_told_once_and_as_its_makers(install_game,
     )
 
 
+@pytest.mark.slow
 def test_a_computer_that_opens_with_two_moves_still_says_who_asked(install_game, server):
     install_game("tests.laps:Laps")
 

@@ -35,6 +35,7 @@ def test_a_muted_players_message_and_chat_look_sent_and_reach_no_one(server, blo
     assert "Sorry" in server.send(lines[0], "Sorry", by="bob").to("alice").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", ["bob", "stranger"])
 @pytest.mark.parametrize("mail", ["each", "daily"])
 def test_a_muted_players_challenge_looks_ordinary_and_lapses_unseen(server, by, mail):

@@ -64,6 +64,7 @@ def test_four_play_until_one_has_resigned_one_is_late_and_one_has_no_dice(server
         assert SEED in mail.words
 
 
+@pytest.mark.slow
 @pytest.mark.whole_mail
 def test_a_newcomer_who_copies_the_examples_finishes_a_game_against_two_computers(server):
     random.seed(0)

@@ -181,6 +181,7 @@ def test_a_board_that_both_have_moved_on_plays_out_and_is_rated(server, cup, dee
     assert table(server) == ([] if "cancel" in deed else ["1 bob 1", "1 carol 1"])
 
 
+@pytest.mark.slow
 def test_one_who_leaves_after_half_their_games_keeps_their_place(server, bob_against_carol):
     for winner in ("bob", "alice", "bob", "bob", "carol"):
         win(server, winner)
@@ -191,6 +192,7 @@ def test_one_who_leaves_after_half_their_games_keeps_their_place(server, bob_aga
     assert any("The winner is bob." in mail.words for mail in mails)
 
 
+@pytest.mark.slow
 @in_one_scene(
     ("winners", "lines"),
     [

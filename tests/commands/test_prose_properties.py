@@ -118,6 +118,7 @@ def test_no_move_is_played_for_want_of_an_entry(knights_turn, code):
     assert played
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", languages.CODES)
 def test_an_unknown_word_in_the_sentence_of_a_move_always_costs_a_question(knights_turn, code):
     lists, chance = entries_of(languages.language(code)), random.Random(code)

@@ -35,6 +35,7 @@ def tapped_out(position, view):
             yield from tapped_out(position, GAME.view_of_draft(position, target.text))
 
 
+@pytest.mark.slow
 def test_taps_reach_every_legal_play_and_no_other():
     sample = [
         *(p for p in random_positions(4) if p.roll and len(p.moves()) < 40),
@@ -134,6 +135,7 @@ def test_the_effect_of_a_move(position, effect):
     assert effect_text(GAME, position) == effect
 
 
+@pytest.mark.slow
 def test_boards_are_at_most_45_columns_wide():
     for position in random_positions(5, "-points=25"):
         shown = board_text(GAME, position, viewer=position.turn)

@@ -92,6 +92,7 @@ def all_that_is_shown(moves, viewer):
     return shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moves", ["{}", f"{{}} {RED}", f"{{}} {RED} e5 a5 e6 b5 a1 a2 j9"])
 def test_a_fleet_shows_in_nothing_that_the_opponent_or_the_public_gets(moves):
     for viewer in (1, None):

@@ -68,6 +68,7 @@ def test_castle_alone_is_refused_where_it_could_be_either_wing():
         CASTLING.parse("castle")
 
 
+@pytest.mark.slow
 def test_every_move_of_a_random_game_reads_back_in_each_notation():
     chance, position = random.Random(5), START
     for _ in range(60):

@@ -55,6 +55,7 @@ def test_ignoring_three_in_a_line_is_proved_to_lose_and_the_computer_does_not() 
     assert GOBBLET.choose(position, 0.5).target == 4
 
 
+@pytest.mark.slow
 def test_a_double_threat_is_proved_to_win() -> None:
     position = classic("L5 L11 M4 L10 L16 L8 L3 M14 S9 S13")
     best = GOBBLET.analyse(position, 2)[0]

@@ -25,6 +25,7 @@ def three(moves=""):
     return after("liarsdice", moves, "-players=3 -dice=1")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", ["-players=2 -dice=2", "-players=3 -dice=1"])
 def test_it_conforms(options):
     check(GAME, options.split(), playouts=1)

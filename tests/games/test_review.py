@@ -78,6 +78,7 @@ def test_with_time_enough_a_review_is_exact() -> None:
             assert step.played in truths and step.best.rank == truths[0].rank
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("counted_time")
 @pytest.mark.parametrize("positions", [0, 100, 600])
 def test_a_hurried_review_proves_only_what_is_true_and_agrees_with_itself(positions: int) -> None:

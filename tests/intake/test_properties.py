@@ -30,12 +30,14 @@ def test_any_bytes_give_a_letter_or_name_a_limit(pieces: list[bytes], mail_from:
         assert_sound(read(b"".join(pieces), mail_from, [mail_from]))
 
 
+@pytest.mark.slow
 @quick
 @given(st.sampled_from(sorted(aliases)), st.binary())
 def test_any_charset_label_gives_a_letter(label: str, body: bytes) -> None:
     assert_sound(read(mail(body, f"Content-Type: text/plain; charset={label}")))
 
 
+@pytest.mark.slow
 @quick
 @given(st.lists(st.text()))
 def test_nothing_quoted_survives_or_hides_the_command(lines: list[str]) -> None:
@@ -43,6 +45,7 @@ def test_nothing_quoted_survives_or_hides_the_command(lines: list[str]) -> None:
     assert read(mail(f"{quote}{MOVE}\n{quote}")).lines == (MOVE,)
 
 
+@pytest.mark.slow
 @quick
 @given(st.lists(st.text(".a\r\n", max_size=4)), st.integers(1, 9))
 def test_a_transfer_is_the_same_however_it_is_split(lines: list[str], size: int) -> None:

@@ -127,6 +127,7 @@ def test_with_pictures_off_there_is_none(blobs):
     assert "<img" not in mail.html
 
 
+@pytest.mark.slow
 def test_our_text_is_ascii_within_72_columns(server, blobs):
     server.play(FIGURE)
     for line in ("help", "help commands", "blobs help", "gobblet help", "blobs history", "x"):

@@ -5,6 +5,7 @@ import re
 from email.header import decode_header, make_header
 
 import dkim
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -37,6 +38,7 @@ def contents(raw):
     return [part.get_payload(decode=True) for part in read(raw).walk() if not part.is_multipart()]
 
 
+@pytest.mark.slow
 @settings(derandomize=True, database=None, deadline=None, max_examples=30)
 @given(st.text(), st.text(min_size=1), st.binary())
 @example("Grüße\nBcc: mallory@example.net", "x" * 2000, b"")

@@ -7,6 +7,7 @@ from turnpost.games import drawing, registry
 from turnpost.server.config.settings import SetupError
 
 
+@pytest.mark.slow
 def test_the_catalogue_has_every_game_by_family_and_the_front_page_a_few(site):
     page, front = site.get("/games"), site.get("/")
 

@@ -1,5 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.web.pages import play_link
 from turnpost.server.identity.tokens import find_tokens
 
@@ -150,6 +152,7 @@ def test_other_waiting_boards_have_their_public_links_only(server, site, link):
     assert {f"/play/{token}" for token in find_tokens(page.text)} == {link}
 
 
+@pytest.mark.slow
 def test_links_start_with_the_path_of_base_url_whether_or_not_the_proxy_strips_it(start_server):
     server = start_server(web={"port": 0, "base_url": "https://example.org/games"})
     server.sign_up("alice", "bob")

@@ -162,6 +162,7 @@ def test_signing_out_leaves_other_browsers_in_and_so_does_a_new_userid(server, s
     assert who(alice) == "alicia"
 
 
+@pytest.mark.slow
 def test_a_session_outlasts_a_restart_but_not_a_restore(open_server, tmp_path, monkeypatch):
     clock = Clock()
     with open_server(clock=clock) as server:
