@@ -46,6 +46,8 @@ def test_a_refusal_names_the_move(server, chess):
         "if e5 then Nf3 if Nc6 then Bb6": "Move 4 of the line, Bb6, cannot be queued. No bishop",
         "if e5 then Nf3 if Nc6": "must end with a move of yours",
         "if 2...e5 3.Nf3": '2...e5, cannot be queued. Its number would be "1..."',
+        "if e5 then 3 Nf3": 'Its number would be "2."',
+        "if e5 then Nf3; if c5 then Nc3": "After a semicolon",
         "if e5, Nf3, Nc6 then Bb5": "Move 2 of the line, Nf3, cannot be queued. It would be your",
         "if any then Nf3 if Nc6 then Bb5": "cannot be checked",
         "if f6 then d4 if g5 then Qh5 if a6 then a3": "The game would be over",
@@ -86,6 +88,7 @@ def test_lines_as_people_write_them(server, chess):
         "if e5 then Nf3; if c5 then Nc3": [],
         "if e5 then Nf3 or if c5 then Nc3": [],
         "if e5 d4": [],
+        "On e5 I go Nf3, if Nc6 then Bb5": [],
         "maybe Nf3#3": [],
         f"{long}\nif Be7 then Re1": [],
     }.items():

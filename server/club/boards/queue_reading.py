@@ -30,8 +30,8 @@ Translator = Callable[[Position, Sequence[str], bool], Mapping[str, str]]
 
 _IF_OR_THEN = re.compile(r"(?i),?(?:^| )(if|then)(?= |$)")
 _WORD = re.compile(r"[^\s,;]+")
-#: As in `2.`, `2...`, `2. ...` and a bare `...`.
-_LABEL = re.compile(r"([0-9]{1,4})? ?(\.[. ]*)")
+#: As in `2.`, `2...`, `2. ...`, a bare `...`, and the `2` of `2 Nf3`.
+_LABEL = re.compile(r"([0-9]{1,3})?( ?\.[. ]*|(?<=[0-9]) (?=[^\W\d]|0-0))")
 _UP_TO_NUMBER = re.compile(r"(?<=#)([0-9]+)[\s,;]+")
 
 
@@ -55,6 +55,12 @@ def add(seat: Seat, plan: Plan, translate: Translator = lambda *_: {}) -> list[L
     _require_queue(seat, is_numbered)
     if sum(map(bool, parts)) > MOST_MOVES or sum(map(len, parts)) > _MOST_CHARACTERS:
         raise refusal_at(seat, _TOO_LONG)
+    if any(part.endswith(";") for part in parts[1:-1:2]):
+        raise refusal_at(
+            seat,
+            "After a semicolon, if may go on with the line or start another. Leave it out, or queue"
+            " each branch by itself.",
+        )
     if not is_numbered:
         parts[0] = "any" if plan[0] is None else parts[0]
         return queue.add(seat, _line_of(seat, parts, translate))

@@ -69,7 +69,11 @@ def _rewritten(text: str, sentences: Sequence[Sentence], kept: Callable[[Sentenc
 
 
 def _before_plan(sentence: Sentence, text: str) -> str:
-    return text[sentence.start : sentence.plan[0].start].strip() if sentence.plan else sentence.text
+    if not sentence.plan:
+        return sentence.text
+    # A move there may be the plan's own start, as in `On e5 I go Nf3, if Nc6 then Bb5`.
+    has_move = any(span.role is Role.MOVE for span in sentence.before_plan)
+    return "" if has_move else text[sentence.start : sentence.plan[0].start].strip()
 
 
 def _courtesies(sentence: Sentence, text: str) -> str:
