@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from turnpost.server.commands.subjects import read_subject
 from turnpost.server.identity.tokens import Token, find_tokens
 from turnpost.server.languages import Phrase, plain
 from turnpost.server.outgoing.notices import OUR_MARK
+from turnpost.server.referee import GameFault, Position
 
 # Past this many lines that start like commands, the rest is not read, and nothing is chat.
 MOST_COMMAND_LINES = 200
@@ -157,13 +159,18 @@ def _read_lines(texts: Sequence[str]) -> Iterator[Line]:
         command_lines += line.reading is not None
 
 
-def _may_go_on(line: Line, following: str) -> bool:
-    """A whole command does not, unless it resigns a match and so may have lost the word `game`."""
-    if not isinstance(command := line.reading, Command):
-        return command is not None
-    is_bare = command.values.get("move", command.action.verb) == "resign"
-    has_offers = command.game is not None and overrides(command.game, "resignations")
-    return is_bare and has_offers and len(following.split()) == 1
+def _ends_a_resignation(line: Line, following: str) -> bool:
+    """Whether `game` or its like stands under `resign`, which alone would give up the match."""
+    command = line.reading
+    if not (isinstance(command, Command) and command.game and following):
+        return False
+    is_bare = command.action.verb == "resign" and "amount" not in command.values
+    if (is_bare or command.values.get("move") == "resign") and overrides(
+        command.game, "resignations"
+    ):
+        with suppress(GameFault):
+            return bool(Position(command.game, (), ()).legal_among((f"resign {following}",)))
+    return False
 
 
 def _unwrapped(texts: Sequence[str]) -> tuple[Line, int]:
@@ -172,7 +179,10 @@ def _unwrapped(texts: Sequence[str]) -> tuple[Line, int]:
     A wrapped near miss is joined too, since its password may be on the next line.
     """
     line, length = Line(texts[0], read_line(texts[0])), 1
-    while length < len(texts) and texts[length] and _may_go_on(line, texts[length]):
+    if texts[1:] and _ends_a_resignation(line, texts[1]):
+        text = f"{texts[0]}\n{texts[1]}"
+        return Line(text, read_line(text)), 2
+    while isinstance(line.reading, NearMiss) and length < len(texts) and texts[length]:
         following = texts[length]
         is_wrapped = len(texts[length - 1]) + len(following.split()[0]) >= _WRAP_COLUMN
         if not is_wrapped or isinstance(read_line(following), Command):

@@ -23,8 +23,6 @@ _NEWS = (
     events.Undone,
     events.Withdrew,
 )
-#: More would push the board off a phone's screen.
-_MOST_SHOWN = 4
 _MOST_READ = 12
 _ANSWERS = (events.DrawAccepted, events.OfferWithdrawn, events.Rejected, events.Undone)
 
@@ -58,7 +56,7 @@ def story_of(tx: Transaction, view: BoardView) -> list[Chapter]:
         shown.insert(0, _chapter(tx, view, shown[0].number - 1))
     if view.is_current:  # A roll that is another's secret is no news.
         shown = [c if c.is_played or _sees(view, c) else replace(c, ply=None) for c in shown]
-    return [c for c in shown if c.ply or c.news or c.lapsed][-_MOST_SHOWN:] or shown[-1:]
+    return [c for c in shown if c.ply or c.news or c.lapsed] or shown[-1:]
 
 
 def _sees(view: BoardView, move: Chapter) -> bool:
@@ -68,12 +66,14 @@ def _sees(view: BoardView, move: Chapter) -> bool:
 def _needs_more(view: BoardView, shown: list[Chapter]) -> bool:
     first, ply = shown[0], shown[0].ply
     is_new_start = first.is_undone or isinstance(ply, events.DroppedOut)
-    if ply is None or is_new_start or len(shown) == _MOST_READ:
+    # Where the server plays forced turns, a player may have missed any number of them.
+    tells_all = view.game.plays_forced_moves
+    if ply is None or is_new_start or (len(shown) == _MOST_READ and not tells_all):
         return False
     if not isinstance(ply, Moved):
         return True
     is_unseen = view.reader is not None and (ply.player is not view.reader or ply.was_queued)
-    return is_unseen and sum(move.is_played for move in shown) < 2
+    return is_unseen and (tells_all or sum(move.is_played for move in shown) < 2)
 
 
 def _chapter(tx: Transaction, view: BoardView, number: int) -> Chapter:

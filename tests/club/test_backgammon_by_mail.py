@@ -54,7 +54,7 @@ def table(server, monkeypatch):
 @pytest.mark.slow
 @pytest.mark.whole_mail
 def test_a_match_through_a_double_and_the_crawford_game(server, table):
-    assert "White to play: 6-4" in table.inbox["alice"].text
+    assert "alice to play: 6-4" in table.inbox["alice"].text
     assert table.says("alice", "13/8 13/9") == []
     assert "The dice do not fit" in table.inbox["alice"].words
     assert table.says("alice", "64: 24/14") == ["24/20,20/14"]
@@ -66,13 +66,13 @@ def test_a_match_through_a_double_and_the_crawford_game(server, table):
     assert "To play on for 2 points: take" in table.inbox["bob"].text
     assert table.says("bob", "accept")[0] == "take"
     table.play_a_turn()
-    assert "Cube: 2, Black's" in table.inbox["bob"].text
+    assert "Cube: 2, bob's" in table.inbox["bob"].text
     assert table.says("bob", "Redouble") == ["double"]
     assert table.says("alice", "pass")[0] == "drop"
 
     for mail in table.inbox.values():
         assert "Crawford game: nobody may double." in mail.text
-        assert "Black won a game: 2 points." in mail.text
+        assert "bob won a game: 2 points." in mail.text
     first_of_crawford, mover = len(server.board()["moves"]), server.board()["turn"]
     assert table.says(mover, "double") == []
     assert "This is the Crawford game" in table.inbox[mover].words

@@ -176,7 +176,7 @@ def test_the_cube_and_the_next_game_are_told_in_the_games_words(server, start):
 
 @in_one_scene(
     "text",
-    ["I concede this one", "I give up", "I resign this game", "I resign. What a match so far"],
+    ["I give up", "I resign. What a match so far"],
 )
 def test_words_that_may_give_up_one_game_do_not_end_a_match_unasked(server, start, text):
     start("-points=5", rolls="31")

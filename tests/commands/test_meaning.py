@@ -277,3 +277,37 @@ def test_a_double_is_answered_only_by_a_message_of_listed_words(server, load_dic
     table |= {"No, I take": "drop|take?", "OK": "take?", "Take care": CHAT}
     table |= {"I resign": "resign?", "I resign the match": "resign", "resign": "resign"}
     assert misread(server, table) == []
+
+
+def test_in_a_match_no_way_to_resign_a_game_gives_up_more(server, load_dice):
+    load_dice("52")
+    server.act("backgammon challenge -points=5 alice bob")
+    table = each(
+        "resign:game",
+        "resign game|Resign Game.|resign\ngame|resign: game|resign (single)|I resign this one"
+        "|I give up the game, well played|Ich gebe das Spiel auf|J'abandonne la partie",
+    )
+    table |= each("resign:gammon", "I resign a gammon|Resign\nGammon|resign, gammon")
+    table |= {"I resign this game, haha": "resign:game?", "resign back gammon": "resign:backgammon"}
+    table |= each("resign?", "Resign. Gammon.|Resign\n\nGammon") | each(
+        CHAT, "resign gamon|resign 1"
+    )
+    assert misread(server, table | {"resign match": "resign"}) == []
+
+
+def test_autoroll_goes_with_a_move_and_is_not_chat(server, load_dice):
+    load_dice("52")
+    server.act("backgammon challenge -points=5 alice bob")
+    table = each(
+        ("13/11,13/8 autoroll on", ""),
+        "13/8 13/11 autoroll|13/8 13/11\nAutoroll|autoroll 13/8 13/11|13/8 13/11, and auto-roll"
+        "|13/8 13/11. Turn on autoroll, please.|13/8 13/11\n\nAutoroll",
+    )
+    table |= each(("autoroll off", ""), "Autoroll off|no autoroll|Stop autoroll!")
+    table |= {
+        "13/8 13/11 autoroll off": "13/11,13/8 autoroll off",
+        "Maybe 13/8 13/11. Autoroll.": "13/11,13/8 autoroll on?",
+        "13/8 13/11\nHave you ever tried autoroll here?": "13/11,13/8",
+        "I never use autoroll in matches": CHAT,
+    }
+    assert misread(server, table) == []

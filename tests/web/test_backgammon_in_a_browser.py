@@ -77,7 +77,7 @@ def test_back_takes_a_turn_apart_step_by_step(server, open_page):
     step_by(tap, page, "13/7")
     expect(button(page, "Point 7: 1 White")).to_be_visible()
     step_by(tap, page, "13/9")
-    expect(page.locator("#prompt")).to_contain_text("Preview of 13/9,13/7")
+    expect(page.locator("#prompt")).to_contain_text("Preview of 64: 13/9 13/7")
 
     for prompt in ("Choose where it goes", "So far: 13/7", "You rolled 6-4"):
         button(page, "Back").tap()
@@ -106,7 +106,7 @@ def test_the_buttons_of_the_cube(server, open_page):
 def test_one_tap_plays_both_dice_and_a_tapped_step_can_be_finished_by_typing(server, open_page):
     page = open_page(play_link(server.send("backgammon challenge alice bob").to("alice")), **PHONE)
     step_by(tap, page, "24/14")
-    expect(page.locator("#prompt")).to_contain_text("Preview of 24/20,20/14")
+    expect(page.locator("#prompt")).to_contain_text("Preview of 64: 24/20 20/14")
     button(page, "Back").tap()
     button(page, "Back").tap()
 

@@ -4,13 +4,20 @@ from collections.abc import Sequence
 
 from turnpost.server.actions.declaring import Field, action
 from turnpost.server.actions.fields import BOARD, SEAT, SPEECH, many, read_count
-from turnpost.server.actions.reading import WordReader
+from turnpost.server.actions.reading import UsageError, WordReader
 from turnpost.server.actions.results import Result
-from turnpost.server.club.boards import move_numbers, moves, pending_moves, queue_reading, talk
+from turnpost.server.club.boards import (
+    autoroll,
+    move_numbers,
+    moves,
+    pending_moves,
+    queue_reading,
+    talk,
+)
 from turnpost.server.club.boards import queue as queues
 from turnpost.server.club.boards.positions import keeps_secrets
 from turnpost.server.club.boards.queue_reading import Plan
-from turnpost.server.club.members.speech import Speech
+from turnpost.server.club.members.speech import SILENCE, Speech
 from turnpost.server.club.notifications.views import view_for_sender
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board, Player, Seat
@@ -28,6 +35,15 @@ def _read_plan(words: WordReader) -> Plan:
     return queue_reading.plan_in(_read_move(words))
 
 
+def _read_switch(words: WordReader) -> str:
+    word = words.take("switch") if words.more() else "on"
+    if word not in ("on", "off"):
+        raise UsageError("After the password comes on, off, or nothing.")
+    return autoroll.ON if word == "on" else autoroll.OFF
+
+
+SWITCH = Field("switch", "[on|off]", "on or off", _read_switch)
+AMOUNT = Field("amount", "<how much>", "How much", _read_move)
 MOVE = Field("move", "<move>", "Your move", _read_move)
 MOVES = Field("texts", "<move>...", "The moves", many(WordReader.take_move, "moves", least=1))
 PLAN = Field(
@@ -62,8 +78,26 @@ def move(tx: Transaction, seat: Seat, move: str, speech: Speech) -> Result:
         replaced = queue_reading.add(seat, (None, move))
         talk.say_with_move(tx, seat, speech)
         return _listing(tx, seat, "queued", replaced=replaced)
-    moves.play(tx, seat, move, speech)
-    return Result(leads_to=seat.board)
+    return _playing(tx, seat, move, speech)
+
+
+def _playing(tx: Transaction, seat: Seat, text: str, speech: Speech = SILENCE) -> Result:
+    board, count = seat.board, len(seat.board.moves)
+    moves.play(tx, seat, text, speech)
+    if len(board.moves) > count or not autoroll.is_only_a_switch(text):
+        return Result(leads_to=board)
+    view = view_for_sender(tx, board, prefer=seat.player).brief()
+    return Result("board/autoroll", {"is_on": seat.autoroll}, view=view, leads_to=board)
+
+
+@action("GAME autoroll", SEAT, SWITCH)
+def set_autoroll(tx: Transaction, seat: Seat, switch: str) -> Result:
+    """Have the server roll for you on this board, where it would ask whether you double.
+
+    It holds until you turn it off, and rolls at once if you are being asked now. Or just reply
+    autoroll or autoroll off, by itself or after a move.
+    """
+    return _playing(tx, seat, switch)
 
 
 @action("GAME resign", SEAT)
@@ -74,6 +108,15 @@ def resign(tx: Transaction, seat: Seat) -> Result:
     """
     moves.play(tx, seat, "resign")
     return Result(leads_to=seat.board)
+
+
+@action("GAME resign", SEAT, AMOUNT)
+def offer_to_resign(tx: Transaction, seat: Seat, amount: str) -> Result:
+    """In a match, offer to give up only this game: as a game, a gammon or a backgammon.
+
+    Do so on your turn. Your opponent answers accept or reject. Or just reply resign game.
+    """
+    return _playing(tx, seat, f"resign {amount}")
 
 
 @action("GAME decline", SEAT)

@@ -1,10 +1,12 @@
 """Playing. A mail, a click and the computer all come through `play`."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 
 from turnpost.games import GameError, IllegalMove, UnreadableMove
 from turnpost.server.club.boards import (
+    autoroll,
     leaving,
     move_numbers,
     offers,
@@ -61,6 +63,9 @@ KEYWORDS: dict[str, Callable[[Transaction, Seat], None]] = {
     "decline": decline,
 }
 _PASS = "pass"
+#: In a match, this offers to give up only the game under way.
+RESIGN_GAME = "resign:game"
+_RESIGNING = re.compile(r"resign[ :](?:(?:the|this) )?(?:whole )?(game|match)", re.I)
 
 
 def reads_as_move(board: Board, text: str) -> bool:
@@ -98,7 +103,15 @@ def play(
     `add_lines` queues the lines that come with a move. It runs before any answer to that move.
     """
     board, player = seat.board, seat.player  # After a swap, the seat is the other player's.
-    text = move_numbers.without_number(seat, text)
+    text, is_on = autoroll.split(text)
+    if is_on is not None:
+        routine = autoroll.switch(seat, is_on)
+        if not (text := text or routine or ""):
+            talk.say_with_move(tx, seat, chat)
+            if add_lines:
+                add_lines()
+            return
+    text = _with_plain_resign(seat, move_numbers.without_number(seat, text))
     seat.is_hidden_by_mute = False
     if act := KEYWORDS.get(text.lower()) if is_keyword(seat, text) else None:
         if board.to_move and not board.set_aside_at:
@@ -120,6 +133,22 @@ def play(
         add_lines()
     if act is None:
         queue.play_out(tx, seat, planned[:count], planned[count:])
+
+
+def _with_plain_resign(seat: Seat, text: str) -> str:
+    """`resign`, if the text gives up the whole board. An offer of less must wait for its turn."""
+    if "resign" not in text.lower() or text.lower() == "resign":
+        return text
+    is_match = position_of(seat.board).is_match
+    if (found := _RESIGNING.fullmatch(text)) and (found[1].lower() == "match" or not is_match):
+        return "resign"
+    if is_match and seat.board.to_move not in (None, seat):
+        raise refusal_at(
+            seat,
+            "You can offer to resign a game only on your own turn, so send that again when it"
+            " comes. Nothing has been given up.",
+        )
+    return text
 
 
 def legal_run(seat: Seat, position: Position, text: str) -> tuple[str, ...]:

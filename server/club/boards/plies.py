@@ -95,6 +95,8 @@ def carry_out(
         store(board, ply, int(tx.now.timestamp()))
         player = None if ply.side is None else board.seats[ply.side].player
         log.record(tx, ply.event(board, player, was_queued=was_queued and ply.kind is Moved))
+        if is_resignation(board.moves[-1]):  # Its `accept` must have one meaning.
+            board.offer = board.offered_by = None
         for seat in places.note_who_is_out(board, ply.after.out):
             board.offer = board.offered_by = None
             if ply.kind is not DroppedOut or seat.side != ply.side:

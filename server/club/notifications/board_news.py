@@ -18,6 +18,7 @@ from turnpost.server.club.boards.events import (
     Restored,
     Resumed,
     Rolled,
+    Routine,
     Said,
     SetAside,
     SignedOff,
@@ -149,7 +150,8 @@ def _is_copy(board: Board, events: Sequence[BoardEvent], reader: Player | None) 
         event.player is reader
         and (isinstance(event, Said) or (isinstance(event, Moved) and not event.was_queued))
         for event in events
-        if event.is_seen_by(reader) and (event.player is reader or not isinstance(event, Rolled))
+        if event.is_seen_by(reader)
+        and (event.player is reader or not isinstance(event, Rolled | Routine))
     )
 
 

@@ -8,9 +8,17 @@ from functools import cached_property
 from turnpost.games import Game, Verdict, dice, drawing
 from turnpost.games.drawing import EVERYTHING, Viewer
 from turnpost.games.interface import has_secrets, leaving, overrides
-from turnpost.server.club.boards import deadlines, queue
+from turnpost.server.club.boards import autoroll, deadlines, queue
 from turnpost.server.club.boards.deadlines import Deadline
-from turnpost.server.club.boards.events import BoardEvent, DroppedOut, Forced, Moved, Ply, Said
+from turnpost.server.club.boards.events import (
+    BoardEvent,
+    DroppedOut,
+    Forced,
+    Moved,
+    Ply,
+    Routine,
+    Said,
+)
 from turnpost.server.club.boards.options import may_swap, read_terms
 from turnpost.server.club.boards.positions import game_of, keeps_secrets, moves_seen
 from turnpost.server.club.boards.seat_tokens import play_token, reply_token
@@ -182,7 +190,9 @@ class BoardView:
             if ply.side is not None and leaving(ply.side) in self.board.moves:
                 return f"The server played {shown} for {who}, who has left"
             return f"{who} had no choice, so the server played {shown}"
-        if own := move_in_words(self.game, text, who):
+        own_name = self.reader and self.reader.userid
+        names = tuple("You" if name == own_name else name for name in self.names)
+        if own := move_in_words(self.game, text, who, names):
             return own
         if isinstance(ply, Moved):
             deed = "answered with the queued move" if ply.was_queued else "played"
@@ -198,8 +208,29 @@ class BoardView:
         return f"{player.userid} ({self.game.sides[side or 0]})" if is_table else player.userid
 
     def sees(self, ply: Ply) -> bool:
-        """Whether it tells the reader more than that a secret move was made."""
-        return not ply.is_secret or str(self.viewer) in ply.seen
+        """Whether it tells the reader more than that a secret or routine move was made."""
+        return not isinstance(ply, Routine) and (not ply.is_secret or str(self.viewer) in ply.seen)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """For the game's own words. Until all seats are taken, it has only its sides."""
+        is_full = len(self.board.seats) == self.board.size
+        return tuple(player.userid for player in self.board.players) if is_full else ()
+
+    @property
+    def score(self) -> str:
+        return self.position.score(self.names) if self.drawing else ""
+
+    @property
+    def resignations(self) -> tuple[str, ...]:
+        return self.position.resignations if self.is_my_move else ()
+
+    @property
+    def may_autoroll(self) -> bool:
+        """Whether to show the reader that switch."""
+        if not (self.seat and self.is_current and self.board.to_move and self.drawing):
+            return False
+        return autoroll.is_offered(self.game) and self.position.is_match
 
     @property
     def seed_sha256(self) -> str | None:
@@ -225,7 +256,9 @@ class BoardView:
         with suppress(GameFault):
             if not self.board.set_aside_at:
                 self.position.check()
-                return self.position.drawn(teaching=self.is_teaching, choosing=choosing)
+                return self.position.drawn(
+                    teaching=self.is_teaching, choosing=choosing, players=self.names
+                )
         return None
 
     @cached_property

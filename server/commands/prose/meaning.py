@@ -12,6 +12,7 @@ class Word(StrEnum):
     #: Neither yes nor no: the text that we asked about is dropped.
     CANCEL = auto()
     RESIGN = auto()
+    RESIGN_GAME = auto()
     RESIGN_MATCH = auto()
     PROPOSE = auto()
     UNDO = auto()
@@ -28,10 +29,14 @@ class Word(StrEnum):
     RULES = auto()
     HELP = auto()
     STOP = auto()
+    AUTOROLL = auto()
+    AUTOROLL_OFF = auto()
 
 
 #: These change nothing, so they need no question.
 LOOKING = frozenset({Word.HINT, Word.BOARD, Word.RULES, Word.HELP})
+#: These go with a move, as the end of its text.
+SWITCHES = frozenset({Word.AUTOROLL, Word.AUTOROLL_OFF})
 
 
 @dataclass(frozen=True, repr=False)

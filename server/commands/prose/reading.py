@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from turnpost.server.commands.prose.afterthoughts import may_be_taken_back
-from turnpost.server.commands.prose.meaning import LOOKING, Meaning, Word
+from turnpost.server.commands.prose.meaning import LOOKING, SWITCHES, Meaning, Word
 from turnpost.server.commands.prose.passed_on import with_chat
 from turnpost.server.commands.prose.sentences import Sentence, sentences_of
 from turnpost.server.commands.prose.signatures import Signed
@@ -58,6 +58,8 @@ def meaning_of(text: str, situation: Situation, signature: str = "") -> Meaning:
     own = [sentence for sentence in sentences if sentence.start < len(text)]
     moves, requests = _moves(text, sentences, situation), list(_requests(own, situation))
     found = _rivals(moves, requests, situation)
+    switches = _switches_beside_a_move(found)
+    found = [finding for finding in found if finding not in switches]
     offers = [r for r in requests if moves and r.acts == (Word.PROPOSE,) and _is_set_off(r)]
     choices = tuple(dict.fromkeys(act for finding in found for act in finding.acts))
 
@@ -68,14 +70,22 @@ def meaning_of(text: str, situation: Situation, signature: str = "") -> Meaning:
     elif is_sure and choices[0] not in LOOKING:
         is_sure = not may_be_taken_back(text, found[-1].sentence, own, situation)
 
-    meaning = Meaning(
-        choices if is_sure else _all_that_fit(found, situation), is_sure, bool(offers)
-    )
-    said_to_us = [*found, *(requests if situation.is_answer else offers)]
+    choices = choices if is_sure else _all_that_fit(found, situation)
+    if stated := [switch for switch in switches if switch.is_stated]:
+        choices = tuple(f"{choice} {stated[-1].acts[0]}" for choice in choices)
+    meaning = Meaning(choices, is_sure, bool(offers))
+    said_to_us = [*found, *stated, *(requests if situation.is_answer else offers)]
     spent = {finding.sentence for finding in said_to_us if finding.sentence.is_listed}
     secret = set(filter(_may_hold_move, own)) if situation.hides_moves else set()
     private = secret | {finding.sentence for finding in moves}
     return with_chat(meaning, text, own, spent, private, secret)
+
+
+def _switches_beside_a_move(found: Sequence[_Finding]) -> list[_Finding]:
+    """Beside a request such as `resign`, a switch is a rival like any other."""
+    acts = [act for each in found if each.span.word not in SWITCHES for act in each.acts]
+    is_move = acts and not any(isinstance(act, Word) for act in acts)
+    return [each for each in found if is_move and each.span.word in SWITCHES]
 
 
 def _may_hold_move(sentence: Sentence) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from turnpost.server.commands.prose.meaning import Word
+from turnpost.server.commands.prose.meaning import SWITCHES, Word
 from turnpost.server.commands.prose.situation import Situation
 from turnpost.server.commands.prose.spans import Role, Span, spans_of
 
@@ -26,7 +26,7 @@ _AFTER = r"(?:[xfe,gcnm]|r[x,]*\??)*+"
 #: As in `if Nc6, then I play Bb5, if a6 then Ba4`, or moves with later numbers, as in `Nc6#4`.
 _CONDITIONAL = r"(?:(?:i[x,]*[ml]|a)[,xftiaml]*[ml]|l(?:[,x]*l)*)[xe,]*"
 _STATES_MOVE = re.compile(rf"{_BEFORE}m{_AFTER}(?:{_CONDITIONAL})?\.?")
-_BESIDE_MOVE = {None, Word.YES, Word.NO, Word.PROPOSE, Word.REJECT}
+_BESIDE_MOVE = {None, Word.YES, Word.NO, Word.PROPOSE, Word.REJECT, *SWITCHES}
 _PLAN = re.compile(r"i[^ml]*[ml][^ml]*[ml]|i[ml],?[xt]|a[,xft]*[ml]|l")
 _WHOLE_PLAN = re.compile(rf"{_CONDITIONAL}\.?")
 _HALF_PLAN = re.compile(r"[^m]*i[^m]*m[^m.?]*")

@@ -8,7 +8,7 @@ from turnpost.server.actions.declaring import Action
 from turnpost.server.actions.performing import perform
 from turnpost.server.actions.player import challenges, computer, help, playing, talking
 from turnpost.server.actions.results import Result
-from turnpost.server.club.boards import moves, pending_moves, talk
+from turnpost.server.club.boards import autoroll, moves, pending_moves, talk
 from turnpost.server.club.boards.events import BoardAskedFor
 from turnpost.server.club.boards.positions import game_of
 from turnpost.server.club.boards.seats import (
@@ -79,6 +79,12 @@ def _at_seat(
 def _play(tx: Transaction, reply: Reply, deed: Deed) -> Answer | None:
     """The move stands even if the offer or a conditional beside it is refused."""
     seat, board, player = reply.seat, reply.seat.board, reply.seat.player
+    if deed.act in (autoroll.ON, autoroll.OFF) and not deed.conditionals:
+        # It means the same in any position. Its answer may lack the board, so no token is renewed.
+        answer = _at_seat(tx, reply, playing.move, move=deed.act, speech=deed.speech)
+        if answer and not reply.is_fresh:
+            return replace(answer, notice=replace(answer.notice, token=reply.token))
+        return answer
     _require_same_board(reply, deed.act)
     conditionals.require_few(deed.conditionals)
     accounts.note_token_used(player)

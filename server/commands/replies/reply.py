@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from turnpost.server import languages
-from turnpost.server.club.boards import move_numbers, moves
+from turnpost.server.club.boards import autoroll, move_numbers, moves
 from turnpost.server.club.boards.options import may_swap
-from turnpost.server.club.boards.positions import keeps_secrets, position_of
+from turnpost.server.club.boards.positions import game_of, keeps_secrets, position_of
 from turnpost.server.club.boards.turns import has_same_position
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.commands.prose.meaning import LOOKING, Word
@@ -18,7 +18,7 @@ from turnpost.server.identity.tokens import Token
 from turnpost.server.languages import Language, Phrase
 from turnpost.server.referee import GameFault, Position
 from turnpost.server.referee.runs import takes_runs
-from turnpost.server.store import Offer, Player, Question, Seat
+from turnpost.server.store import Board, Offer, Player, Question, Seat
 
 _FINAL = frozenset({Word.RESIGN, Word.ACCEPT, Word.DECLINE, Word.CONFIRM, Word.STOP})
 #: Alone on the first line, these are meant even where they cannot be done. A refusal says why.
@@ -60,22 +60,29 @@ def situation_of(
     # A game may put a question of its own, as backgammon does with a double.
     found = notation.legal_among((Word.YES.value, Word.NO.value))
     answers = {Word(word): move for word, move in found.items() if move}
-    requests = _requests(reply, answers)
+    is_match = position_of(board).is_match
+    requests = _requests(reply, answers, is_match)
     if (word := first_line.lower().rstrip(".")) in _COMMAND_WORDS:
         requests.setdefault(Word(word), Word(word))
-    final = _FINAL.union(answers.values())
+    final = _FINAL.union(answers.values(), _resignations(board) if is_match else ())
     return Situation(
         languages=_languages_of(tx, seat.player),
         names=names | {languages.plain(player.userid) for player in board.players},
         notation=notation,
         requests=requests,
         final=final | {Word.YES} if question and question.meaning in final else final,
-        is_match=position_of(board).is_match,
+        is_match=is_match,
         hides_moves=keeps_secrets(board) and not seat.has_moved,
         is_answer=question is not None,
         last_move=board.moves_for(seat.side)[-1] if board.moves else "",
         first_for_later=move_numbers.first_for_later(seat),
     )
+
+
+def _resignations(board: Board) -> tuple[str, ...]:
+    with suppress(GameFault):
+        return () if board.set_aside_at else position_of(board).resignations
+    return ()
 
 
 def notation_of(tx: Transaction, seat: Seat, position: Position, *, can_move: bool) -> Notation:
@@ -121,7 +128,7 @@ def _languages_of(tx: Transaction, player: Player) -> tuple[Language, ...]:
     return tuple(map(languages.language, {code, "en"})) if code else languages.every_language()
 
 
-def _requests(reply: Reply, answers: dict[Word, str]) -> dict[Word, str]:
+def _requests(reply: Reply, answers: dict[Word, str], is_match: bool) -> dict[Word, str]:
     """What each word would do now. Of two that share a phrase, the earlier gets it."""
     seat, board = reply.seat, reply.seat.board
     yes, no = answers.get(Word.YES), answers.get(Word.NO)
@@ -135,8 +142,12 @@ def _requests(reply: Reply, answers: dict[Word, str]) -> dict[Word, str]:
         Word.ACCEPT: yes,
         Word.REJECT: no,
         Word.PROPOSE: Word.ACCEPT if reply.offer is Offer.DRAW else None,
-        Word.RESIGN_MATCH: Word.RESIGN if is_running else None,
     }
+    if is_running:
+        requests[Word.RESIGN_GAME] = moves.RESIGN_GAME if is_match else Word.RESIGN
+        requests[Word.RESIGN_MATCH] = Word.RESIGN
+    if is_running and autoroll.is_offered(game_of(board)):
+        requests |= {Word.AUTOROLL: autoroll.ON, Word.AUTOROLL_OFF: autoroll.OFF}
     possible = {
         **dict.fromkeys((*LOOKING, Word.STOP), True),
         **dict.fromkeys((Word.RESIGN, Word.UNDO, Word.HINT), is_running),

@@ -54,7 +54,7 @@ def board_page(
         "undone": asked if is_undone else None,
         "stamp": stamps_of(tx, [board.id])[board.id],
         "was_done": was_done(tx, request),
-        "story": story_of(tx, view),
+        "whole_story": story_of(tx, view),
         "review": analysis.review_of(tx, board) if board.ended_at else None,
         "record_suffix": exporting.own_suffix(tx, board) if board.moves else None,
         "own": view.seat and _own_facts(tx, view, view.seat),
@@ -80,6 +80,7 @@ def _own_facts(tx: Transaction, view: BoardView, seat: Seat) -> dict[str, object
         "asked_back": undone_for(offerer) if offerer and board.offer is Offer.UNDO else (),
         "may_decline": is_challenged and moves.is_keyword(seat, "decline"),
         "may_draw": offers.may_draw(board),
+        "is_resignation_open": offers.is_resignation_open(board),
         "faces_computer": faces_computer(seat),
         "rematch": challenges.running_rematch(tx, seat),
     }

@@ -28,7 +28,7 @@ OWN_PAGES = {
     "/challenge": ("GAME challenge",),
     "/boards/{number}": (
         *("GAME show", "GAME move", "GAME resign", "GAME decline", "GAME chat"),
-        *("GAME join", "GAME rematch", "GAME analyse", "GAME lines"),
+        *("GAME join", "GAME rematch", "GAME analyse", "GAME lines", "GAME autoroll"),
     ),
     "/boards/{number}/preview": ("GAME preview", "GAME submit", "GAME confirm"),
     "/tournaments": ("GAME tournament list",),
