@@ -4,8 +4,6 @@
 const offer = document.getElementById("browsers-zone");
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zone && zone !== offer.dataset.current) {
-  const button = offer.querySelector("button");
-  button.value = zone;
-  button.textContent = `Use this device's zone, ${zone}`;
+  offer.querySelector("button").value = offer.querySelector("b").textContent = zone;
   offer.hidden = false;
 }

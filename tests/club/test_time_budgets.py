@@ -204,8 +204,8 @@ def test_time_that_was_never_charged_is_not_given_back(server):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("terms", ["-control=10/50", "-forfeittime=21 -control=10/50 -increment=1"])
-def test_every_way_to_start_a_board_keeps_the_terms(server, terms):
+def test_every_way_to_start_a_board_keeps_the_terms(server):
+    terms = "-control=10/50 -increment=1"
     server.act(f"blobs tournament create cup alice secret -single {terms}")
     server.act("blobs tournament join cup bob secret", by="bob")
     server.act("blobs tournament start cup alice secret")

@@ -15,6 +15,8 @@ from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.outgoing.phrases import moment
 from turnpost.server.store import Player
 
+HOUR = timedelta(hours=1)
+
 pytestmark = pytest.mark.usefixtures("mail_without_pictures")
 
 
@@ -87,21 +89,20 @@ def test_the_digests_hour_comes_once_on_each_day_of_a_year(zone, hour):
 
 @pytest.mark.slow
 def test_a_digest_keeps_its_hour_and_loses_no_news_across_daylight_saving(server):
+    server.skip(days=28)  # It is 13:00 in Berlin, two days before the clocks go forward.
     server.act("set alice secret mail=daily timezone=Europe/Berlin digest_hour=02:00")
-    server.wait(days=28, step=timedelta(days=1))
     server.act("blobs challenge alice bob")
 
-    def next_digest():
-        while not (mails := server.wait(hours=1, step=timedelta(hours=1))):
-            pass
-        return f"{server.club.clock():%d %H:%M}", mails.only.words
+    def digest_after(hours):
+        assert server.wait(hours=hours - 1, step=HOUR) == []
+        return server.wait(hours=1, step=HOUR).only.words
 
-    assert [next_digest()[0] for _ in range(3)] == ["30 01:00", "31 01:00", "01 00:00"]
+    for hours in (13, 24, 23):
+        assert "One board waits for you" in digest_after(hours)
     server.send("blobs chat 1 bob secret", "Good night", by="bob")
     server.wait(hours=23)
     server.act("set alice secret timezone=America/New_York")
-    when, words = next_digest()
-    assert (when, "bob: Good night" in words) == ("02 06:00", True)
+    assert "bob: Good night" in digest_after(7)
 
 
 def test_the_zone_is_exported_and_erased(server):

@@ -162,9 +162,11 @@ def test_axe_finds_nothing_serious_and_nothing_is_wider_than_a_phone(
 
 
 def test_one_tap_takes_the_browsers_time_zone(alice, open_page):
-    page = open_page("/settings", by=alice, timezone_id="Europe/Berlin", **PHONE)
+    page = open_page("/settings", by=alice, timezone_id="America/Kentucky/Monticello", **PHONE)
+    expect(page.locator("#browsers-zone")).to_contain_text("America/Kentucky/Monticello")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
 
-    button(page, "Use this device's zone, Europe/Berlin").tap()
+    button(page, "Use this device's zone").tap()
 
-    expect(page.locator("main")).to_contain_text("now 1 Mar 2030, 13:00 CET")
+    expect(page.locator("main")).to_contain_text("now 1 Mar 2030, 07:00 EST")
     expect(page.locator("#browsers-zone")).to_be_hidden()
