@@ -48,6 +48,7 @@ def test_an_open_challenge_draws_its_sides_when_it_is_taken(server):
     assert (server.board()["players"], server.board()["moves"]) == (["bob", "alice"], ["e4"])
 
 
+@pytest.mark.slow
 def test_an_invitation_draws_the_sides_too(server):
     invitation = server.send("chess invite alice secret carol@example.com -random").to("carol")
     assert "The sides are drawn by lot." in invitation.words
@@ -55,6 +56,7 @@ def test_an_invitation_draws_the_sides_too(server):
     assert server.board()["players"] == ["alice", "carol"]
 
 
+@pytest.mark.slow
 def test_the_webs_form_draws_the_sides_and_the_start(server):
     alice = server.site().signed_in("alice")
     alice.submit("/challenge?game=chess", opponent="bob", first="random", **{"-960": "on"})
@@ -65,6 +67,7 @@ def test_the_webs_form_draws_the_sides_and_the_start(server):
     ).get("/boards/1").words(".news")
 
 
+@pytest.mark.slow
 def test_a_table_with_the_computer_draws_its_sides(server):
     mail = server.act("liarsdice challenge -random computer-easy alice bob").to("bob")
     assert server.board()["players"] == ["bob", "alice", "computer-easy"]

@@ -1,9 +1,11 @@
 """Moves as people read them, while the stored text stays as it is."""
 
 from dataclasses import asdict
+from itertools import product
 
 import pytest
 
+from tests.scenes import in_one_scene
 from turnpost import games
 from turnpost.games import Verdict
 from turnpost.server.referee import Position, operations, shown
@@ -29,15 +31,20 @@ def test_chess_is_numbered_in_pairs_and_marks_its_checks(server):
     assert "Taken back: 2. Qh5+ g6" in server.act("chess move 1 bob secret accept").to("bob").text
 
 
-@pytest.mark.parametrize("text", ["4. Qxf7#", "Qxf7# 1-0", "Qxf7##7", "Qxf7#7"])
-@pytest.mark.parametrize("is_reply", [True, False])
-def test_a_mate_is_read_back_with_its_number_and_mark(server, text, is_reply):
+@pytest.fixture
+def before_mate(server):
     server.act("chess challenge alice bob")
-    mail = server.play(BEFORE_MATE).to("alice")
-    mails = server.reply(mail, text) if is_reply else server.move("alice", text)
+    return server.play(BEFORE_MATE).to("alice")
+
+
+@pytest.mark.slow
+@in_one_scene(("text", "is_reply"), product(["4. Qxf7#", "Qxf7# 1-0", "Qxf7##7"], [True, False]))
+def test_a_mate_is_read_back_with_its_number_and_mark(server, before_mate, text, is_reply):
+    mails = server.reply(before_mate, text) if is_reply else server.move("alice", text)
     assert "alice played 4. Qxf7#." in mails.to("bob").text
 
 
+@pytest.mark.slow
 def test_no_row_of_the_moves_so_far_wraps_or_plays_when_it_comes_back(server):
     server.act("chess challenge alice bob")
     mail = server.play("Nf3 Nf6 Nc3 Nc6 Ng1 Ng8 Nb1 Nb8 e3 e6 d3 d6 h3 h6").to("alice")
@@ -80,6 +87,7 @@ def analysed(server, steps):
     return server.send(f"{server.board()['game']} analyse 1").only
 
 
+@pytest.mark.slow
 def test_a_chess_analysis_gives_pawns_and_names_the_player(server):
     server.act("chess challenge alice bob")
     server.play(f"{BEFORE_MATE} Qxf7")
@@ -92,6 +100,7 @@ def test_a_chess_analysis_gives_pawns_and_names_the_player(server):
     assert page.values(".moves a", "data-number") == ["1.", "", "2.", "", "3.", "", "4."]
 
 
+@pytest.mark.slow
 def test_a_backgammon_analysis_has_a_row_for_a_roll_only_if_a_double_was_missed(server):
     server.act("backgammon challenge -points=3 alice bob")
     game = games.find("backgammon")

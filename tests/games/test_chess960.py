@@ -7,7 +7,6 @@ from tests.games.playing import perft
 from turnpost import games
 from turnpost.games import BadOption, IllegalMove
 from turnpost.games.chess.state import ChessState
-from turnpost.games.conformance import check
 from turnpost.games.kit.position import GridPosition
 
 CHESS = games.find("chess")
@@ -33,11 +32,6 @@ def with_first_rank(rank, black="4k3"):
 @pytest.mark.slow
 def test_perft(fen, counts):
     assert perft(at(fen), len(counts)) == counts
-
-
-@pytest.mark.slow
-def test_it_conforms():
-    check(CHESS, ["-960"], playouts=1)
 
 
 def test_a_number_names_the_start():

@@ -58,7 +58,7 @@ def test_a_whole_game_by_taps_and_keys_against_a_player_who_answers_by_mail(serv
         if board["turn"] == "bob":
             server.move("bob", move)
             continue
-        page.locator(f"#move-{count}").wait_for(state="attached")
+        expect(page.locator(".steps")).to_contain_text(f"{count} of {count}")
         choose = press if len(made) % 4 == 1 else tap
         if choose is press:
             page.locator('#picture [tabindex="0"]').focus()

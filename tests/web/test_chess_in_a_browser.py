@@ -64,7 +64,8 @@ def test_a_whole_game_on_phones_with_white_by_taps_and_black_by_keys(server, ope
         page = pages[count % 2]
         says(page, "Your move")
         (by_keys if count % 2 else by_taps)(page, labels)
-        expect(page.locator(".news")).to_contain_text(f"You played {move}")
+        number = f"{count // 2 + 1}{'...' if count % 2 else '.'}"
+        expect(page.locator(".news")).to_contain_text(f"You played {number} {move}")
     says(pages[1], "alice won")
     assert server.board()["moves"] == [move for move, *_ in GAME]
     for page, side in zip(pages, ("White", "Black"), strict=True):

@@ -66,7 +66,7 @@ def test_a_finished_board_shows_in_ratings_and_has_its_analysis_once_asked_for(s
     assert "1662" in site.get("/players/bob").words("table")
     assert not site.get("/boards/1").tree.css("table")
     server.send("blobs analyse 1")
-    assert "g8loses in 1" in site.get("/boards/1").words("table")
+    assert "g8aliceloses in 1" in site.get("/boards/1").words("table")
 
 
 def test_a_tournament_has_its_entrants_and_then_its_cross_table(server, site):
