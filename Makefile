@@ -18,8 +18,8 @@ test: .venv/dev.done
 
 # Adds the slow tests and those that need other programs. Many of them wait for a process, so there
 # is one worker more. Then a few tests that between them run all of the SQL repeat on PostgreSQL.
-test-all: .venv/dev.done
-	$(PYTEST) -n $$(($(CORES) + 1))
+test-all: test
+	$(PYTEST) -n $$(($(CORES) + 1)) -m "programs or slow"
 	$(PYTEST) -n $(CORES) -m "not programs" --postgresql --distinct-sql $(ON_POSTGRESQL)
 
 lint: .venv/dev.done

@@ -241,7 +241,7 @@ class Game(ABC, Generic[PositionT]):
         return TreeSearch(position, seconds)
 
     def least_mistake(self, position: PositionT) -> float:
-        """With dice or secrets: the loss of estimate from which an analysis names a better move."""
+        """The loss of estimate from which an analysis names a better move."""
         return LEAST_MISTAKE
 
     def with_engine(self, command: str) -> "Game[PositionT]":

@@ -12,6 +12,7 @@ from turnpost.games.verdicts import LEAST_MISTAKE, Verdict
 
 #: A game is as good as lost if there is less left to lose than so many mistakes.
 _HOPELESS = 1.2
+_ALL_BUT_LOST = -0.7
 #: How long each check of a move lasts, in searches. A ply more takes several times as long.
 _CHECKS = (1, 6)
 #: In place of a move: the verdict is on a whole position.
@@ -63,7 +64,12 @@ def review(game: Game, start: Position, moves: Sequence[str], seconds: float) ->
 
     ending = seen_from_after(len(moves) - 1, moves[-1], each)
     choices = [
-        _Choice(position.turn, move, {v.move: v for v in game.analyse(position, each)})
+        _Choice(
+            position.turn,
+            move,
+            {verdict.move: verdict for verdict in game.analyse(position, each)},
+            game.least_mistake(position),
+        )
         for position, move in zip(positions[-2::-1], reversed(moves), strict=True)
     ][::-1]
     choices[-1].learn(ending)
@@ -124,7 +130,13 @@ def losing_move(steps: Sequence[StepT], loser: int) -> StepT | None:
 
 def costliest(steps: Sequence[StepT]) -> StepT | None:
     mistakes = (step for step in reversed(steps) if step.better)
-    return max(mistakes, key=lambda step: step.cost, default=None)
+    return max(mistakes, key=_harm, default=None)
+
+
+def _harm(step: ValuedMove) -> tuple[float, float]:
+    """What a move throws away once the game is all but lost counts only among equals."""
+    best, played = (max(verdict.estimate, _ALL_BUT_LOST) for verdict in (step.best, step.played))
+    return best - played, step.cost
 
 
 @dataclass
@@ -134,6 +146,7 @@ class _Choice:
     side: int
     move: str
     verdicts: dict[str, Verdict]
+    least_mistake: float
 
     def __post_init__(self) -> None:
         # A game may allow moves that are too many to list, such as each choice of dead stones.
@@ -146,7 +159,7 @@ class _Choice:
     def step(self) -> ValuedMove:
         # The played move comes first, so that it counts as the best among equals.
         best = max(self.played, *self.verdicts.values(), key=lambda verdict: verdict.rank)
-        return ValuedMove(self.side, self.played, best)
+        return ValuedMove(self.side, self.played, best, least_mistake=self.least_mistake)
 
     def learn(self, new: Verdict) -> None:
         """Take a deeper verdict. A proof gives way only to a proof, and not to a longer one."""
@@ -156,7 +169,7 @@ class _Choice:
 
     def check(self, new: Verdict) -> None:
         """Take a deeper verdict on the best move."""
-        if not new.result and self.verdicts[new.move].estimate - new.estimate < LEAST_MISTAKE:
+        if not new.result and self.verdicts[new.move].estimate - new.estimate < self.least_mistake:
             # It holds. Its rivals must not overtake it just for having been seen less deeply.
             self.cap(new.estimate)
         self.learn(new)

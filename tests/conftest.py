@@ -143,7 +143,7 @@ def every_game_on_offer():
 @pytest.fixture(autouse=True)
 def no_engines_found(monkeypatch):
     """Only a test about engines waits for them."""
-    monkeypatch.setattr(finding, "GAME_FOLDERS", ())
+    monkeypatch.setattr(finding, "_folders", list)
 
 
 @pytest.fixture(autouse=True)

@@ -43,7 +43,7 @@ class Thinker:
         if position.chances:
             raise IllegalMove("The server has yet to roll the dice.")
         self._position, self._seconds, self._blur = position, seconds, _BLUR[level]
-        self._engine = engine if level is Level.STRONG else None
+        self._engine = engine
         self._deadline = perf_counter() + seconds * _SHARE_OF_THE_TIME
         self._deadline -= _WRITING * len(position.moves())
 

@@ -22,6 +22,9 @@ from turnpost.games.notation import all_of
 from turnpost.games.options import Lot, Options
 from turnpost.games.verdicts import Level, Verdict
 
+#: An engine is sure enough of so small a loss, which in an even game is half a pawn.
+_ENGINES_LEAST_MISTAKE = 0.14
+
 
 class Chess(EngineGame[ChessState]):
     name = "chess"
@@ -125,6 +128,9 @@ class Chess(EngineGame[ChessState]):
             # The kit's weaker levels err only among the best moves. These may blunder anywhere.
             return position.parse(pick(self.analyse(position, seconds), level).move)
         return super().choose(position, seconds)
+
+    def least_mistake(self, position: ChessPosition) -> float:
+        return _ENGINES_LEAST_MISTAKE if self._engine else super().least_mistake(position)
 
     def start_engine(self, command: str) -> ChessEngine:
         return ChessEngine(command)

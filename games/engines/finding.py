@@ -11,6 +11,9 @@ GAME_FOLDERS = ("/usr/local/games", "/usr/games")
 
 def installed_engine(game: Game) -> str | None:
     """The path of the first of the game's programs that is installed."""
-    folders = os.pathsep.join([*os.get_exec_path(), *GAME_FOLDERS])
-    paths = (shutil.which(name, path=folders) for name in game.engine_programs)
+    paths = (shutil.which(name, path=os.pathsep.join(_folders())) for name in game.engine_programs)
     return next(filter(None, paths), None)
+
+
+def _folders() -> list[str]:
+    return [*os.get_exec_path(), *GAME_FOLDERS]

@@ -150,3 +150,5 @@ OTHER = Field(
 OPTIONS = Field("options", "[-options]", "Options, such as -unrated", lambda words: words.options)
 #: The actor's own words, as a `Speech`. They are no part of a line: a mail has them in its body.
 SPEECH = Field("speech", "", "Your text", look_up=_look_up_speech)
+#: Nor is this: a function that queues a reply's conditionals, before any answer to its move.
+ADD_LINES = Field("add_lines", "")

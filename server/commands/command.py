@@ -7,10 +7,11 @@ from typing import Any
 from turnpost.games import Game
 from turnpost.server.actions.actors import ANONYMOUS, Actor, Proof
 from turnpost.server.actions.declaring import GAME, Action
-from turnpost.server.actions.fields import SEAT, SPEECH, read_userid
+from turnpost.server.actions.fields import ADD_LINES, SEAT, SPEECH, read_userid
 from turnpost.server.actions.performing import perform
 from turnpost.server.actions.reading import WordReader
 from turnpost.server.actions.results import Result
+from turnpost.server.club.boards.move_numbers import split_number
 from turnpost.server.club.boards.seats import find_board
 from turnpost.server.club.members import players
 from turnpost.server.club.members.speech import Speech
@@ -49,6 +50,12 @@ class Command:
     def board_number(self) -> int | None:
         """The board at which it would act for its player."""
         return self.values.get(SEAT.name)
+
+    @property
+    def has_numbered_move(self) -> bool:
+        """As in `Bb5#5`, which may rest on a move that the command before it has named."""
+        moves = [self.values.get("move"), *self.values.get("plan", ())]
+        return any(split_number(move)[1] is not None for move in moves if move)
 
     @property
     def fingerprint(self) -> str:
@@ -105,7 +112,7 @@ def read_command(action: Action[Result], game: Game | None, words: Sequence[str]
     reader = WordReader(list(words), game, takes_options="options" in action.parameters)
     values, login = {}, None
     for field in action.fields:
-        if field is not SPEECH:
+        if field not in (SPEECH, ADD_LINES):
             values[field.name] = field.read(reader)
         if field.needs > Proof.NONE:
             login = read_userid(reader), normalised(reader.take_password("password"))

@@ -68,6 +68,8 @@ def _result(
         return _not_run([step], "too_long")[0]
     if _is_too_much([result.batch for result in earlier]):
         return _not_run([step], "too_much_mail")[0]
+    if _rests_on_a_refusal(step, earlier):
+        return _not_run([step], "after_refusal")[0]
     try:
         own, was_refused = step.run(tx), False
     except Refusal as refusal:
@@ -78,6 +80,14 @@ def _result(
     if not (agenda.is_multiple or step.is_query):
         return result  # One board, which is never long.
     return _fitted(tx, result, room=LARGEST_REPLY - sum(r.size for r in earlier))
+
+
+def _rests_on_a_refusal(step: Step, earlier: Sequence[StepResult]) -> bool:
+    """If `Nc6#4` is refused, `Bb5#5` must not become the answer to any move."""
+    refused = (result.step.command for result in earlier if result.was_refused)
+    boards = {command.board_number for command in refused if command}
+    command = step.command
+    return command is not None and command.has_numbered_move and command.board_number in boards
 
 
 def _is_too_much(batch: Sequence[MailBatch]) -> bool:

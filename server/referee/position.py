@@ -92,6 +92,11 @@ class Position:
         return ask(self.game, operations.variant, self.options, board=self.board)
 
     @property
+    def may_resign_a_game(self) -> bool:
+        """Whether this is a match in which one game can be given up by itself."""
+        return overrides(self.game, "resignations") and self.is_match
+
+    @property
     def is_match(self) -> bool:
         """False if the game fails to say, so that a player can still resign."""
         with suppress(GameFault):

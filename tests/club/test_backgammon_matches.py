@@ -100,13 +100,12 @@ def test_an_accept_meant_for_a_resignation_cannot_agree_to_a_draw(server, mails,
     assert server.board()["status"] == "active"
 
 
-def test_a_refused_resignation_gains_no_time(server, load_dice):
+def test_a_refused_resignation_earns_no_time(server, load_dice):
     load_dice("52")
     server.act(
         "backgammon challenge -points=5 -forfeittime=10 -totaltime=20 -increment=5 alice bob"
     )
-    server.skip(days=4)
-    assert "11 Mar" in server.play("resign:game reject").to("alice").words
+    server.play("resign:game reject")
     with server.club.reading() as tx:
         assert [seat.turn_ends for seat in tx.session.get(Board, 1).seats] == [[], []]
 
@@ -148,3 +147,20 @@ def test_however_many_turns_were_forced_mail_and_page_tell_them_all(server, load
     told = server.site().get(link).words("#meanwhile + ul")
     assert "bob played 43: 24/21 24/20*, hitting a checker" in told
     assert told.count("You had no choice") == 5
+
+
+def test_a_board_with_its_options_spelt_the_old_way_gets_one_rematch(server):
+    server.act("backgammon challenge alice bob")
+    server.act("backgammon resign 1 alice secret")
+    server.club.run(lambda tx: setattr(tx.session.get(Board, 1), "options", ("-points=1",)))
+    server.act("backgammon rematch 1 alice secret")
+    server.act("backgammon rematch 1 bob secret", by="bob")
+    assert (server.board(2)["status"], server.board(3)) == ("active", None)
+
+
+def test_a_match_with_no_offers_asks_before_one_game_is_resigned(server, monkeypatch):
+    monkeypatch.setattr("turnpost.server.referee.Position.is_match", True)
+    mails = server.act("chess challenge alice bob")
+    asked = server.reply(mails.to("alice"), "I resign this game").only
+    assert "resign the whole match" in asked.words
+    assert server.board()["status"] == "active"

@@ -6,7 +6,7 @@ import pytest
 
 from tests.services import installed
 from turnpost.games.engines import finding
-from turnpost.games.engines.finding import GAME_FOLDERS
+from turnpost.games.engines.finding import GAME_FOLDERS, _folders
 from turnpost.server.cli.doctor.game_checks import check_games
 from turnpost.server.club.computer import lanes
 from turnpost.server.club.transaction.faults import latest_faults
@@ -45,6 +45,7 @@ class Installed:
 @pytest.fixture
 def engine(tmp_path, monkeypatch):
     """It is in the folder for games, and no engine is on the PATH."""
+    monkeypatch.setattr(finding, "_folders", _folders)
     monkeypatch.setattr(finding, "GAME_FOLDERS", (str(tmp_path),))
     monkeypatch.setattr(os, "get_exec_path", lambda *_: [])
     return Installed(tmp_path)

@@ -28,7 +28,9 @@ def test_the_stored_format_of_the_events():
         **dict.fromkeys("resigned signed_off hint_asked reminded set_aside resumed".split(), ""),
         **dict.fromkeys("declined withdrew called_off restored left sides_drawn".split(), ""),
         "paired": "tournament round rounds",
-        **dict.fromkeys("ply rolled forced dropped_out".split(), "move side is_secret seen shown"),
+        **dict.fromkeys(
+            "ply rolled forced routine dropped_out".split(), "move side is_secret seen shown"
+        ),
         "moved": "move side is_secret seen shown was_queued",
         "knocked_out": "side",
         "agreed": "offer",
@@ -173,7 +175,9 @@ def test_a_digest_tells_each_reader_what_they_may_see_of_the_day(server, blobs):
 
     digests = server.wait(days=1)
 
-    assert "* alice played a1. alice: Hello Your queued move is dropped" in digests.to("bob").words
+    assert (
+        "* alice played a1. alice: Hello What you had queued is dropped" in digests.to("bob").words
+    )
     assert "* You played a1. alice: Hello bob: Hi It is bob's move" in digests.to("alice").words
 
 

@@ -8,6 +8,7 @@ from turnpost import games
 from turnpost.games import Switch
 from turnpost.server.club.boards import lots
 from turnpost.server.club.boards.options import split_options
+from turnpost.server.store import Board
 
 
 @pytest.fixture(autouse=True)
@@ -15,7 +16,7 @@ def known_lots(monkeypatch):
     """The numbers come out as 1, 2, 3, and the players in reverse."""
     numbers = count(1)
     monkeypatch.setattr(lots.chance, "randrange", lambda _count: next(numbers))
-    monkeypatch.setattr(lots.chance, "shuffle", list.reverse)
+    monkeypatch.setattr(lots.chance, "sample", lambda sides, _count: sides[::-1])
 
 
 def test_each_board_draws_its_start_and_a_rematch_keeps_it_with_the_sides_changed(server):
@@ -80,3 +81,12 @@ def test_a_game_keeps_an_option_of_its_own_named_random(monkeypatch):
     monkeypatch.setattr("turnpost.server.club.boards.options.canonical_options", lambda _, own: own)
     own, club = split_options(game, ["-random"])
     assert own == ("-random",) and "-random" not in club
+
+
+def test_autoroll_goes_with_its_player_when_the_sides_are_drawn(server):
+    server.act("backgammon challenge -points=5 -random alice anyone")
+    server.act("backgammon autoroll 1 alice secret")
+    server.act("backgammon join 1 bob secret", by="bob")
+    with server.club.reading() as tx:
+        seats = [(seat.player.userid, seat.autoroll) for seat in tx.session.get(Board, 1).seats]
+    assert seats == [("bob", False), ("alice", True)]

@@ -64,7 +64,7 @@ def test_the_computer_plays_and_analyses_with_no_help_from_the_game(table, name)
 
     analysis = server.send("pot analyse 1").only
 
-    assert "| 5 | East | low |" in analysis.words
+    assert "| 5 | alice | low |" in analysis.words
     assert "roll:" not in analysis.text
 
 
@@ -82,4 +82,4 @@ def test_moves_hints_and_analysis_come_from_a_view_that_hides_a_players_own_move
     assert "Hint: play c7" in hint.words
     assert "Steps: [('c1', 'c2')] " in hint.words
     server.play("c7")
-    assert "| 7 | North | c7 | about +0.70" in server.send("boats analyse 1").only.words
+    assert "| 7 | alice | c7 | about +0.70" in server.send("boats analyse 1").only.words

@@ -77,7 +77,9 @@ def test_both_players_lines_play_out_and_are_told_once(server, chess):
 def test_lines_as_people_write_them(server, chess):
     long = "if e5 then Nf3, if Nc6 then Bb5, if a6 then Ba4, if Nf6 then O-O,"
     for text, expected in {
-        "If e5 then Nf3, and if you play Nc6, I'll go Bb5.": [RUY],
+        "If e5 then Nf3, if you play Nc6, I'll go Bb5.": [RUY],
+        "Conditional: if e5 then Nf3": ["if 1... e5 then 2. Nf3"],
+        "1) if e5 then Nf3\n2) if c5 then d4": ["if 1... e5 then 2. Nf3", "if 1... c5 then 2. d4"],
         "Wenn e5, dann Sf3, wenn Sc6, dann Lb5": [RUY],
         "if 1. ... e5 2. Nf3\n2... Nc6 3. Bb5": [RUY],
         "if e5\nthen Nf3 if Nc6 then Bb5": [RUY],
@@ -85,8 +87,16 @@ def test_lines_as_people_write_them(server, chess):
         "if 1...d5 2.d4 e5 3.dxe5": ["if 1... d5 then 2. d4, if 2... e5 then 3. dxe5"],
         "- if e5 then Nf3\n- if any then d4": ["if 1... e5 then 2. Nf3", "if any then 2. d4"],
         "If e5 then Nf3. Otherwise d4.": ["if 1... e5 then 2. Nf3"],
+        "Otherwise d4. If e5 then Nf3.": ["if 1... e5 then 2. Nf3"],
+        "queue if e5 then Nf3": ["if 1... e5 then 2. Nf3"],
+        "queue Nf3": ["if any then 2. Nf3"],
         "if e5 then Nf3; if c5 then Nc3": [],
         "if e5 then Nf3 or if c5 then Nc3": [],
+        "if e5 then Nf3 and if d6 then d4": [],
+        "After e5 I play Nf3": [],
+        "Conditional: 1...e5 2.Nf3, I think": [],
+        "Nf3 if e5": [],
+        "ex5x#2\nNf3#3": [],
         "if e5 d4": [],
         "On e5 I go Nf3, if Nc6 then Bb5": [],
         "maybe Nf3#3": [],
@@ -99,6 +109,26 @@ def test_lines_as_people_write_them(server, chess):
             server.act("chess unqueue 1 alice secret")
         else:
             assert "a conditional, which is not queued" in mails.to("alice").words, text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [("Unqueue 1 please", 1), ("Hi Bob!\nunqueue", 0), ("unqueue Nc3", 2), ("Remove line 2.", 1)],
+)
+def test_a_reply_with_the_word_unqueue_is_never_chat(server, chess, text, left):
+    server.reply(chess, "If e5 then Nf3. If c5 then Nc3.")
+    assert server.reply(chess, text).only.to == "alice@example.com"
+    assert len(lines(server)) == left
+
+
+def test_an_answer_falls_with_the_numbered_move_that_it_answers(server, chess):
+    server.reply(chess, "e4#2\nNf3#3")
+    assert lines(server) == []
+    commands = "chess move 1 alice secret e5#2\nchess move 1 alice secret Nf3#3"
+    server.play("c5")
+    assert "was refused" in server.send("multiple", commands).only.words
+    assert moves(server) == "e4 c5"
 
 
 def test_a_move_with_a_later_number_is_queued(server, chess):

@@ -72,7 +72,10 @@ def test_after_yes_all_that_was_meant_is_done(server):
     [
         ("Nf3\nif Nc6 then Bb5", "Line 1: if 2... Nc6 then 3. Bb5"),
         ("Nf3\nif Nc6 then Bb6", "Bb6, cannot be queued. No bishop"),
-        ("Nf3\nIf Nc6 then I may try Bb5", "We took a conditional, which is not queued, out"),
+        (
+            "Nf3\nIf Nc6 then I may try Bb5",
+            "We took what may be a conditional, which is not queued, out",
+        ),
     ],
 )
 def test_a_conditional_is_queued_or_its_author_is_told(server, text, told):

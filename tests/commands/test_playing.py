@@ -278,7 +278,7 @@ def test_a_queued_move_for_another_move_is_dropped_in_private(server, blobs):
     mails = server.move("alice", "b1")
 
     assert server.board()["moves"] == ["b1"]
-    assert "queued move is dropped" in mails.to("bob").words
+    assert "is dropped" in mails.to("bob").words
     assert "queued" not in mails.to("alice").words
 
 

@@ -15,6 +15,7 @@ from turnpost.server import languages
 from turnpost.server.actions.player import ACTIONS
 from turnpost.server.commands.prose.meaning import Word
 from turnpost.server.commands.prose.moves import Notation
+from turnpost.server.commands.prose.sentences import sentences_of
 from turnpost.server.commands.prose.situation import Situation
 from turnpost.server.referee import operations
 
@@ -22,7 +23,7 @@ PASSWORD = "Zq7wombat"
 # Our commands' words, among those of any sentence.
 WORDS = sorted(
     {word for command in ACTIONS for word in command.name.split()[1:]}
-    - {"password", "resign", "undo"}
+    - {"password", "resign", "undo", "unqueue"}
     | set("a the my is was not no yes for and me you now please easy next time".split())
     | {"blobs", "gobblet", "signup", "vacation", "broadcast", "reset", "set", "Monday", "12", "é"}
 )
@@ -107,9 +108,11 @@ def test_no_move_is_played_for_want_of_an_entry(knights_turn, code):
         before = meaning_in(text, situation)
         played += before.act == "Nf3"
         for phrase, name in entries:
-            after = meaning_in(
-                text, replace(situation, languages=(without(language, phrase, name),))
-            )
+            lacking = replace(situation, languages=(without(language, phrase, name),))
+            after = meaning_in(text, lacking)
+            # Two lines of unknown words are one sentence, whose last word is then no abbreviation.
+            if len(sentences_of(text, lacking)) < len(sentences_of(text, situation)):
+                continue
             # A request beside the move is a second act, which only its own entry can make known.
             was_rival = name in set(Word) and any(isinstance(c, Word) for c in before.choices)
             was_rival |= before.offers_draw

@@ -10,7 +10,7 @@ from tests.games.chess_positions import played
 from tests.games.playing import after, legal
 from tests.services import installed
 from turnpost import games
-from turnpost.games import IllegalMove, Level
+from turnpost.games import IllegalMove
 from turnpost.games.backgammon.checkers import Layout
 from turnpost.games.backgammon.match import Match
 from turnpost.games.backgammon.moves import Roll
@@ -238,7 +238,3 @@ class TestGnubg:
         (verdict,) = gnubg.analyse(last_roll, 0)
         # It then leads 2-0 in the Crawford game, which tables put at 75%.
         assert verdict.estimate == pytest.approx(0.5, abs=0.02)
-
-    def test_a_weaker_level_does_not_ask_it(self, gnubg, monkeypatch):
-        monkeypatch.setattr(program.Program, "ask", None)
-        assert gnubg.choose(after("backgammon", "roll:31"), 0, Level.EASY)

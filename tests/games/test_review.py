@@ -136,7 +136,9 @@ def review_of_script(*script: tuple[int, list[Verdict]]) -> list[ValuedMove]:
         def play(self, move: str) -> "Scripted":
             return Scripted(self.ply + 1)
 
-    game: Any = SimpleNamespace(analyse=lambda position, _seconds: script[position.ply][1])
+    game: Any = SimpleNamespace(
+        analyse=lambda position, _seconds: script[position.ply][1], least_mistake=lambda _: 0.25
+    )
     start: Any = Scripted()
     return review(game, start, [verdicts[0].move for _, verdicts in script[:-1]], seconds=0)
 

@@ -1,9 +1,9 @@
 """Playing at a board."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from turnpost.server.actions.declaring import Field, action
-from turnpost.server.actions.fields import BOARD, SEAT, SPEECH, many, read_count
+from turnpost.server.actions.fields import ADD_LINES, BOARD, SEAT, SPEECH, many, read_count
 from turnpost.server.actions.reading import UsageError, WordReader
 from turnpost.server.actions.results import Result
 from turnpost.server.club.boards import (
@@ -58,8 +58,10 @@ LINES = Field(
 )
 
 
-@action("GAME move", SEAT, MOVE, SPEECH)
-def move(tx: Transaction, seat: Seat, move: str, speech: Speech) -> Result:
+@action("GAME move", SEAT, MOVE, SPEECH, ADD_LINES)
+def move(
+    tx: Transaction, seat: Seat, move: str, speech: Speech, add_lines: Callable[[], None] | None
+) -> Result:
     """Play a move. Or just reply to the board's mail with the move.
 
     d3#7 plays d3 only if it would be the board's seventh move. While you wait for your turn, a
@@ -78,12 +80,18 @@ def move(tx: Transaction, seat: Seat, move: str, speech: Speech) -> Result:
         replaced = queue_reading.add(seat, (None, move))
         talk.say_with_move(tx, seat, speech)
         return _listing(tx, seat, "queued", replaced=replaced)
-    return _playing(tx, seat, move, speech)
+    return _playing(tx, seat, move, speech, add_lines)
 
 
-def _playing(tx: Transaction, seat: Seat, text: str, speech: Speech = SILENCE) -> Result:
+def _playing(
+    tx: Transaction,
+    seat: Seat,
+    text: str,
+    speech: Speech = SILENCE,
+    add_lines: Callable[[], None] | None = None,
+) -> Result:
     board, count = seat.board, len(seat.board.moves)
-    moves.play(tx, seat, text, speech)
+    moves.play(tx, seat, text, speech, add_lines)
     if len(board.moves) > count or not autoroll.is_only_a_switch(text):
         return Result(leads_to=board)
     view = view_for_sender(tx, board, prefer=seat.player).brief()

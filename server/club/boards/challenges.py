@@ -156,7 +156,9 @@ def running_rematch(tx: Transaction, seat: Seat) -> Board | None:
     board = seat.board
     if board.ended_at is None or len(board.seats) < board.size:
         return None
-    wanted = (board.game, board.options, board.terms, _with_sides_changed(board))
+    # An older release may have spelt the same options in another way.
+    options = split_options(game_of(board), board.options + board.terms, board.size)
+    wanted = (board.game, *options, _with_sides_changed(board))
     for other in unfinished_boards(tx, seat.player):
         at_start = _with_sides_changed(other) if other.swapped else other.players
         is_alike = (other.game, other.options, other.terms, at_start) == wanted

@@ -8,7 +8,6 @@ One bound ends the wait for all that: 14 days past the deadline, with the server
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from turnpost.games.interface import is_resignation
 from turnpost.server.club.boards import listings, log, time_budgets, vacations
 from turnpost.server.club.boards.events import Limit, Reminded, Warned
 from turnpost.server.club.boards.options import read_terms
@@ -55,7 +54,7 @@ def deadline_of(board: Board) -> Deadline | None:
         if terms.total:
             allowed[Limit.TOTAL] = time_budgets.time_left(seat)
         if terms.forfeit:
-            allowed[Limit.MOVE] = max(terms.forfeit - _spent_before_refusals(board), GRACE)
+            allowed[Limit.MOVE] = terms.forfeit
     limit = min(allowed, key=allowed.__getitem__, default=None)
     return Deadline(seat, board.turn_began + allowed[limit], limit) if limit else None
 
@@ -177,15 +176,6 @@ def take_vacation(tx: Transaction, player: Player, days: int) -> None:
                 if days:  # The deadline has moved, so it needs a new warning.
                     _forget_warning(board)
                 _schedule(board)
-
-
-def _spent_before_refusals(board: Board) -> timedelta:
-    """A refused resignation returns to the same move, whose time goes on from where it was."""
-    seconds, offer = 0, len(board.moves) - 2
-    while offer > 0 and is_resignation(board.moves[offer]):
-        seconds += max(board.move_times[offer] - board.move_times[offer - 1], 0)
-        offer -= 2
-    return timedelta(seconds=seconds)
 
 
 def _on_the_clock(board: Board) -> Seat | None:

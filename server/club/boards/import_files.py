@@ -1,7 +1,9 @@
 """Making boards from a file: a JSON record, or games in a format that one of the games reads."""
 
-import codecs
+import re
 from collections.abc import Iterable, Mapping
+
+from charset_normalizer import from_bytes
 
 from turnpost import games
 from turnpost.server.club.boards.importing import import_board, name_key, userid_for
@@ -16,6 +18,9 @@ from turnpost.server.store import Board, Status
 MOST_GAMES = 50
 MOST_BYTES = 2_000_000
 _MOST_NAMES_SHOWN = 10
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+#: The start of an object, in any of JSON's encodings.
+_JSON = re.compile(rb'[\s\0\xef\xbb\xbf\xfe\xff]*\{[\s\0]*["}]')
 
 
 def read_names(words: Iterable[str]) -> dict[str, str]:
@@ -31,8 +36,7 @@ def read_names(words: Iterable[str]) -> dict[str, str]:
 
 def is_json(raw: bytes) -> bool:
     """Whether it is meant to be. One that is broken then gets the JSON parser's complaint."""
-    start = text_of(raw[:200]).replace("\0", "")  # JSON may be in UTF-16 with no mark.
-    return "".join(start.split()).startswith(('{"', "{}"))
+    return _JSON.match(raw) is not None
 
 
 def import_games(tx: Transaction, raw: bytes, names: Mapping[str, str]) -> list[Board]:
@@ -67,17 +71,8 @@ def _records_in(raw: bytes) -> list[bytes]:
 
 
 def text_of(raw: bytes) -> str:
-    """Files of games are often joined from several, so each line may have its own encoding."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raw = raw.decode("utf-16", errors="replace").encode()
-    return "\n".join(map(_line_of, raw.splitlines()))
-
-
-def _line_of(raw: bytes) -> str:
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("windows-1252", errors="replace")  # It has all the letters of Latin-1.
+    best = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=1).best()
+    return "\n".join(str(best or "").splitlines())
 
 
 def _require_players(tx: Transaction, records: list[Record], names: Mapping[str, str]) -> None:

@@ -8,13 +8,12 @@ from turnpost.games.options import with_lots_drawn
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.events import SidesDrawn
 from turnpost.server.club.boards.options import RANDOM_SIDES, read_terms, split_options
+from turnpost.server.club.boards.seats import reseat
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Board
 
 chance = SystemRandom()
-#: What a player has of a seat before the game begins, and takes along to another.
-_BELONGINGS = ("player", "token_salt", "is_hidden_by_mute", "digested", "chat_read")
 
 
 def draw_options(game: Game, words: Iterable[str], players: int = 2) -> tuple[str, ...]:
@@ -33,10 +32,6 @@ def draw_sides(tx: Transaction, board: Board) -> None:
     """Only once all seats are taken, so that no one can choose a side by choosing a challenge."""
     if not read_terms(board.terms).draws_sides or len(board.seats) < board.size:
         return
-    sitters = [{name: getattr(seat, name) for name in _BELONGINGS} for seat in board.seats]
-    chance.shuffle(sitters)
-    for seat, belongings in zip(board.seats, sitters, strict=True):
-        for name, value in belongings.items():
-            setattr(seat, name, value)
+    reseat(board, chance.sample(range(board.size), board.size))
     board.terms = tuple(word for word in board.terms if word != RANDOM_SIDES.write(True))
     log.record(tx, SidesDrawn(board, None))

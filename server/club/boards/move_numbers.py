@@ -27,8 +27,10 @@ def without_number(seat: Seat, text: str) -> str:
     return text
 
 
-def first_for_later(seat: Seat) -> int:
-    """A move with this number or a higher one is not for playing now."""
+def first_for_later(seat: Seat) -> int | None:
+    """A move with this number or a higher one is not for playing now. None once it is over."""
+    if seat.board.ended_at:
+        return None
     return len(seat.board.moves) + (2 if seat is seat.board.to_move else 1)
 
 
@@ -36,7 +38,7 @@ def is_for_later(seat: Seat, text: str) -> bool:
     """On the player's own turn no move is, since then the number only guards that move."""
     number = split_number(text)[1]
     is_waiting = seat.board.to_move not in (None, seat)
-    return is_waiting and number is not None and number >= first_for_later(seat)
+    return is_waiting and number is not None and number > len(seat.board.moves)
 
 
 def misfit(seat: Seat, more: str = "") -> Refusal:

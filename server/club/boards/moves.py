@@ -139,10 +139,10 @@ def _with_plain_resign(seat: Seat, text: str) -> str:
     """`resign`, if the text gives up the whole board. An offer of less must wait for its turn."""
     if "resign" not in text.lower() or text.lower() == "resign":
         return text
-    is_match = position_of(seat.board).is_match
-    if (found := _RESIGNING.fullmatch(text)) and (found[1].lower() == "match" or not is_match):
+    position, found = position_of(seat.board), _RESIGNING.fullmatch(text)
+    if found and (found[1].lower() == "match" or not position.is_match):
         return "resign"
-    if is_match and seat.board.to_move not in (None, seat):
+    if position.may_resign_a_game and seat.board.to_move not in (None, seat):
         raise refusal_at(
             seat,
             "You can offer to resign a game only on your own turn, so send that again when it"

@@ -23,7 +23,7 @@ from turnpost.server.club.boards.positions import (
     position_of,
     start_of_turn,
 )
-from turnpost.server.club.boards.seats import refusal_at, require_active, require_turn
+from turnpost.server.club.boards.seats import refusal_at, require_active, require_turn, reseat
 from turnpost.server.club.boards.turns import pass_turn, revise
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.referee.shown import in_a_line, shown_moves
@@ -174,11 +174,8 @@ def swap(tx: Transaction, seat: Seat) -> None:
     log.record(tx, Swapped(board, swapper))
     forget_pending(tx, board)
     first, second = board.seats
-    first.player, second.player = second.player, first.player
-    first.token_salt, second.token_salt = second.token_salt, first.token_salt
-    first.digested, second.digested = second.digested, first.digested
-    first.chat_read, second.chat_read = second.chat_read, first.chat_read
-    time_budgets.swap(first, second)
+    reseat(board, (1, 0))
+    first.grace_used = second.grace_used = None
     second.has_moved = board.swapped = True
     pass_turn(tx, board, second.side)
 

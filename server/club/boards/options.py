@@ -124,7 +124,7 @@ def split_options(
         if club.is_on("swap") and club.is_on("noswap"):
             raise BadOption("-swap and -noswap cannot both hold.")
         _require_one_budget(club)
-        # Boards are compared by their terms, and older ones do not name the increment.
+        # A record that does not name the increment can still be read by an older release.
         stored = tuple(word for word in options.only(terms).words if word != "-increment=0")
         return canonical_options(game, options.only(own).words), stored
 

@@ -62,6 +62,7 @@ def add(seat: Seat, plan: Plan, translate: Translator = lambda *_: {}) -> list[L
             " each branch by itself.",
         )
     if not is_numbered:
+        pending_moves.require_no_word(seat, parts[-1])
         parts[0] = "any" if plan[0] is None else parts[0]
         return queue.add(seat, _line_of(seat, parts, translate))
     numbered = _UP_TO_NUMBER.sub("\\1\n", parts[1]).split("\n")
@@ -272,7 +273,10 @@ class _Reader:
         if label and (
             int(label[1] or due.number) != due.number or (".." in label[2] and not due.ends_pair)
         ):
-            raise self._refusal(label[0] + typed, f'Its number would be "{due.label}"')
+            reason = (
+                f'Its number would be "{due.label}" Each line starts with if, at the next move.'
+            )
+            raise self._refusal(label[0] + typed, reason)
 
     def _append(self, *moves: Move) -> None:
         self.line += moves

@@ -1,11 +1,19 @@
 """Finding a board, and a player's place at it."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import func, select
 
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Board, Player, Seat, Status
 from turnpost.server.store.columns import LARGEST_ID
+
+#: What a player takes along to another seat. The rest belongs to the side.
+_BELONGINGS = (
+    *("player", "token_salt", "is_hidden_by_mute", "digested", "chat_read", "autoroll"),
+    *("seconds_used", "charges", "turn_ends"),
+)
 
 
 def find_board(tx: Transaction, number: int) -> Board | None:
@@ -81,3 +89,11 @@ def require_turn(seat: Seat) -> None:
     mover = seat.board.to_move
     if mover and mover is not seat:
         raise refusal_at(seat, f"It is not your turn: {mover.player.userid} is to move.")
+
+
+def reseat(board: Board, order: Sequence[int]) -> None:
+    """Give each side in turn to the player who has the side `order[side]` now."""
+    sitters = [{name: getattr(seat, name) for name in _BELONGINGS} for seat in board.seats]
+    for seat, side in zip(board.seats, order, strict=True):
+        for name, value in sitters[side].items():
+            setattr(seat, name, value)

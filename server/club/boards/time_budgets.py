@@ -73,11 +73,3 @@ def rewind(board: Board, *, refunds: bool) -> None:
             if seat.grace_used is not None:
                 # A warning that came in the refunded time must come again.
                 seat.grace_used = seat.grace_used - undone if seat.grace_used >= undone else None
-
-
-def swap(first: Seat, second: Seat) -> None:
-    """Their players change seats, and each keeps their own time."""
-    first.seconds_used, second.seconds_used = second.seconds_used, first.seconds_used
-    first.charges, second.charges = second.charges, first.charges
-    first.turn_ends, second.turn_ends = second.turn_ends, first.turn_ends
-    first.grace_used = second.grace_used = None

@@ -12,6 +12,7 @@ from turnpost.server.commands.prose.spans import Role
 
 #: Greetings, courtesies and remarks, with the names, emoji and marks that go with them.
 _COURTESIES = re.compile(r"[gck](?:[gckne,]*[gckne])?[,.]?|e+\.?$")
+_STRAY_NUMBER = re.compile(r"# ?[0-9]")
 _ONLY_FRAME = re.compile(r"[x,]*f[fx,]*")
 
 
@@ -22,24 +23,31 @@ def with_chat(
     spent: Collection[Sentence],
     private: Collection[Sentence],
     secret: Collection[Sentence],
+    plotting: Collection[Sentence],
 ) -> Meaning:
     """`spent` are the sentences that are wholly an act, and `private` those with a move.
 
-    Those that are `secret` too do not go on even if the reply turns out to be only chat.
+    Those that are `secret` too do not go on even if the reply turns out to be only chat, and nor do
+    those that are `plotting`, which may hold a plan.
     """
     plans = [sentence for sentence in sentences if sentence.plan]
     lines = [lines_in(sentence, text) for sentence in plans]
-    # As in `If e5 then Nf3. Otherwise d4`, where the second sentence is as private as the first.
+    if any(_STRAY_NUMBER.match(text, span.start) for s in sentences for span in s.spans):
+        # The numbered moves may rest on one that we cannot read.
+        lines = [[line for line in each if line.startswith("if ")] for each in lines]
+    # As in `If e5 then Nf3. Otherwise d4`, where one sentence is as private as the other.
     sequels = [
         s
         for s in sentences
-        if plans and s.start > plans[0].start and Role.MOVE in s.shape and not s.plan
+        if (plans or s in plotting) and Role.MOVE in s.shape and not s.plan
         if not (s in private and s.states_move)
     ]
     unlisted = [s for s in sentences if s in private and not s.is_listed]
 
     def as_talk(sentence: Sentence) -> str:
-        return "" if sentence in sequels else _before_plan(sentence, text)
+        if sentence.plan and sentence.is_listed:  # Any other word of it would hint at the plan.
+            return _courtesies(sentence, text)
+        return "" if sentence.plan or sentence in sequels else sentence.text
 
     def beside_act(sentence: Sentence) -> str:
         if sentence in spent or sentence in private:
@@ -66,14 +74,6 @@ def _rewritten(text: str, sentences: Sequence[Sentence], kept: Callable[[Sentenc
                 below = below.lstrip("\n") if above.endswith("\n\n") else below[1:]
             text = above + left + (below if left else below.lstrip(" "))
     return re.sub(r" +$", "", text, flags=re.M).strip()
-
-
-def _before_plan(sentence: Sentence, text: str) -> str:
-    if not sentence.plan:
-        return sentence.text
-    # A move there may be the plan's own start, as in `On e5 I go Nf3, if Nc6 then Bb5`.
-    has_move = any(span.role is Role.MOVE for span in sentence.before_plan)
-    return "" if has_move else text[sentence.start : sentence.plan[0].start].strip()
 
 
 def _courtesies(sentence: Sentence, text: str) -> str:

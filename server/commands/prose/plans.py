@@ -9,6 +9,8 @@ from turnpost.server.commands.prose.spans import Role, Span
 _OPENINGS = {Role.IF: "if", Role.IF_ANY: "if any"}
 #: In some games these belong to the move that they touch.
 _SIGNS = ("+", "=", "(+)")
+#: Only these may stand between a line's move and an `if` that goes on with it.
+_GOING_ON = " ,+#=!()"
 
 
 def lines_in(sentence: Sentence, text: str) -> list[str]:
@@ -20,10 +22,10 @@ def lines_in(sentence: Sentence, text: str) -> list[str]:
         if span.role in _OPENINGS and lines[-1]:
             last_move = next((each for each in reversed(lines[-1]) if each.mention), before)
             gap = text[last_move.end : span.start]
-            if "\n" in gap or ";" in gap:  # It may go on with the line, or be another.
-                return []
             if "." in gap:  # The full stop behind a move such as `5` looks like that of a number.
                 lines.append([])
+            elif gap.strip(_GOING_ON):  # After `and` or `;` it may go on, or be another line.
+                return []
         lines[-1].append(span)
     return [_in_our_words(line, text) for line in lines]
 

@@ -29,6 +29,8 @@ _SQUARE = re.compile(r"\b(?:[a-z]\d+|\d+[a-z])\b", re.I)
 #: No remark, emoji or quotation mark may stand where it could make a joke of a final act. So
 #: `Ouch! I resign, well played` fits, and `I resign, haha` does not.
 _FINAL_MESSAGE = re.compile(r"[^ue?]*[rmo][^uek?]*")
+#: As in `After Nc6 I play Bb5`, or `if swap then e5`.
+_SEVERAL_MOVES = re.compile(r"m[^m]*m|i[^it]*t[^mt]*m")
 #: With no frame, a remark follows the move, or stands before it in its sentence.
 _PRAISE = re.compile(r"(?!.*f)(?:.*m.*k|.*k[^.]*m).*")
 
@@ -78,7 +80,8 @@ def meaning_of(text: str, situation: Situation, signature: str = "") -> Meaning:
     spent = {finding.sentence for finding in said_to_us if finding.sentence.is_listed}
     secret = set(filter(_may_hold_move, own)) if situation.hides_moves else set()
     private = secret | {finding.sentence for finding in moves}
-    return with_chat(meaning, text, own, spent, private, secret)
+    plotting = set(filter(_may_hold_plan, own)) if situation.first_for_later else set()
+    return with_chat(meaning, text, own, spent, private, secret, plotting - private)
 
 
 def _switches_beside_a_move(found: Sequence[_Finding]) -> list[_Finding]:
@@ -90,6 +93,11 @@ def _switches_beside_a_move(found: Sequence[_Finding]) -> list[_Finding]:
 
 def _may_hold_move(sentence: Sentence) -> bool:
     return any(span.mention for span in sentence.spans) or bool(_SQUARE.search(sentence.text))
+
+
+def _may_hold_plan(sentence: Sentence) -> bool:
+    """While the game goes on, two moves in a sentence may be a line in words that we lack."""
+    return _SEVERAL_MOVES.search(sentence.shape) is not None
 
 
 def _moves(text: str, sentences: Sequence[Sentence], situation: Situation) -> list[_Finding]:
@@ -165,7 +173,8 @@ def _states(span: Span, act: str, sentence: Sentence, situation: Situation) -> b
         return False
     if sentence.text.lower().rstrip(".") == span.word:  # It is the command's own word.
         return True
-    if plain(span.text) in _TAUNTS or (span.word is Word.RESIGN and situation.is_match):
+    may_mean_less = situation.is_match and act is Word.RESIGN and span.word is not Word.RESIGN_MATCH
+    if plain(span.text) in _TAUNTS or may_mean_less:
         return False
     if (
         _is_filler(span, situation) and not situation.is_answer

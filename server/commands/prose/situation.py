@@ -26,7 +26,8 @@ class Situation:
     hides_moves: bool = False
     is_answer: bool = False
     last_move: str = ""
-    #: A move with this number behind it, or a higher one, is for the queue.
+    #: A move with this number behind it, or a higher one, is for the queue. None if no move
+    #: is to come.
     first_for_later: int | None = None
 
     def lists_with(self, phrase: Phrase) -> set[str]:

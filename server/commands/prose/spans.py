@@ -183,5 +183,5 @@ def _single(token: re.Match[str], situation: Situation) -> Span:
     if span.role is Role.REQUEST:
         is_possible = Word.PROPOSE in situation.requests
         return replace(span, word=Word.PROPOSE) if is_possible else replace(span, role=Role.PAUSE)
-    is_move_number = token[0].isdigit() and token.string.startswith((".", "\u2026"), token.end())
+    is_move_number = token[0].isdigit() and token.string.startswith(tuple(".\u2026)"), token.end())
     return replace(span, role=Role.FILLER) if is_move_number else span

@@ -8,7 +8,7 @@ from turnpost.server.actions.declaring import Action
 from turnpost.server.actions.performing import perform
 from turnpost.server.actions.player import challenges, computer, help, playing, talking
 from turnpost.server.actions.results import Result
-from turnpost.server.club.boards import autoroll, moves, pending_moves, talk
+from turnpost.server.club.boards import autoroll, pending_moves, talk
 from turnpost.server.club.boards.events import BoardAskedFor
 from turnpost.server.club.boards.positions import game_of
 from turnpost.server.club.boards.seats import (
@@ -87,18 +87,19 @@ def _play(tx: Transaction, reply: Reply, deed: Deed) -> Answer | None:
         return answer
     _require_same_board(reply, deed.act)
     conditionals.require_few(deed.conditionals)
-    accounts.note_token_used(player)
     report = conditionals.Report()
     add_lines = partial(conditionals.add_all, tx, board, player, deed.conditionals, report)
     if deed.act:
         move = pending_moves.submitted(seat) if deed.act == Word.CONFIRM else deed.act
-        moves.play(tx, seat, move, deed.speech, add_lines if deed.conditionals else None)
+        lines = add_lines if deed.conditionals else None
+        _at_seat(tx, reply, playing.move, move=move, speech=deed.speech, add_lines=lines)
         if board.ended_at:
             return None
     else:
+        accounts.note_token_used(player)
         add_lines()
         if len(report.refused) == len(deed.conditionals) == 1:
-            raise refusal_at(seat, report.refused[deed.conditionals[0]])
+            raise refusal_at(seat, *report.refused.values())
     no_draw = None
     if deed.offers_draw and not isinstance(deed.act, Word):
         try:

@@ -42,9 +42,8 @@ def agenda_for(tx: Transaction, contents: Contents, context: Context) -> Agenda 
         return None
     contents, reply = _with_subject_as_text(contents), Reply(seat, token, context.question)
     text = own_text(tx, contents, contents.own_new_lines, seat.player).text
-    first_line, _, more = text.partition("\n")
-    if request := conditionals.request_in(first_line):
-        run = partial(acts.list_or_remove, reply, *request, has_more=bool(more))
+    if request := conditionals.request_in(text):
+        run = partial(acts.list_or_remove, reply, *request, has_more="\n" in text)
         return Agenda([Step(request[0], run, token=token)], MailKind.COMMAND)
     meaning = _read(tx, contents, reply)
     act, choices = meaning.act, meaning.choices

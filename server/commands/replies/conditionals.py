@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from turnpost.games import either, read_number
+from turnpost.games import either, fold, read_number
 from turnpost.server.club.boards import move_numbers, queue, queue_reading
 from turnpost.server.club.boards.positions import is_installed, position_of
 from turnpost.server.club.boards.seats import own_seat
@@ -18,8 +18,12 @@ from turnpost.server.referee import Position
 from turnpost.server.store import Board, Player, Seat
 
 #: In one mail. Each move costs several questions to the game.
-_MOST_LINES, _MOST_WORDS = 20, 300
-_REQUEST = re.compile(r"(?i)(lines)|unqueue(?: all| lines?)?((?:[ ,]+[0-9]+){0,100})")
+_MOST_LINES, _MOST_WORDS = 20, 120
+_UNQUEUE = re.compile(
+    r"(?:please )?(?:unqueue(?: all| lines?)?"
+    r"|(?:cancel|clear|delete|drop|remove)(?: all)?(?: my| the)? (?:conditionals?|lines?|queue))"
+    r"((?:[ ,]+[0-9]+){0,100})(?:,? please)?"
+)
 
 
 @dataclass
@@ -43,7 +47,11 @@ def add_all(
     tx: Transaction, board: Board, player: Player, lines: Sequence[str], report: Report
 ) -> None:
     seat = own_seat(board, player)  # A swap may just have given them another.
-    for line in lines:
+    # Numbered moves, as in `Nc6#4 Bb5#5`, rest on each other, so they stand or fall together.
+    numbered = [line for line in lines if not line.startswith("if ")]
+    for line in filter(
+        None, [*(line for line in lines if line not in numbered), " ".join(numbered)]
+    ):
         try:
             with tx.all_or_nothing():
                 plan = queue_reading.plan_in(line)
@@ -70,12 +78,16 @@ def _in_english(
     return english
 
 
-def request_in(line: str) -> tuple[str, list[int]] | None:
-    """The word `lines`, or `unqueue` with the numbers behind it, if the line says just that."""
-    if found := _REQUEST.fullmatch(" ".join(line.split()).rstrip(".!")):
-        numbers = [read_number(number) for number in re.findall("[0-9]+", found[2] or "")]
-        return "lines" if found[1] else "unqueue", numbers
-    return None
+def request_in(text: str) -> tuple[str, list[int]] | None:
+    """The word `lines`, or `unqueue` with the numbers behind it, if the text asks for that.
+
+    A text with the word `unqueue` is never chat. Unless it is plain, it only gets the list.
+    """
+    rows = [fold(row).rstrip(".!") for row in text.splitlines()]
+    asking = [row for row in rows if "unqueue" in row or _UNQUEUE.fullmatch(row)]
+    if len(asking) == 1 and (found := _UNQUEUE.fullmatch(asking[0])):
+        return "unqueue", [read_number(number) for number in re.findall("[0-9]+", found[1])]
+    return ("lines", []) if asking or rows[:1] == ["lines"] else None
 
 
 def without_conditionals(tx: Transaction, seat: Seat, text: str) -> str:
@@ -83,6 +95,6 @@ def without_conditionals(tx: Transaction, seat: Seat, text: str) -> str:
     if seat.board.set_aside_at or not is_installed(seat.board.game):
         return text
     notation = notation_of(tx, seat, position_of(seat.board), can_move=False)
-    situation = Situation(notation=notation, first_for_later=move_numbers.first_for_later(seat))
-    meaning = meaning_of(text, situation)
+    first_for_later = move_numbers.first_for_later(seat)
+    meaning = meaning_of(text, Situation(notation=notation, first_for_later=first_for_later))
     return meaning.chat_if_no if meaning.conditionals or meaning.has_unread_plan else text

@@ -61,7 +61,7 @@ def situation_of(
     found = notation.legal_among((Word.YES.value, Word.NO.value))
     answers = {Word(word): move for word, move in found.items() if move}
     is_match = position_of(board).is_match
-    requests = _requests(reply, answers, is_match)
+    requests = _requests(reply, answers)
     if (word := first_line.lower().rstrip(".")) in _COMMAND_WORDS:
         requests.setdefault(Word(word), Word(word))
     final = _FINAL.union(answers.values(), _resignations(board) if is_match else ())
@@ -128,7 +128,7 @@ def _languages_of(tx: Transaction, player: Player) -> tuple[Language, ...]:
     return tuple(map(languages.language, {code, "en"})) if code else languages.every_language()
 
 
-def _requests(reply: Reply, answers: dict[Word, str], is_match: bool) -> dict[Word, str]:
+def _requests(reply: Reply, answers: dict[Word, str]) -> dict[Word, str]:
     """What each word would do now. Of two that share a phrase, the earlier gets it."""
     seat, board = reply.seat, reply.seat.board
     yes, no = answers.get(Word.YES), answers.get(Word.NO)
@@ -144,7 +144,8 @@ def _requests(reply: Reply, answers: dict[Word, str], is_match: bool) -> dict[Wo
         Word.PROPOSE: Word.ACCEPT if reply.offer is Offer.DRAW else None,
     }
     if is_running:
-        requests[Word.RESIGN_GAME] = moves.RESIGN_GAME if is_match else Word.RESIGN
+        has_offers = position_of(board).may_resign_a_game
+        requests[Word.RESIGN_GAME] = moves.RESIGN_GAME if has_offers else Word.RESIGN
         requests[Word.RESIGN_MATCH] = Word.RESIGN
     if is_running and autoroll.is_offered(game_of(board)):
         requests |= {Word.AUTOROLL: autoroll.ON, Word.AUTOROLL_OFF: autoroll.OFF}
