@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 from time import perf_counter
 from typing import Literal, TypeVar
@@ -107,13 +107,13 @@ def review_each_choice(
             choices[number] = position
         position = advance(game, position, move)
     deadline, steps = perf_counter() + seconds, dict[int, ValuedMove]()
-    for number, position in choices.items():
-        share = max(deadline - perf_counter(), 0) / (len(choices) - len(steps))
+    for done, (number, position) in enumerate(choices.items()):
+        share = max(deadline - perf_counter(), 0) / (len(choices) - done)
         verdicts = game.analyse(position, min(share, seconds / len(choices)))
-        unlisted = replace(verdicts[0], move=moves[number - 1])
-        played = next((verdict for verdict in verdicts if verdict.move == unlisted.move), unlisted)
-        least = game.least_mistake(position)
-        steps[number] = ValuedMove(position.turn, played, verdicts[0], least_mistake=least)
+        # A move that the game does not list, such as an offer to resign, has no verdict.
+        if played := next((each for each in verdicts if each.move == moves[number - 1]), None):
+            least = game.least_mistake(position)
+            steps[number] = ValuedMove(position.turn, played, verdicts[0], least_mistake=least)
     return steps
 
 

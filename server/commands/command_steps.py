@@ -1,28 +1,38 @@
 """The steps for a mail's whole commands: in its Subject, on its lines, or behind `Re:`."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
+from turnpost.games import fold
+from turnpost.server.club.boards.positions import is_installed, position_of
 from turnpost.server.club.boards.seats import find_board, seat_of
 from turnpost.server.club.members.players import player_at_sender
 from turnpost.server.club.members.speech import SILENCE, Secret, Speech, speech_of
 from turnpost.server.club.notifications.post import Answer
 from turnpost.server.club.transaction import Transaction
+from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.seen import has_seen, record_if_new
 from turnpost.server.commands.chat import is_prose_signup, is_withheld, own_text, talk_in
 from turnpost.server.commands.command import Command
 from turnpost.server.commands.contents import Contents, Line
 from turnpost.server.commands.lines import NearMiss
 from turnpost.server.commands.prose.logins import Login, is_made_up
+from turnpost.server.commands.prose.sentences import is_only_courtesies
+from turnpost.server.commands.prose.situation import Situation
 from turnpost.server.commands.replies import signups
 from turnpost.server.commands.replies.conditionals import without_conditionals
 from turnpost.server.commands.replies.context import Context
 from turnpost.server.commands.steps import MOST_STEPS, Agenda, Step, refusing
+from turnpost.server.referee import GameFault
 from turnpost.server.store import Player
 
 _SENT_BEFORE = "command"
+#: So many characters of a mail are searched for how much a player resigns.
+_READ = 200
 #: Also a member's queries, which do no harm if they run again.
 _STRANGERS_COMMANDS_KEPT = timedelta(days=30)
 
@@ -116,9 +126,27 @@ def _step(
 
 def _command_step(command: Command, contents: Contents, under_it: Sequence[Line]) -> Step:
     def run(tx: Transaction) -> Answer | None:
+        _require_whole_match_is_meant(tx, command, contents)
         return command.run(tx, partial(_speech_under, tx, command, contents, under_it))
 
     return Step(command.name, run, command, is_anonymous=not command.passwords)
+
+
+def _require_whole_match_is_meant(tx: Transaction, command: Command, contents: Contents) -> None:
+    """A bare `resign` gives up a match, but `gammon` on another line shows that less is meant."""
+    said = fold(command.values.get("move", command.action.verb))
+    is_bare = said == "resign" and "amount" not in command.values
+    board = find_board(tx, command.board_number) if command.board_number and is_bare else None
+    if not (board and is_installed(board.game) and position_of(board).may_resign_a_game):
+        return
+    text = "\n".join(line.text for line in contents.own_new_lines if line.reading is None)[:_READ]
+    offers = tuple(f"resign {word}" for word in re.findall(r"\w+", text))
+    with suppress(GameFault):  # A player can resign even if the game fails.
+        if position_of(board).legal_among(offers) and not is_only_courtesies(text, Situation()):
+            raise Refusal(
+                "Your text may mean less than the whole match, so nothing is given up. End the"
+                " command itself with how much you resign: game, or match."
+            )
 
 
 def _speech_under(

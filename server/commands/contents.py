@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from turnpost.games.interface import overrides
 from turnpost.server.commands.command import Command
 from turnpost.server.commands.incoming_mail import IncomingMail
 from turnpost.server.commands.lines import NearMiss, Reading, read_line
@@ -14,7 +12,6 @@ from turnpost.server.commands.subjects import read_subject
 from turnpost.server.identity.tokens import Token, find_tokens
 from turnpost.server.languages import Phrase, plain
 from turnpost.server.outgoing.notices import OUR_MARK
-from turnpost.server.referee import GameFault, Position
 
 # Past this many lines that start like commands, the rest is not read, and nothing is chat.
 MOST_COMMAND_LINES = 200
@@ -159,29 +156,12 @@ def _read_lines(texts: Sequence[str]) -> Iterator[Line]:
         command_lines += line.reading is not None
 
 
-def _ends_a_resignation(line: Line, following: str) -> bool:
-    """Whether `game` or its like stands under `resign`, which alone would give up the match."""
-    command = line.reading
-    if not (isinstance(command, Command) and command.game and following):
-        return False
-    is_bare = command.action.verb == "resign" and "amount" not in command.values
-    if (is_bare or command.values.get("move") == "resign") and overrides(
-        command.game, "resignations"
-    ):
-        with suppress(GameFault):
-            return bool(Position(command.game, (), ()).legal_among((f"resign {following}",)))
-    return False
-
-
 def _unwrapped(texts: Sequence[str]) -> tuple[Line, int]:
     """The first line, joined to those after it if a client has wrapped it, and how many that is.
 
     A wrapped near miss is joined too, since its password may be on the next line.
     """
     line, length = Line(texts[0], read_line(texts[0])), 1
-    if texts[1:] and _ends_a_resignation(line, texts[1]):
-        text = f"{texts[0]}\n{texts[1]}"
-        return Line(text, read_line(text)), 2
     while isinstance(line.reading, NearMiss) and length < len(texts) and texts[length]:
         following = texts[length]
         is_wrapped = len(texts[length - 1]) + len(following.split()[0]) >= _WRAP_COLUMN

@@ -78,8 +78,11 @@ def test_off_turn_a_resignation_gives_up_nothing(server, mails, line):
 
 
 def test_a_wrapped_command_does_not_give_up_the_match(server, mails):
-    server.send(body="backgammon resign 1 alice secret\ngammon")
-    assert moves(server) == ["resign:gammon"]
+    command = "backgammon resign 1 alice secret"
+    for subject, body in (("", f"{command}\ngammon"), (command, "Just this game, a single.")):
+        assert "nothing is given up" in server.refusal(subject, body).words
+    server.send(command, "Good game!")
+    assert server.board()["status"] != "active"
 
 
 def test_in_a_single_game_to_resign_the_game_is_to_resign(server, load_dice):

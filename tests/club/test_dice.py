@@ -190,7 +190,8 @@ def test_words_that_may_give_up_one_game_do_not_end_a_match_unasked(server, star
 
 
 @in_one_scene(
-    ("points", "text"), [(5, "Resign."), (5, "I concede the match"), (1, "I resign this game")]
+    ("points", "text"),
+    [(5, "Resign match."), (5, "I concede the match"), (1, "I resign this game")],
 )
 def test_a_resignation_that_can_only_mean_the_whole_board_is_not_asked_about(
     server, start, points, text

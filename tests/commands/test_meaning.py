@@ -275,7 +275,7 @@ def test_a_double_is_answered_only_by_a_message_of_listed_words(server, load_dic
     table |= each("drop", "no|I fold|No thanks|Non|drop")
     table |= each("drop?", "I drop. You must be joking, my friend|No, I was away")
     table |= {"No, I take": "drop|take?", "OK": "take?", "Take care": CHAT}
-    table |= {"I resign": "resign?", "I resign the match": "resign", "resign": "resign"}
+    table |= {"I resign": "resign?", "I resign the match": "resign", "resign": "resign?"}
     assert misread(server, table) == []
 
 

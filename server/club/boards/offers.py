@@ -88,6 +88,8 @@ def withdraw(tx: Transaction, seat: Seat) -> None:
     """End an offer that this player has made, or has accepted while it waits for others."""
     require_active(seat)
     board, offer = seat.board, seat.board.offer
+    if is_resignation_open(board):
+        raise refusal_at(seat, "An offer to resign cannot be withdrawn.")
     if offer is None or not _wants_offer(seat):
         raise refusal_at(seat, "You have no offer to withdraw.")
     board.offer = board.offered_by = None

@@ -20,14 +20,16 @@ def engine_for(settings: Settings, game: Game) -> str | None:
 
 
 def engine_in_use(tx: Transaction, game: Game) -> str | None:
-    failure = tx.session.get(Fault, _key(game.name))
+    command = engine_for(tx.settings, game)
+    failure = tx.session.get(Fault, _key(tx, game.name, command)) if command else None
     is_resting = failure and failure.last_at <= tx.now < failure.last_at + REST
-    return None if is_resting else engine_for(tx.settings, game)
+    return None if is_resting else command
 
 
-def note_failure(tx: Transaction, game: str, trace: str) -> None:
-    note_fault(tx, _key(game), f"The engine for {game} failed. `turnpost doctor` says why. {trace}")
+def note_failure(tx: Transaction, game: str, command: str) -> None:
+    note_fault(tx, _key(tx, game, command), f"The engine for {game} failed. Run `turnpost doctor`.")
 
 
-def _key(game: str) -> str:
-    return f"engine {game}"
+def _key(tx: Transaction, game: str, command: str) -> str:
+    """A changed setting is tried at once."""
+    return f"engine {game} {tx.signer.digest('engine', command)}"

@@ -139,14 +139,15 @@ class Computer:
         """Whatever goes wrong with an engine, the game's own player stands in."""
         thought, seconds = _thought_for(job, self.club.settings.computer.seconds)
         seconds += workers.CALL_SECONDS
-        if not job.problem.engine:
+        game, engine = job.problem.game, job.problem.engine
+        if not engine:
             return await process.think(thought, within=seconds)
         try:
             return await process.think(thought, within=seconds + PATIENCE)
         except CallFailed as failure:
-            game, trace = job.problem.game, str(failure)
-            log.error("The engine for %s failed: %s", game, trace)
-            await asyncio.to_thread(self.club.run, lambda tx: engines.note_failure(tx, game, trace))
+            log.error("The engine for %s failed: %s", game, failure)
+            note = partial(engines.note_failure, game=game, command=engine)
+            await asyncio.to_thread(self.club.run, note)
         return await self._think(replace(job, problem=replace(job.problem, engine=None)), process)
 
     def _with_job(self, job: _DueJob, act: Callable[[Transaction, Job], None]) -> Awaitable[None]:

@@ -171,9 +171,11 @@ def _requests(sentences: Sequence[Sentence], situation: Situation) -> Iterator[_
 def _states(span: Span, act: str, sentence: Sentence, situation: Situation) -> bool:
     if not (sentence.is_listed and sentence.stands_apart):
         return False
+    may_mean_less = situation.is_match and act is Word.RESIGN and span.word is not Word.RESIGN_MATCH
+    if may_mean_less and not situation.is_answer:
+        return False
     if sentence.text.lower().rstrip(".") == span.word:  # It is the command's own word.
         return True
-    may_mean_less = situation.is_match and act is Word.RESIGN and span.word is not Word.RESIGN_MATCH
     if plain(span.text) in _TAUNTS or may_mean_less:
         return False
     if (
