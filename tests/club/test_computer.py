@@ -54,7 +54,7 @@ def test_an_analysis_is_worked_out_once_and_says_what_is_proved(server, blobs):
 
     first = server.send("blobs analyze 1", by="carol").only
 
-    assert re.search(r"\| 7 +\| O +\| g8 +\| loses in 1 ", first.text)
+    assert re.search(r"\| 7 +\| alice +\| g8 +\| loses in 1 ", first.text)
     assert "is an estimate" in first.words
     assert server.send("blobs analyse 1", by="carol").only.text == first.text
 

@@ -147,6 +147,13 @@ def test_a_move_with_a_later_number_is_queued(server, chess):
 
 
 @pytest.mark.slow
+def test_figures_in_chat_are_no_plan_unless_they_are_played(server):
+    server.act("fourinarow challenge alice bob")
+    mail = server.play("4").to("alice")
+    assert chat_in(server.reply(mail, "My kids are 4 and 6.")) == "My kids are 4 and 6."
+    assert chat_in(server.reply(mail, "Your 3, I play 5, obviously.")) == ""
+
+
 def test_a_line_in_a_game_that_renumbers(server, blobs):
     server.reply(blobs.to("alice"), "a1, if d3 then b1, if a1 then b1")
     server.play("d3 a1")

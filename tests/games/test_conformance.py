@@ -307,7 +307,8 @@ def test_a_malformed_game_is_not_loaded_and_the_reason_is_given(install_game, ca
         install_game(f"{__name__}:{kind}", kind)
 
     assert [game.name for game in games.installed()] == others
-    found = {finding.found.split()[0]: finding.found for finding in check_games(Settings())}
+    findings = (finding for finding in check_games(Settings()) if finding.check == "games")
+    found = {finding.found.split()[0]: finding.found for finding in findings}
     assert found.keys() == MALFORMED.keys()
     for kind, reason in MALFORMED.items():
         assert reason in caplog.text

@@ -35,7 +35,7 @@ def test_a_sound_club_passes_and_a_fault_gives_status_1(
         faulty = turnpost("doctor", "--resolver", resolver.place, cwd=tmp_path, env=env)
 
     passed = {found["check"] for found in sound if found["health"] == "ok"}
-    assert passed == {"data_dir", "relay", "mailbox", "MX", "SPF", "DKIM", "DMARC"}
+    assert passed == {"data_dir", "engines", "relay", "mailbox", "MX", "SPF", "DKIM", "DMARC"}
     assert (faulty.returncode, faulty.stderr) == (1, "turnpost: To be mended: relay, mailbox.\n")
     assert "refuses the login" in faulty.stdout and "hunter2" not in faulty.stdout
     assert relay.mails == [] and not (tmp_path / "data").exists()

@@ -97,7 +97,11 @@ def _may_hold_move(sentence: Sentence) -> bool:
 
 def _may_hold_plan(sentence: Sentence) -> bool:
     """While the game goes on, two moves in a sentence may be a line in words that we lack."""
-    return _SEVERAL_MOVES.search(sentence.shape) is not None
+    moves = [span.text for span in sentence.spans if span.role is Role.MOVE]
+    is_about_play = Role.IF in sentence.shape or Role.FRAME in sentence.shape
+    # Figures alone are far more often a score or a date.
+    is_talk = all(map(_FIGURES.fullmatch, moves)) and not is_about_play
+    return not is_talk and _SEVERAL_MOVES.search(sentence.shape) is not None
 
 
 def _moves(text: str, sentences: Sequence[Sentence], situation: Situation) -> list[_Finding]:
