@@ -128,10 +128,20 @@ def test_the_challenged_player_who_wins_the_roll_off_may_still_decline(server, m
 def test_the_page_has_buttons_for_autoroll_and_for_each_resignation(server, mails):
     site, own = server.site(), play_link(mails.to("alice"))
     offered = site.get(own).values("#leaving button, #autoroll", "value")
-    assert offered == ["resign:game", "resign:gammon", "resign:backgammon", "resign", "autoroll on"]
+    assert offered == [
+        "resign:game",
+        "resign:gammon",
+        "resign:backgammon",
+        "resign match",
+        "autoroll on",
+    ]
     site.play(own, "autoroll on")
+    assert "Say how much" in site.play(own, "resign").text
     site.play(own, "resign:gammon")
-    assert site.get(own).values("#leaving button, #autoroll", "value") == ["resign", "autoroll off"]
+    assert site.get(own).values("#leaving button, #autoroll", "value") == [
+        "resign match",
+        "autoroll off",
+    ]
     page = site.get(play_link(server.new_mail().to("bob")))
     assert page.values("#picture [data-move]", "data-move") == ["accept", "reject"]
     assert "alice offered to resign a gammon, which is worth 2 points." in page.words("#news")

@@ -6,7 +6,7 @@ from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import Response
 
-from turnpost.games import IllegalMove
+from turnpost.games import IllegalMove, fold
 from turnpost.server.actions.actors import Actor, Proof
 from turnpost.server.actions.fields import read_count
 from turnpost.server.actions.performing import perform
@@ -95,6 +95,8 @@ def submit(tx: Transaction, request: Request) -> Response:
             perform(tx, playing.unqueue, actor, values | {"numbers": numbers})
     elif not is_chat:
         _require_fresh(seat, form.get("revision"))
+        if fold(form.get("move", "")) == "resign" and position_of(board).may_resign_a_game:
+            raise Refusal("Say how much you give up: resign game, or resign match.")
         perform(tx, playing.move, actor, values | {"move": form.get("move", "")})
     elif not is_repeat(tx, request):  # The page's script sends it again if the answer was lost.
         perform(tx, talking.chat, actor, values)
