@@ -140,7 +140,8 @@ def test_gnubg_imports_a_match_with_its_score_and_position(tmp_path):
         timeout=120,
     ).stdout
 
-    assert not re.search("WARNING|Unrecognised|errors|doesn't follow", said)
+    # Its greeting has a warning in stars if an optional table is missing.
+    assert not re.search(r"(?<!\*)WARNING|Unrecognised|errors|doesn't follow", said)
     scores = rf"(board:\S+)\s+The score .* is: {PLAYERS[0]} (\d+), bob (\d+)"
     reports = re.findall(scores, said)
     assert len(reports) == len(found)
