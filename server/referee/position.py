@@ -160,9 +160,12 @@ class Position:
     def for_preview(self) -> "Position":
         return replace(self, lane=Lane.PREVIEWS)
 
-    def check(self) -> None:
-        """Raises GameFault unless the game can judge, draw and rate this position."""
-        _ = self.outcome, self.drawn(teaching=False, choosing=True), self.variant
+    def check(self, players: Texts = ()) -> None:
+        """Raises GameFault unless the game can judge, draw and rate this position.
+
+        With the players' names, its drawing is the one that the mover's mail will need.
+        """
+        _ = self.outcome, self.drawn(teaching=False, choosing=True, players=players), self.variant
 
     @cached_property
     def _state(self) -> operations.State:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from turnpost.games import Game
 from turnpost.games.drawing import Viewer
+from turnpost.games.interface import overrides
 from turnpost.games.records import JOINABLE
 from turnpost.server.club.boards import listings
 from turnpost.server.club.boards.positions import game_of
@@ -39,6 +40,8 @@ def in_own_format(tx: Transaction, board: Board, viewer: Viewer = None) -> Recor
 
 def own_suffix(tx: Transaction, board: Board) -> str | None:
     """It asks for the record before the first move, since a whole one takes a replay."""
+    if not overrides(game_of(board), "record_file"):
+        return None
     at_start = record_of(tx, board) | {"moves": [], "move_times": [], "status": "active"}
     at_start |= dict.fromkeys(("winner", "winning_side", "reason"))
     with suppress(GameFault):

@@ -49,6 +49,12 @@ def position_of(board: Board, after: int | None = None) -> Position:
     return Position(game_of(board), board.options, board.moves[:after], board.id)
 
 
+def names_at(board: Board) -> tuple[str, ...]:
+    """For the game's own words. Until all seats are taken, it has only its sides."""
+    is_full = len(board.seats) == board.size
+    return tuple(player.userid for player in board.players) if is_full else ()
+
+
 def first_turn_length(board: Board) -> int:
     """How many moves a swap takes over: the first, and those that it has earned."""
     length = 1

@@ -20,7 +20,7 @@ from turnpost.server.club.boards.events import (
     Said,
 )
 from turnpost.server.club.boards.options import may_swap, read_terms
-from turnpost.server.club.boards.positions import game_of, keeps_secrets, moves_seen
+from turnpost.server.club.boards.positions import game_of, keeps_secrets, moves_seen, names_at
 from turnpost.server.club.boards.seat_tokens import play_token, reply_token
 from turnpost.server.club.boards.seats import seat_of
 from turnpost.server.club.boards.time_budgets import Clock, clocks_of
@@ -213,9 +213,7 @@ class BoardView:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        """For the game's own words. Until all seats are taken, it has only its sides."""
-        is_full = len(self.board.seats) == self.board.size
-        return tuple(player.userid for player in self.board.players) if is_full else ()
+        return names_at(self.board)
 
     @property
     def score(self) -> str:
@@ -255,7 +253,7 @@ class BoardView:
         )
         with suppress(GameFault):
             if not self.board.set_aside_at:
-                self.position.check()
+                self.position.check(self.names)
                 return self.position.drawn(
                     teaching=self.is_teaching, choosing=choosing, players=self.names
                 )

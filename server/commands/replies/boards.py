@@ -14,6 +14,7 @@ from turnpost.server.commands.contents import Contents, Line
 from turnpost.server.commands.lines import NearMiss, read_line
 from turnpost.server.commands.prose.meaning import LOOKING, Meaning, Word
 from turnpost.server.commands.prose.reading import meaning_of, meaning_of_signed
+from turnpost.server.commands.prose.signatures import Signed
 from turnpost.server.commands.replies import acts, asking, conditionals
 from turnpost.server.commands.replies.acts import Deed
 from turnpost.server.commands.replies.context import Context
@@ -41,11 +42,11 @@ def agenda_for(tx: Transaction, contents: Contents, context: Context) -> Agenda 
     if not is_installed(seat.board.game):
         return None
     contents, reply = _with_subject_as_text(contents), Reply(seat, token, context.question)
-    text = own_text(tx, contents, contents.own_new_lines, seat.player).text
-    if request := conditionals.request_in(text):
-        run = partial(acts.list_or_remove, reply, *request, has_more="\n" in text)
+    new = own_text(tx, contents, contents.own_new_lines, seat.player)
+    if request := conditionals.request_in(new.text):
+        run = partial(acts.list_or_remove, reply, *request, has_more="\n" in new.text)
         return Agenda([Step(request[0], run, token=token)], MailKind.COMMAND)
-    meaning = _read(tx, contents, reply)
+    meaning = _read(tx, contents, reply, new)
     act, choices = meaning.act, meaning.choices
     speak = partial(_speech, tx, contents, seat, meaning)
     removed = [Secret.THOUGHT] * meaning.has_private_words
@@ -96,9 +97,8 @@ def _with_subject_as_text(contents: Contents) -> Contents:
     return contents if is_ours else replace(contents, lines=(Line(text, None),), certainly_new=1)
 
 
-def _read(tx: Transaction, contents: Contents, reply: Reply) -> Meaning:
+def _read(tx: Transaction, contents: Contents, reply: Reply, new: Signed) -> Meaning:
     seat, player = reply.seat, reply.seat.player
-    new = own_text(tx, contents, contents.own_new_lines, player)
     first_line = new.text.strip().partition("\n")[0]
     situation = situation_of(tx, reply, names_of(contents, player), first_line)
     meaning = meaning_of_signed(new, situation)
