@@ -64,8 +64,10 @@ def by_mail(server):
     server.send("liarsdice move 1 carol secret 4x3", by=STRANGER)
     server.move("bob", "resign")
     server.wait(days=1, hours=6)
-    return [whole(mail) for mail in server.sent if not mail.to.startswith(("bob", "carol"))], [
-        whole(mail) for mail in server.sent if mail.to.startswith("bob")
+    # Mails to different people go out side by side, so only each one's own have an order.
+    sent = sorted(server.sent, key=lambda mail: mail.to)
+    return [whole(mail) for mail in sent if not mail.to.startswith(("bob", "carol"))], [
+        whole(mail) for mail in sent if mail.to.startswith("bob")
     ]
 
 
