@@ -2,14 +2,12 @@
 
 import random
 import re
-from collections.abc import Iterator, Mapping
 
 from starlette.requests import Request
 from starlette.responses import Response
 
 from turnpost.games import Game
-from turnpost.games.interface import is_plain, players_option, table_sizes
-from turnpost.games.options import Option
+from turnpost.games.interface import table_sizes
 from turnpost.games.registry import for_examples
 from turnpost.server.actions.player import challenges
 from turnpost.server.club.boards.options import RANDOM_SIDES, terms_for
@@ -18,6 +16,7 @@ from turnpost.server.club.members import players
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.outgoing.phrases import ordinal
 from turnpost.server.store import Status
+from turnpost.server.web.board_options import offered_options, option_words
 from turnpost.server.web.forms import perform_form
 from turnpost.server.web.layout import page
 from turnpost.server.web.pages.playing import own_seat_in
@@ -36,7 +35,7 @@ def form(tx: Transaction, request: Request) -> Response:
         "challenge",
         game=game,
         rival=request.query_params.get("opponent", ""),
-        options=_options_of(game),
+        options=offered_options(game),
         sizes=table_sizes(game),
         challenges=board_list(tx, paging_in(request, "open"), Status.OPEN),
     )
@@ -48,7 +47,7 @@ def challenge(tx: Transaction, request: Request) -> Response:
     table = [player.userid, _opponent(tx, first, "opponent")]
     for text in re.findall(r"[^\s,;]+", form.get("others", ""))[: table_sizes(game)[-1]]:
         table.append(_opponent(tx, text, f"{ordinal(min(len(table), 6))} opponent"))
-    options = list(_option_words(game, form))
+    options = option_words(offered_options(game), form)
     if form.get("first") == "random" and RANDOM_SIDES in terms_for(game):
         options.append(RANDOM_SIDES.write(True))
     elif form.get("first") == "random":  # The game has taken that option's name for its own.
@@ -77,19 +76,3 @@ def _opponent(tx: Transaction, text: str, who: str) -> str:
     return (
         userid if userid == players.ANYONE else players.player_who_can_play(tx, userid, who).userid
     )
-
-
-def _options_of(game: Game) -> list[Option]:
-    """Those that the form offers."""
-    needless = {"swap", "noswap", "random"}
-    if is_plain(game):  # The form has the one that departs from the game's default.
-        needless.remove("noswap" if game.swaps_by_default else "swap")
-    terms = (term for term in terms_for(game) if term.name not in needless)
-    return [option for option in (*game.options, *terms) if option is not players_option(game)]
-
-
-def _option_words(game: Game, form: Mapping[str, str]) -> Iterator[str]:
-    """As a mail would give them. An empty field means the default."""
-    for option in _options_of(game):
-        if value := form.get(f"-{option.name}", "").strip():
-            yield option.write(value)

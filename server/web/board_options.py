@@ -1,0 +1,26 @@
+"""A board's options on a form: which are offered, and how they are read.
+
+templates/web/options.html draws them.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from turnpost.games import Game
+from turnpost.games.interface import is_plain, players_option
+from turnpost.games.options import Option
+from turnpost.server.club.boards.options import terms_for
+
+
+def offered_options(game: Game) -> list[Option]:
+    """The game's own and the clocks, but not who plays or who starts."""
+    needless = {"swap", "noswap", "random"}
+    if is_plain(game):  # The form has the one that departs from the game's default.
+        needless.remove("noswap" if game.swaps_by_default else "swap")
+    terms = (term for term in terms_for(game) if term.name not in needless)
+    return [option for option in (*game.options, *terms) if option is not players_option(game)]
+
+
+def option_words(options: Iterable[Option], form: Mapping[str, str]) -> list[str]:
+    """What the form says of these options, as a mail would. An empty field means the default."""
+    values = ((option, form.get(f"-{option.name}", "").strip()) for option in options)
+    return [option.write(value) for option, value in values if value]
