@@ -82,7 +82,7 @@ def open_page(chromium, relay, site, console):
     """Opens a path in a new window. The test fails if an error is left in the console."""
     contexts = []
 
-    def open_page(path, width=1280, height=800, by=None, **options):
+    def open_page(path, width=1280, height=800, by=None, is_hurried=True, **options):
         viewport = {"width": width, "height": height}
         contexts.append(chromium.new_context(viewport=viewport, **options))
         if by:
@@ -91,6 +91,10 @@ def open_page(chromium, relay, site, console):
         page = contexts[-1].new_page()
         page.on("console", lambda line: line.type == "error" and console.append(line.text))
         page.on("pageerror", lambda error: console.append(str(error)))
+        if is_hurried:  # A button that has just appeared takes no click for half a second.
+            tools = contexts[-1].new_cdp_session(page)
+            tools.send("Animation.enable")
+            tools.send("Animation.setPlaybackRate", {"playbackRate": 1000})
         page.goto(site.url(path))
         return page
 

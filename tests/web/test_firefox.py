@@ -43,6 +43,7 @@ def click(browser, selector):
     """With the mouse, so that what lies on top gets it."""
     element = found(browser, selector)
     browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", [element])
+    browser.execute_script("document.getAnimations().forEach((each) => each.finish())")
     mouse = browser.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
     mouse.pointer_move(0, 0, origin=element).click().perform()
 
