@@ -18,6 +18,7 @@ def upgrade() -> None:
     _budget_time()
     _set_time_zones()
     _roll_automatically()
+    _add_ladders()
 
 
 def _set_languages() -> None:
@@ -116,4 +117,31 @@ def _set_time_zones() -> None:
 def _roll_automatically() -> None:
     op.add_column(
         "seats", sa.Column("autoroll", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
+
+
+def _add_ladders() -> None:
+    op.create_table(
+        "rungs",
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("idle_seconds", sa.Double(), nullable=False),
+        sa.Column("counted_to", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["players.id"], name=op.f("fk_rungs_player_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("game", "player_id", name=op.f("pk_rungs")),
+    )
+    op.create_index(op.f("ix_rungs_player_id"), "rungs", ["player_id"])
+    op.create_index(op.f("ix_rungs_counted_to"), "rungs", ["counted_to"])
+    targets = {"board_id": "boards.id", "challenger_id": "players.id", "defender_id": "players.id"}
+    op.create_table(
+        "ladder_challenges",
+        *(sa.Column(name, sa.Integer(), nullable=False) for name in targets),
+        *(
+            sa.ForeignKeyConstraint([name], [target], name=op.f(f"fk_ladder_challenges_{name}"))
+            for name, target in targets.items()
+        ),
+        sa.PrimaryKeyConstraint("board_id", name=op.f("pk_ladder_challenges")),
     )

@@ -17,6 +17,7 @@ from turnpost.server.store.boards import (
 )
 from turnpost.server.store.columns import Model
 from turnpost.server.store.database import Database, Unavailable
+from turnpost.server.store.ladders import LadderChallenge, Rung
 from turnpost.server.store.mail import (
     Broadcast,
     Fault,
@@ -67,6 +68,7 @@ __all__ = [
     "ImapMail",
     "Invitation",
     "Job",
+    "LadderChallenge",
     "LogEntry",
     "MailPriority",
     "Model",
@@ -80,6 +82,7 @@ __all__ = [
     "Rank",
     "Rating",
     "Removal",
+    "Rung",
     "Seat",
     "Seen",
     "Sent",

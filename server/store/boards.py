@@ -4,10 +4,12 @@ from datetime import datetime
 from enum import StrEnum, auto
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, Index
+from sqlalchemy import JSON, ColumnElement, ForeignKey, Index
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from turnpost.server.store.columns import Model
+from turnpost.server.store.ladders import LadderChallenge
 from turnpost.server.store.players import Player
 
 #: In a mask, the key for all who have none of their own.
@@ -119,6 +121,17 @@ class Board(Model):
     )
     watchers: Mapped[list["Watcher"]] = relationship(cascade="all, delete-orphan", lazy="joined")
     tournament: Mapped["Tournament | None"] = relationship(back_populates="boards")
+    ladder_challenge: Mapped[LadderChallenge | None] = relationship(back_populates="board")
+
+    @hybrid_property
+    def is_binding(self) -> bool:
+        """Whether it is a tournament's or a ladder's, and so must be played or lost."""
+        return self.tournament_id is not None or self.ladder_challenge is not None
+
+    @is_binding.inplace.expression
+    @classmethod
+    def _is_binding_in_sql(cls) -> ColumnElement[bool]:
+        return cls.tournament_id.is_not(None) | cls.ladder_challenge.has()
 
     @property
     def players(self) -> list[Player]:

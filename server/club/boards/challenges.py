@@ -164,7 +164,7 @@ def running_rematch(tx: Transaction, seat: Seat) -> Board | None:
         is_alike = (other.game, other.options, other.terms, at_start) == wanted
         is_later = other.id > board.id and other.started_at >= board.ended_at
         is_shown = seat.player in other.players_shown_to
-        if is_alike and is_later and is_shown and not other.tournament_id:
+        if is_alike and is_later and is_shown and not other.is_binding:
             return other
     return None
 
@@ -178,7 +178,7 @@ def apply_mute(tx: Transaction, player: Player, other: Player) -> None:
     for board in unfinished_boards(tx, player):
         seat = own_seat(board, player)
         asker = tx.session.get(Player, board.asker_id) if board.asker_id else None
-        if seat.has_moved or board.tournament_id or other not in (asker, *seat.opponents):
+        if seat.has_moved or board.is_binding or other not in (asker, *seat.opponents):
             continue
         is_hidden = _may_be_from_muted(tx, seat, asker)
         if seat.is_hidden_by_mute != is_hidden:
@@ -224,7 +224,7 @@ def _unanswered(tx: Transaction, player: Player, asker: Player | None) -> int:
             Seat.player_id == player.id,
             ~Seat.has_moved,
             counts,
-            Board.tournament_id.is_(None),
+            ~Board.is_binding,
             Board.asker_id == (asker.id if asker else None),
         )
     ).scalar_one()

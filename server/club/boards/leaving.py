@@ -52,7 +52,7 @@ def _step_out(tx: Transaction, seat: Seat, reason: str) -> None:
 def _lose(tx: Transaction, seat: Seat, reason: str) -> None:
     """A loss away from the board. Before two have moved, ending the game only cancels it.
 
-    Not so in a tournament, where that would rob the opponent of a point.
+    Not so on a binding board, where that would rob the opponent of a point or a rung.
     """
     board = seat.board
     others = [other for other in board.remaining if other is not seat]
@@ -64,7 +64,7 @@ def _lose(tx: Transaction, seat: Seat, reason: str) -> None:
         planned = plies.plan(board, leaving(seat.side))
         offers.forget_pending(tx, board)
         plies.carry_out(tx, board, planned)
-    elif two_have_moved(board) or board.tournament:
+    elif two_have_moved(board) or board.is_binding:
         endings.finish(tx, board, _outcome_for(others[0], reason))
     else:
         who = "both" if board.size == 2 else "two players"

@@ -37,7 +37,9 @@ def decline(tx: Transaction, seat: Seat) -> None:
         return leaving.resign(tx, seat)
     require_active(seat)
     if not may_decline(seat):
-        cause = "It is a tournament's" if board.tournament else "You have moved on it"
+        cause = "You have moved on it"
+        if board.is_binding:
+            cause = "It is a tournament's" if board.tournament else "It is a ladder's"
         raise refusal_at(seat, f"Board {board.id} cannot be declined. {cause}, so resign instead.")
     return leaving.decline(tx, seat)
 
@@ -46,9 +48,7 @@ def may_decline(seat: Seat) -> bool:
     board = seat.board
     if board.status is Status.OPEN:
         return seat is not board.poster
-    return board.status is Status.ACTIVE and not (
-        seat.has_moved or seat.is_out or board.tournament_id
-    )
+    return board.status is Status.ACTIVE and not (seat.has_moved or seat.is_out or board.is_binding)
 
 
 #: What a player may send in place of a move, in any game.
