@@ -24,6 +24,9 @@ class Number:
     square: bool = False
     #: What a form calls it.
     label: str = field(default="", kw_only=True)
+    #: What a board's description says of it, such as "match to {} points".
+    phrase: str = field(default="", kw_only=True)
+    phrase_for_one: str = field(default="", kw_only=True)
     #: Flags that stand for a number, as `("small", 9)` makes `-small` mean 9.
     named: tuple[tuple[str, int], ...] = field(default=(), kw_only=True)
 
@@ -61,6 +64,7 @@ class Halves:
     high: int
     default: str = field(default="", init=False)
     label: str = field(default="", kw_only=True)
+    phrase: str = field(default="", kw_only=True)
 
     @property
     def spellings(self) -> tuple[str, ...]:
@@ -117,6 +121,7 @@ class Switch:
     name: str
     default: bool = field(default=False, init=False)
     label: str = field(default="", kw_only=True)
+    phrase: str = field(default="", kw_only=True)
     #: Other flags that mean the same.
     aliases: tuple[str, ...] = field(default=(), kw_only=True)
 

@@ -32,7 +32,9 @@ class Backgammon(Game[BackgammonPosition]):
     sides = SIDES
     templates = BUILT_IN_TEMPLATES / "backgammon"
     options = (
-        Number("points", default=1, low=1, high=25, label="Points to win"),
+        Number(
+            "points", default=1, low=1, high=25, label="Points to win", phrase="match to {} points"
+        ),
         OneOf(
             "opening",
             ("force", "rolloff"),

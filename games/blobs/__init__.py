@@ -26,8 +26,24 @@ class Blobs(Game[BlobsPosition]):
     sides = SIDES
     templates = BUILT_IN_TEMPLATES / "blobs"
     options = (
-        Number("num_dice", default=48, low=1, high=400, label="Dice"),
-        Number("max_grid", 8, low=1, high=LARGEST_GRID, square=True, label="Rows and columns"),
+        Number(
+            "num_dice",
+            default=48,
+            low=1,
+            high=400,
+            label="Dice",
+            phrase="{} dice",
+            phrase_for_one="1 die",
+        ),
+        Number(
+            "max_grid",
+            8,
+            low=1,
+            high=LARGEST_GRID,
+            square=True,
+            label="Rows and columns",
+            phrase="a grid of at most {}x{}",
+        ),
         OneOf("way_to_win", WAYS_TO_WIN, label="Win by", labels=_WAYS_IN_WORDS),
     )
     renumbers_moves = True

@@ -15,7 +15,16 @@ HavannahState = State[Hexagon]
 class Havannah(GridGame[HavannahState]):
     name, title, family = "havannah", "Havannah", "Connection"
     summary = "Make a ring, or join two corners, or join three sides."
-    options = (Number("size", default=8, low=4, high=10, label="Cells along a side"),)
+    options = (
+        Number(
+            "size",
+            default=8,
+            low=4,
+            high=10,
+            label="Cells along a side",
+            phrase="{} cells along a side",
+        ),
+    )
     swaps_by_default = True
     showcase = "-size=5 c3 e5 d2 g5 b4 f7 f3 d6 a1 g7 b2 e4"
 

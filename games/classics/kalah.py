@@ -30,7 +30,16 @@ class Kalah(SowingGame):
     name, title = "kalah", "Kalah"
     aliases = ("mancala",)
     summary = "Sow seeds round the board, and end with the most in your store."
-    options = (Number("seeds", default=_USUAL_SEEDS, low=3, high=6, label="Seeds in each pit"),)
+    options = (
+        Number(
+            "seeds",
+            default=_USUAL_SEEDS,
+            low=3,
+            high=6,
+            label="Seeds in each pit",
+            phrase="{} seeds in each pit",
+        ),
+    )
     moves_again = True
     showcase = "3 6 2 1 5 3 1"
 

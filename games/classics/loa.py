@@ -14,7 +14,13 @@ class LinesOfAction(GridGame):
     aliases = ("linesofaction",)
     summary = "Bring all of your pieces together in one connected group."
     pieces = pair("piece", "black", "white", shape="disc")
-    options = (Switch("scrambled", label="Scrambled Eggs: the colours alternate at the start"),)
+    options = (
+        Switch(
+            "scrambled",
+            label="Scrambled Eggs: the colours alternate at the start",
+            phrase="the Scrambled Eggs start",
+        ),
+    )
     notation = "A move is from and to, as in b1-b3."
     longest_path = 2
     words = PASS

@@ -12,7 +12,7 @@ YState = State[Triangle]
 class Y(GridGame[YState]):
     name, title, family = "y", "Y", "Connection"
     summary = "Join all three sides of the triangle with one chain of your stones."
-    options = (Number("size", default=17, low=5, high=19),)
+    options = (Number("size", default=17, low=5, high=19, phrase="{} cells along a side"),)
     swaps_by_default = True
     showcase = "-size=9 g6 f6 g5 e8 f7 h4 h7 d7 f8 g4 i4 c8"
 

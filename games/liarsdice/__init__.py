@@ -23,8 +23,16 @@ class LiarsDice(Game[LiarsDicePosition]):
     sides = SIDES
     templates = BUILT_IN_TEMPLATES / "liarsdice"
     options = (
-        Number("players", default=2, low=2, high=len(SIDES), label="Players"),
-        Number("dice", default=MOST_DICE, low=1, high=MOST_DICE, label="Dice for each player"),
+        Number("players", default=2, low=2, high=len(SIDES), label="Players", phrase="{} players"),
+        Number(
+            "dice",
+            default=MOST_DICE,
+            low=1,
+            high=MOST_DICE,
+            label="Dice for each player",
+            phrase="{} dice each",
+            phrase_for_one="1 die each",
+        ),
     )
 
     def start(self, options: Options) -> LiarsDicePosition:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from turnpost.games import Game
+from turnpost.server.outgoing.option_words import in_words
 from turnpost.server.referee.shown import moves_in
 from turnpost.server.store import Board, Status, Tournament
 
@@ -88,5 +89,6 @@ FILTERS: dict[str, Callable[..., object]] = {
         on_clock,
         headline,
         moves_in,
+        in_words,
     )
 }

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from turnpost.games import Game
 from turnpost.games.interface import is_plain, players_option
 from turnpost.games.options import Option
-from turnpost.server.club.boards.options import terms_for
+from turnpost.server.referee.terms import terms_for
 
 
 def offered_options(game: Game) -> list[Option]:

@@ -1,6 +1,5 @@
 """A total time, with an increment or a time control, and what an undo does to it."""
 
-import re
 from datetime import timedelta
 
 import pytest
@@ -12,6 +11,7 @@ from turnpost.server.club.boards import exporting, importing, setting_aside
 from turnpost.server.club.boards.options import read_terms, split_options
 from turnpost.server.club.boards.time_budgets import clocks_of
 from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.outgoing.option_words import in_words
 from turnpost.server.store import Board
 
 DAY = timedelta(days=1)
@@ -219,7 +219,7 @@ def test_every_way_to_start_a_board_keeps_the_terms(server):
 
     for number in range(1, 6):
         shown = server.act(f"blobs show {number}").only.words
-        assert re.search(f"Options: .*-win_either {terms}( -unrated)? [A-Z]", shown)
+        assert f"Terms: {in_words(terms.split(), 'blobs')}" in shown
 
 
 def exported(tx, number):

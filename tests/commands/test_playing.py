@@ -77,7 +77,7 @@ def test_a_mail_leaves_out_what_its_reader_does_not_need(server, blobs):
         "board": "oo...xx",
         "rules": "To win:",
         "command": "Send: blobs move 1",
-        "sides": "* Options: -num_dice=48 -max_grid=8 -win_either\n",
+        "sides": "* Terms: 21 days a move, 14 days for the first\n",
         "key": "   e        f        g        h",
         "legal": "Legal moves:",
     }

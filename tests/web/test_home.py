@@ -75,7 +75,7 @@ def test_a_challenge_by_form_is_the_one_that_mail_makes(server, alice):
     by_mail = server.send("blobs challenge -max_grid=6 -win_own -unrated bob alice").to("bob")
     assert server.board(1) == server.board(2) | {"board": 1}
     assert by_form.text.split("Play:")[0] == by_mail.text.split("Play:")[0]
-    assert "-unrated" in by_form.text
+    assert "unrated" in by_form.text
 
 
 def test_a_bad_challenge_names_its_cause_and_keeps_what_was_typed(server, alice):
@@ -222,7 +222,7 @@ def test_another_running_board_of_the_two_is_no_rematch(server, blobs, alice):
 def test_the_challenged_player_is_shown_the_terms_and_the_swap(server, bob):
     server.act("blobs challenge -swap -forfeittime=1 -unrated alice bob")
     server.play("a1")
-    assert "Terms: 1 day a move, unrated, the second player may swap." in news(bob)
+    assert "Terms: 1 day a move, the second player may swap, unrated." in news(bob)
     assert bob.get("/boards/1").values("#notices button", "value") == ["swap"]
     bob.play("/boards/1", "swap")
     server.play("d3")

@@ -142,8 +142,8 @@ def test_an_open_challenge_shows_what_one_agrees_to(server, site):
     server.act(
         "blobs challenge -unrated -forfeittime=3 -totaltime=30 -win_own -num_dice=9 alice anyone"
     )
-    terms = "3 days a move, 30 days in all, unrated, dice: 9, win by: your colour inside white"
-    assert f"You move second; {terms}" in site.get("/").words(".challenges")
+    terms = "9 dice, win by: your colour inside white, 3 days a move, 30 days in all, unrated"
+    assert f"You move second. {terms}" in site.get("/").words(".challenges")
     assert terms in site.get("/boards/1").words(".news")
 
 

@@ -27,8 +27,15 @@ class Go(EngineGame[GoState]):
     summary = "Surround more of the board with your stones than your opponent does."
     options = (
         Number("size", default=19, low=5, high=19, square=True, named=tuple(_SIZES.items())),
-        Number("handicap", default=0, low=0, high=9, label="Handicap stones for the first player"),
-        Halves("komi", low=-100, high=100, label="Komi, if not the usual"),
+        Number(
+            "handicap",
+            default=0,
+            low=0,
+            high=9,
+            label="Handicap stones for the first player",
+            phrase="a handicap of {}",
+        ),
+        Halves("komi", low=-100, high=100, label="Komi, if not the usual", phrase="a komi of {}"),
     )
     notation = "A move is a column and a row, or pass. There is no column i."
     words = PASS

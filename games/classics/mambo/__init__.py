@@ -46,7 +46,7 @@ class Mambo(GridGame[MamboState]):
     summary = "Lay tiles so that a group of the other colour can grow no more."
     sides = ("O", "X")
     pieces = pair("colour", "red", "blue", signs="ox")
-    options = (Number("size", default=48, low=6, high=120, label="Tiles"),)
+    options = (Number("size", default=48, low=6, high=120, label="Tiles", phrase="{} tiles"),)
     notation = "A move is a face from a to f and the number of a space."
     longest_path = 2
     renumbers_moves = True

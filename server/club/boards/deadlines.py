@@ -20,10 +20,10 @@ from turnpost.server.club.transaction.uptime import (
     running_since,
     running_time,
 )
+from turnpost.server.referee.terms import FOR_FIRST_MOVE as FOR_FIRST_MOVE
 from turnpost.server.store import Board, Player, Seat, Status, WarningFate
 
 FOR_JOINING = timedelta(days=30)
-FOR_FIRST_MOVE = timedelta(days=14)
 #: How often the clocks look at a board that waits for something else than a date.
 RECHECK = timedelta(minutes=15)
 _WARN_AGAIN_AFTER = timedelta(hours=6)

@@ -7,10 +7,11 @@ from turnpost.games import Game
 from turnpost.games.options import with_lots_drawn
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.events import SidesDrawn
-from turnpost.server.club.boards.options import RANDOM_SIDES, read_terms, split_options
+from turnpost.server.club.boards.options import read_terms, split_options
 from turnpost.server.club.boards.seats import reseat
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.referee.terms import RANDOM_SIDES
 from turnpost.server.store import Board
 
 chance = SystemRandom()

@@ -1,4 +1,4 @@
-"""The options that any challenge may have, whatever its game. A board stores them as `terms`."""
+"""Reads a challenge's options, and parts the game's own from the club's terms."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -6,28 +6,14 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import lru_cache
 
-from turnpost.games import BadOption, Game, Number, Switch
+from turnpost.games import BadOption, Game, Switch
 from turnpost.games.interface import is_plain, players_option, table_sizes
-from turnpost.games.options import MovesInDays, Option, Options, read_options
+from turnpost.games.options import Option, Options, read_options
 from turnpost.server.club.boards.positions import first_turn_length
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee import canonical_options
+from turnpost.server.referee.terms import TERMS, read_with_terms, terms_for, with_usual_limit
 from turnpost.server.store import Board
-
-FORFEIT_TIME = Number("forfeittime", 21, 0, 365, label="Days for each move")
-#: A board loses it once its sides are drawn, so that a rematch changes them as usual.
-RANDOM_SIDES = Switch("random", label="Sides by lot")
-TERMS: tuple[Option, ...] = (
-    Number("nagtime", 7, 0, 365, label="Days until a reminder"),
-    FORFEIT_TIME,
-    Number("totaltime", 0, 0, 3650, label="Days for all of a player's moves"),
-    MovesInDays("control", 100, 3650, label="Or a time control, as moves/days"),
-    Number("increment", 0, 0, 365, label="Days added to either after each move"),
-    Switch("swap", label="The second player may take over the first move"),
-    Switch("noswap", label="The second player may not take over the first move"),
-    Switch("unrated", label="Unrated"),
-    RANDOM_SIDES,
-)
 
 
 @dataclass(frozen=True)
@@ -74,25 +60,6 @@ def _options_for(game: Game, players: int) -> list[Option]:
     return [replace(option, default=players) if option and o is option else o for o in game.options]
 
 
-def terms_for(game: Game, terms: Sequence[Option] = TERMS) -> list[Option]:
-    """Those that this game takes. An option of the game's own keeps its name."""
-    taken = {name for option in game.options for name in (option.name, *option.spellings)}
-    return [term for term in terms if term.name not in taken]
-
-
-def _with_usual_limit(terms: Sequence[Option], options: Options) -> list[Option]:
-    """Time that is earned by moving is there to be spent, so by default no move has a limit."""
-    is_earned = any(options.values[t.name] for t in terms if t.name in ("control", "increment"))
-    unlimited = replace(FORFEIT_TIME, default=0)
-    return [unlimited if is_earned and term is FORFEIT_TIME else term for term in terms]
-
-
-def _read(own: Sequence[Option], terms: Sequence[Option], words: Sequence[str]) -> Options:
-    """It reads twice, since one default depends on the other terms."""
-    options = read_options((*own, *terms), words)
-    return read_options((*own, *_with_usual_limit(terms, options)), words)
-
-
 def _require_one_budget(terms: Options) -> None:
     starts = [name for name in ("totaltime", "control") if terms.is_on(name)]
     if len(starts) == 2:
@@ -112,7 +79,7 @@ def split_options(
     """A challenge's options as canonical words: the game's own, and the club's."""
     own, terms = _options_for(game, players), terms_for(game)
     with _refusing_bad_options(game):
-        options = _read(own, terms, list(words))
+        options = read_with_terms(own, terms, list(words))
         club = read_options(TERMS, options.only(terms).words)
         if players_option(game) and (named := options.number("players")) != players:
             raise BadOption(
@@ -145,14 +112,14 @@ def read_more_options(
     """The words for `more`, and the others."""
     own, terms, added = _options_for(game, 2), terms_for(game), terms_for(game, more)
     with _refusing_bad_options(game):
-        options = _read(own, (*terms, *added), list(words))
+        options = read_with_terms(own, (*terms, *added), list(words))
     return options.only(added).words, options.only((*own, *terms)).words
 
 
 @lru_cache(maxsize=256)
 def read_terms(words: tuple[str, ...]) -> Terms:
-    options = _read((), TERMS, words)
-    usual = read_options(_with_usual_limit(TERMS, options), ())
+    options = read_with_terms((), TERMS, words)
+    usual = read_options(with_usual_limit(TERMS, options), ())
     moves, _, days = options.choice("control").partition("/")
     return Terms(
         nag=timedelta(days=options.number("nagtime")),

@@ -10,11 +10,11 @@ from turnpost.games import Game
 from turnpost.games.interface import table_sizes
 from turnpost.games.registry import for_examples
 from turnpost.server.actions.player import challenges
-from turnpost.server.club.boards.options import RANDOM_SIDES, terms_for
 from turnpost.server.club.boards.positions import require_offered
 from turnpost.server.club.members import players
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.outgoing.phrases import ordinal
+from turnpost.server.referee.terms import RANDOM_SIDES, terms_for
 from turnpost.server.store import Status
 from turnpost.server.web.board_options import offered_options, option_words
 from turnpost.server.web.forms import perform_form
