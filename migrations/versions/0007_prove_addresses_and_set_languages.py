@@ -18,6 +18,7 @@ def upgrade() -> None:
     _budget_time()
     _set_time_zones()
     _roll_automatically()
+    _play_on_the_page()
     _add_ladders()
 
 
@@ -145,3 +146,8 @@ def _add_ladders() -> None:
         ),
         sa.PrimaryKeyConstraint("board_id", name=op.f("pk_ladder_challenges")),
     )
+
+
+def _play_on_the_page() -> None:
+    op.add_column("seats", sa.Column("moved_on_web_at", sa.DateTime()))
+    op.add_column("seats", sa.Column("hint", sa.JSON(none_as_null=True)))

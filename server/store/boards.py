@@ -221,6 +221,11 @@ class Seat(Model):
     chat_read: Mapped[int] = mapped_column(default=0)
     #: The server makes the game's routine move for this side.
     autoroll: Mapped[bool] = mapped_column(default=False)
+    #: When its player last moved here, if that was on the web.
+    moved_on_web_at: Mapped[datetime | None]
+    #: The computer's verdict, if its player has asked for a hint in this position. It is empty if
+    #: the computer failed.
+    hint: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     submitted: Mapped[str | None]
     #: The last answer of each queued line, by the turns before it. Those start with the others'
     #: turn, in which "" stands for any move. A newline parts two turns, and a tab a turn's moves.

@@ -18,6 +18,8 @@ class Progress(StrEnum):
     EXPIRED = auto()
     #: It came back, and not from its recipient's mailbox. It goes again after a while.
     BOUNCED = auto()
+    #: Its reader is playing on the page. It goes at `next_try_at`, unless it is outdated by then.
+    POSTPONED = auto()
 
 
 class Rank(IntEnum):
