@@ -20,6 +20,7 @@ def upgrade() -> None:
     _roll_automatically()
     _play_on_the_page()
     _add_ladders()
+    op.add_column("sign_ins", sa.Column("goal", sa.Text()))
 
 
 def _set_languages() -> None:

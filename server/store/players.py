@@ -152,6 +152,9 @@ class SignIn(Model):
     #: The player's key generation when this was made.
     key_generation: Mapped[int]
     lapses_at: Mapped[datetime] = mapped_column(index=True)
+    #: The path of the page that a link leads on to. Anyone can ask for a link, so it is kept
+    #: here: in the link, it could carry a stranger's words into our mail.
+    goal: Mapped[str | None]
 
     player: Mapped[Player] = relationship(lazy="joined")
 

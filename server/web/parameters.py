@@ -1,6 +1,7 @@
 """What a request asks for. A `Refusal` from here becomes a 404 that gives its reason."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from urllib.parse import parse_qsl
 
@@ -14,6 +15,7 @@ from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import DAY
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.club.transaction.seen import has_seen, record_if_new
+from turnpost.server.identity.addresses import read_address
 from turnpost.server.identity.tokens import Purpose, whole_token
 from turnpost.server.store import Board, Seat
 
@@ -97,6 +99,12 @@ def userid_in(text: str, what: str = "userid") -> str:
     if not USERID.fullmatch(userid):
         raise Refusal(f"The {what} {'cannot be right' if userid else 'is missing'}. {USERID_RULE}")
     return userid
+
+
+def address_in(text: str) -> str:
+    if email := read_address(unicodedata.normalize("NFKC", text)):
+        return email
+    raise Refusal("That is not a mail address, such as alice@example.org.")
 
 
 @dataclass(frozen=True)

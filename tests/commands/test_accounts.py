@@ -153,6 +153,18 @@ def test_a_reset_code_lapses_after_a_day(server):
     assert "a day old" in server.refusal(f"reset alice {code} other").words
 
 
+def test_a_second_reset_code_neither_spoils_the_first_nor_prolongs_it(server):
+    codes = []
+    for _ in range(3):
+        codes.append(reset_code(server.send("reset alice").only))
+        server.skip(hours=9)
+
+    assert "a day old" in server.refusal(f"reset alice {codes[0]} other").words
+    assert "has changed" in server.send(f"reset alice {codes[1]} other").only.subject
+    for code in codes[1:]:
+        assert "code is wrong" in server.refusal(f"reset alice {code} third").words
+
+
 def test_signing_off_resigns_erases_and_keeps_the_userid(server, blobs):
     server.move("alice", "a1", body="my own words")
     server.play("d3")

@@ -96,19 +96,38 @@ def test_a_mailed_link_outlasts_a_scanner_and_works_once(server, site, whose):
     assert who(thief) is None
 
 
-def test_a_mailed_link_leads_on_to_the_board_but_carries_no_strangers_words(server, site):
-    server.act("blobs tournament create cup bob secret", by="bob")
-    kept = ("/boards/7", "/tournaments/cup", "/challenge?opponent=bob")
-    dropped = {
-        "/call-me": "/me",
-        "/tournaments/call-me": "/me",
-        "/challenge?opponent=call-me": "/challenge",
-    }
-    for wanted, reached in (*zip(kept, kept, strict=True), *dropped.items()):
-        server.skip(hours=1)
+def test_a_mailed_link_leads_on_to_any_page_but_carries_no_strangers_words(server, site):
+    for wanted in ("/boards/7", "/tournaments/call-me", "/challenge?opponent=call-me"):
         site.post("/login", userid="alice", link="yes", next=wanted)
-        link = sign_in_link(server.new_mail().only)
-        assert site.post(link).headers["Location"] == reached
+        mail = server.new_mail().only
+        assert "call-me" not in mail.text
+        assert site.post(sign_in_link(mail)).headers["Location"] == wanted
+
+
+def test_a_signup_leads_back_to_the_challenge_also_in_another_browser(server, site):
+    server.act("blobs challenge alice anyone")
+    (login,) = site.get("/boards/1").values("main a.primary", "href")
+    (signup,) = site.get(login).values("a[href^='/signup']", "href")
+    site.submit(signup, userid="carol", address="carol@example.com", password="secret")
+    link = sign_in_link(server.new_mail().to("carol"))
+    assert server.site().submit(link).headers["Location"] == "/boards/1"
+
+
+@pytest.mark.parametrize(
+    ("path", "fields"),
+    [
+        ("/signup", {"userid": "carol", "address": "carol@example.com", "password": "secret"}),
+        ("/login", {"userid": "alice", "link": "yes"}),
+    ],
+)
+def test_a_double_click_mails_once_and_asking_again_spoils_no_link(server, site, path, fields):
+    for _ in range(2):
+        assert site.submit(path, once="same", **fields).words("h1") == "Check your mail"
+    first = sign_in_link(server.new_mail().only)
+    site.submit(path, **fields)
+    assert sign_in_link(server.new_mail().only) != first
+    site.post(first)
+    assert who(site) == fields["userid"]
 
 
 def test_a_link_ends_with_a_day_or_a_new_password_and_is_no_cookie(server, site):
@@ -263,7 +282,7 @@ def test_a_mistyped_address_is_mended_by_signing_up_again_with_the_password(serv
     astray = sign_in_link(server.new_mail().only)
     assert "is taken" in sign_up(site, address="mallory@example.com", password="other").words()
     sign_up(site)
-    assert site.post(astray).status == 410
+    assert "an address changed" in site.post(astray).words()
     site.post(sign_in_link(server.new_mail().only))
     assert "carol@example.com" in site.get("/settings").words()
 

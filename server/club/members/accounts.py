@@ -18,7 +18,7 @@ from turnpost.server.club.members.players import new_player, wrong_passwords
 from turnpost.server.club.transaction import PasswordSource, Transaction
 from turnpost.server.club.transaction.budgets import DAY, Budget, spend_all, spend_on_new_address
 from turnpost.server.club.transaction.refusal import Refusal, TryLater
-from turnpost.server.club.transaction.seen import forget, record_if_new
+from turnpost.server.club.transaction.seen import forget, has_seen, record_if_new
 from turnpost.server.identity.addresses import mailbox_of, own_tag
 from turnpost.server.store import AccountState, Address, Player
 
@@ -166,7 +166,7 @@ def set_password(tx: Transaction, player: Player, password: str) -> None:
 
 
 def revoke_tokens(player: Player) -> None:
-    """Void the player's tokens, play links and reset code."""
+    """Void the player's tokens, play links and reset codes."""
     player.key_generation += 1
     player.reset_digest = player.reset_until = None
 
@@ -176,16 +176,25 @@ def send_reset_code(tx: Transaction, player: Player) -> None:
         raise Refusal("The computer has no password.")
     if not Budget(tx, "resets_per_hour", player.userid).spend():
         raise Refusal(f"A code went to {player.userid} within the last hour. Use it, or wait.")
+    if player.reset_digest and player.reset_until and tx.now < player.reset_until:
+        # Anyone can ask again, and that must not spoil the code that is already on its way.
+        left = player.reset_until - tx.now
+        record_if_new(tx, *_earlier_code(player, player.reset_digest), remember=left)
     code = base64.b32encode(secrets.token_bytes(10)).decode().lower()  # 80 bits
     player.reset_digest = tx.signer.digest("reset", code)
     player.reset_until = tx.now + DAY
     tx.events.append(ResetAsked(player, code))
 
 
+def _earlier_code(player: Player, digest: str) -> tuple[object, ...]:
+    return "reset code", player.first_userid, player.key_generation, digest
+
+
 def reset_password(tx: Transaction, player: Player, code: str, password: str) -> None:
     digest = tx.signer.digest("reset", code.lower())
     is_fresh = player.reset_until is not None and tx.now < player.reset_until
-    if not (is_fresh and hmac.compare_digest(player.reset_digest or "", digest)):
+    is_latest = is_fresh and hmac.compare_digest(player.reset_digest or "", digest)
+    if not (is_latest or has_seen(tx, *_earlier_code(player, digest))):
         raise Refusal(
             "That code is wrong, used, or more than a day old. Ask for a new one.",
             send=f"reset {player.userid}",

@@ -59,7 +59,6 @@ class ResetAsked(Event):
 class SignInAsked(Event):
     player: Player
     link: Token
-    goal: str
     only_at: Address | None = None
 
 

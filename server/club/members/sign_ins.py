@@ -69,10 +69,10 @@ def require_member(tx: Transaction, userid: str) -> Player:
 
 
 def mail_link(tx: Transaction, player: Player, goal: str) -> None:
-    """`goal` is the page that the link leads on to, or empty."""
+    """`goal` is the path of the page that the link leads on to."""
     if not _may_send(tx, is_first=_count_request(tx, _LINKS, player.userid)):
         raise Refusal("A link has gone out within the last hour. Use it, or try again later.")
-    tx.events.append(SignInAsked(player, _new_link(tx, player, DAY), goal))
+    tx.events.append(SignInAsked(player, _new_link(tx, player, DAY, goal)))
 
 
 def mail_links_to(tx: Transaction, email: str, goal: str) -> None:
@@ -80,14 +80,15 @@ def mail_links_to(tx: Transaction, email: str, goal: str) -> None:
     is_first = _count_request(tx, _LINKS, mailbox_of(email))
     for address in players.confirmed_addresses_at(tx, email)[: accounts.MOST_ADDRESSES]:
         if address.player.is_active and _may_send(tx, is_first=is_first):
-            link = _new_link(tx, address.player, DAY)
-            tx.events.append(SignInAsked(address.player, link, goal, only_at=address))
+            link = _new_link(tx, address.player, DAY, goal)
+            tx.events.append(SignInAsked(address.player, link, only_at=address))
 
 
-def sign_up(tx: Transaction, userid: str, password: str, email: str) -> None:
+def sign_up(tx: Transaction, userid: str, password: str, email: str, goal: str) -> None:
     """A visitor's signup, which counts once its link is used or its mail is answered.
 
-    One who has mistyped their address signs up again, with the same userid and password.
+    One whose mail has not come signs up again, with the same userid and password. The earlier
+    link stays good, unless it went to another address.
     """
     accounts.require_open_club(tx)
     accounts.require_usable(tx, [email])
@@ -99,16 +100,22 @@ def sign_up(tx: Transaction, userid: str, password: str, email: str) -> None:
         and players.try_password(tx, earlier, password)
     )
     with tx.all_or_nothing():
-        if is_own:
-            tx.session.delete(earlier)
-            tx.session.flush()
-        player = players.new_player(tx, userid, password)
+        player = earlier if earlier and is_own else players.new_player(tx, userid, password)
         _count_request(tx, _SIGNUPS, mailbox_of(email))
         if not Budget(tx, "all_stranger_replies_per_hour", _SIGNUPS).spend():
             raise Refusal("Too many have signed up here this hour. Try again later, or by mail.")
-        player.addresses.append(Address(email=email, confirmed=False, bounces=0, leaving=False))
-        link = _new_link(tx, player, players.CONFIRM_WITHIN)
+        player.joined_at = tx.now
+        _wait_only_for(player, email)
+        link = _new_link(tx, player, players.CONFIRM_WITHIN, goal)
         tx.events.append(AddressClaimed(player, email, link))
+
+
+def _wait_only_for(player: Player, email: str) -> None:
+    """A link that went to any other address must not confirm this one."""
+    kept = [address for address in player.addresses if address.email == email]
+    if kept != player.addresses:
+        accounts.revoke_tokens(player)
+    player.addresses = kept or [Address(email=email, confirmed=False, bounces=0, leaving=False)]
 
 
 def link_for(tx: Transaction, text: str) -> SignIn:
@@ -119,14 +126,14 @@ def link_for(tx: Transaction, text: str) -> SignIn:
     return link
 
 
-def spend_link(tx: Transaction, text: str) -> Player:
+def spend_link(tx: Transaction, text: str) -> SignIn:
     link = link_for(tx, text)
     link.state, player = SignInState.SPENT, link.player
     if player.state is AccountState.PENDING:
         accounts.confirm_address(tx, player.addresses[0])
         tx.events.append(Admitted(player))
     accounts.note_token_used(player)
-    return player
+    return link
 
 
 def _count_request(tx: Transaction, purpose: str, whose: str) -> bool:
@@ -145,12 +152,17 @@ def _may_send(tx: Transaction, *, is_first: bool) -> bool:
     return is_first or Budget(tx, "all_stranger_replies_per_hour", _LINKS).spend()
 
 
-def _new_link(tx: Transaction, player: Player, lasts: timedelta) -> Token:
-    return _new(tx, player, Purpose.SIGN_IN, SignInState.MAILED, lasts)
+def _new_link(tx: Transaction, player: Player, lasts: timedelta, goal: str) -> Token:
+    return _new(tx, player, Purpose.SIGN_IN, SignInState.MAILED, lasts, goal)
 
 
 def _new(
-    tx: Transaction, player: Player, purpose: Purpose, state: SignInState, lasts: timedelta
+    tx: Transaction,
+    player: Player,
+    purpose: Purpose,
+    state: SignInState,
+    lasts: timedelta,
+    goal: str | None = None,
 ) -> Token:
     row = SignIn(
         id=random_id(tx.session, SignIn),
@@ -158,6 +170,7 @@ def _new(
         state=state,
         key_generation=player.key_generation,
         lapses_at=tx.now + lasts,
+        goal=goal,
     )
     tx.session.add(row)
     return tx.signer.sign(purpose, row.id, tied_to=_tie(row))
@@ -172,7 +185,9 @@ def _require_valid(
     if row.state in _WHY_ENDED:
         raise Refusal(f"{what} {_WHY_ENDED[row.state]}.")
     if row.key_generation != row.player.key_generation:
-        raise Refusal(f"{what} has ended, since a password was changed or an address confirmed.")
+        raise Refusal(
+            f"{what} has ended, since a password was changed or an address changed or confirmed."
+        )
     return row
 
 

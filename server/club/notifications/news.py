@@ -85,8 +85,8 @@ def _tell_one(tx: Transaction, event: Event) -> MailBatch:
                 reset_digest=player.reset_digest,
             )
             return to_players(tx, [player], notice, Urgency.VITAL)
-        case SignInAsked(player, link, goal, only_at):
-            notice = render("sign_in", player=player, link=_sign_in_url(tx, link), goal=goal)
+        case SignInAsked(player, link, only_at):
+            notice = render("sign_in", player=player, link=_sign_in_url(tx, link))
             addresses = [only_at] if only_at else addresses_for(player, Urgency.VITAL)
             # Anyone can ask for it, so it must not eat the reserve.
             return to_player(tx, player, addresses, replace(notice, priority=MailPriority.NEWCOMER))

@@ -1,39 +1,35 @@
 """Signing in, up and out."""
 
 import re
-import unicodedata
 
 from starlette.requests import Request
 from starlette.responses import Response
 
-from turnpost.server.club.competition import tournaments
 from turnpost.server.club.members import accounts, players, sign_ins
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.identity.addresses import read_address
 from turnpost.server.store import AccountState
 from turnpost.server.web import sessions
 from turnpost.server.web.layout import page, redirect
-from turnpost.server.web.parameters import form_in, userid_in
+from turnpost.server.web.parameters import address_in, form_in, is_repeat, note_done, userid_in
 
 _OWN_PATH = re.compile(r"/(?!/)[\w./?=&%+~-]{0,300}", re.ASCII)
-_DESTINATION = re.compile(
-    r"/(boards/[0-9]{1,9}|settings|challenge(\?opponent=(?P<userid>.+))?|tournaments/(?P<name>.+))"
-)
+#: No one is led on to these, since they are only the way in.
+_DOORS = ("/login", "/logout", "/signup", "/reset")
 
 
 def login_page(tx: Transaction, request: Request) -> Response:
     if tx.authenticated and request.method != "POST":
-        return redirect(tx, _next(request))
+        return redirect(tx, next_page(request))
     can_mail = tx.settings.web_url is not None
-    return page(tx, request, "login", back=_next(request), can_mail=can_mail)
+    return page(tx, request, "login", back=next_page(request), can_mail=can_mail)
 
 
 def log_in(tx: Transaction, request: Request) -> Response | Refusal:
     """A wrong password's refusal is returned and not raised, so that its count is committed."""
     form = form_in(request)
     if "link" in form:
-        return _mail_link(tx, request, form.get("userid", ""))
+        return mail_link(tx, request, next_page(request))
     if "@" in form.get("userid", ""):
         raise Refusal("A password goes with a userid, not an address. Or ask for a link.")
     player = sign_ins.require_member(tx, userid_in(form.get("userid", "")))
@@ -44,20 +40,30 @@ def log_in(tx: Transaction, request: Request) -> Response | Refusal:
         players.authenticate(tx, player.userid, password)
     except Refusal as refusal:
         return refusal
-    return sessions.start(tx, request, player, redirect(tx, _next(request)))
+    return sessions.start(tx, request, player, redirect(tx, next_page(request)))
 
 
-def _mail_link(tx: Transaction, request: Request, whose: str) -> Response:
+def mail_link(tx: Transaction, request: Request, goal: str) -> Response:
+    """To the userid or the address in the form. The link leads on to `goal`."""
     if tx.settings.web_url is None:
         raise Refusal("This club's mail has no links. Sign in with your password.")
-    goal = _link_destination(tx, _next(request))
-    if "@" in whose:
-        email = _address_in(whose)
-        sign_ins.mail_links_to(tx, email, goal)
-        return page(tx, request, "mailed", email=email, userid=None, is_signup=False)
-    player = sign_ins.require_member(tx, userid_in(whose))
-    sign_ins.mail_link(tx, player, goal)
-    return page(tx, request, "mailed", email=None, userid=player.userid, is_signup=False)
+    whose = form_in(request).get("userid", "")
+    email = address_in(whose) if "@" in whose else None
+    player = None if email else sign_ins.require_member(tx, userid_in(whose))
+    if not is_repeat(tx, request):
+        if email:
+            sign_ins.mail_links_to(tx, email, goal)
+        elif player:
+            sign_ins.mail_link(tx, player, goal)
+        note_done(tx, request)
+    return _mailed(tx, request, email, player.userid if player else None, is_signup=False)
+
+
+def _mailed(
+    tx: Transaction, request: Request, email: str | None, userid: str | None, *, is_signup: bool
+) -> Response:
+    facts = {"email": email, "userid": userid, "is_signup": is_signup}
+    return page(tx, request, "mailed", 200, back=next_page(request), **facts)
 
 
 def link_page(tx: Transaction, request: Request) -> Response:
@@ -70,24 +76,27 @@ def link_page(tx: Transaction, request: Request) -> Response:
 
 
 def follow_link(tx: Transaction, request: Request) -> Response:
-    player = sign_ins.spend_link(tx, request.path_params["token"])
-    return sessions.start(tx, request, player, redirect(tx, _next(request)))
+    link = sign_ins.spend_link(tx, request.path_params["token"])
+    return sessions.start(tx, request, link.player, redirect(tx, link.goal or next_page(request)))
 
 
 def signup_page(tx: Transaction, request: Request) -> Response:
-    return page(tx, request, "signup", back="/me")
+    return page(tx, request, "signup", back=next_page(request))
 
 
 def sign_up(tx: Transaction, request: Request) -> Response | Refusal:
     """As in `log_in`, a refusal may have counted a wrong password."""
     accounts.require_open_club(tx)
     form = form_in(request)
-    userid, email = userid_in(form.get("userid", "")), _address_in(form.get("address", ""))
-    try:
-        sign_ins.sign_up(tx, userid, form.get("password", "").strip(), email)
-    except Refusal as refusal:
-        return refusal
-    return page(tx, request, "mailed", email=email, userid=userid, is_signup=True)
+    userid, email = userid_in(form.get("userid", "")), address_in(form.get("address", ""))
+    if not is_repeat(tx, request):
+        password = form.get("password", "").strip()
+        try:
+            sign_ins.sign_up(tx, userid, password, email, next_page(request))
+        except Refusal as refusal:
+            return refusal
+        note_done(tx, request)
+    return _mailed(tx, request, email, userid, is_signup=True)
 
 
 def log_out(tx: Transaction, request: Request) -> Response:
@@ -96,22 +105,10 @@ def log_out(tx: Transaction, request: Request) -> Response:
     return sessions.end(tx, request, redirect(tx, "/"))
 
 
-def _next(request: Request) -> str:
-    """Where to go once signed in: only ever a page of this site."""
+def next_page(request: Request) -> str:
+    """Where to go once signed in: only ever a page of this site.
+
+    Each form on the way in passes it on, and a mailed link stores it.
+    """
     path = form_in(request).get("next") or request.query_params.get("next") or request.state.back
-    return path if _OWN_PATH.fullmatch(path) and not path.startswith("/log") else "/me"
-
-
-def _link_destination(tx: Transaction, path: str) -> str:
-    """Anyone can ask for a link, so it leads on only by names that the club knows."""
-    found = _DESTINATION.fullmatch(path)
-    if found is None or (found["name"] and not tournaments.public_tournament(tx, found["name"])):
-        return ""
-    rival = found["userid"] and players.find_player(tx, found["userid"])
-    return path if not found["userid"] or (rival and rival.is_active) else "/challenge"
-
-
-def _address_in(text: str) -> str:
-    if email := read_address(unicodedata.normalize("NFKC", text)):
-        return email
-    raise Refusal("That is not a mail address, such as alice@example.org.")
+    return path if _OWN_PATH.fullmatch(path) and not path.startswith(_DOORS) else "/me"
