@@ -49,6 +49,8 @@ class Notice:
     is_for_a_move: bool = False
     #: It goes to many, or can wait for answers, turns and warnings.
     is_bulk: bool = False
+    #: Its reader is playing on the board's page, and will probably see all of it there.
+    is_postponed: bool = False
     priority: MailPriority = MailPriority.MEMBER
     #: The board whose deadline it warns of. What becomes of the mail is noted there.
     warning_for: int | None = None

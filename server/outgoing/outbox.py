@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 
 from turnpost.server.config.settings import Settings
 from turnpost.server.identity.tokens import SPARE_ID, Purpose, Signer, Token
-from turnpost.server.outgoing import warnings
+from turnpost.server.outgoing import postponing, warnings
 from turnpost.server.outgoing.notices import Notice
 from turnpost.server.store import Outgoing, Progress, Rank
 
@@ -56,6 +56,9 @@ def queue(
         rows += [content | _envelope(settings, signer, mail, origin) for mail in alike]
     if rows:
         session.connection().execute(insert(Outgoing), rows)
+    prompt = [mail for mail in mails if not mail.notice.is_postponed]
+    news = {(mail.notice.thread, mail.email) for mail in prompt if mail.notice.thread}
+    postponing.release_before(session, news, origin.now)
 
 
 def mailto(settings: Settings, token: Token, subject: str) -> str:
@@ -93,12 +96,14 @@ def _content(settings: Settings, notice: Notice, html: bool) -> dict[str, Any]:
 
 
 def _envelope(settings: Settings, signer: Signer, mail: Mail, origin: Origin) -> dict[str, Any]:
+    is_postponed = mail.notice.is_postponed
     return {
         "receipt": origin.receipt,
         "recipient": mail.email,
         "headers": _headers(settings, signer, mail, origin),
         "queued_at": origin.now,
-        "next_try_at": origin.now,
+        "progress": Progress.POSTPONED if is_postponed else Progress.WAITING,
+        "next_try_at": origin.now + postponing.WAIT if is_postponed else origin.now,
     }
 
 

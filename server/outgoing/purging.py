@@ -71,7 +71,7 @@ def anonymise(
     for mail in outbox.unsent(session):
         board = _board_of(mail)
         if board and board in boards:
-            if mail.progress in (Progress.WAITING, Progress.BOUNCED):
+            if mail.progress in (Progress.WAITING, Progress.BOUNCED, Progress.POSTPONED):
                 owed.append((board, mail.recipient))
             session.delete(mail)
         elif board is None and _lists_player(mail, userid, boards):

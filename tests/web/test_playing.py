@@ -9,7 +9,7 @@ from turnpost.server.identity.tokens import find_tokens
 def test_a_move_from_the_form_sends_the_mail_that_a_move_by_mail_sends(server, site, link):
     answer = site.play(link, "A1")
     assert (answer.status, answer.headers["Location"]) == (303, link)
-    by_form = server.new_mail()
+    by_form = server.wait(minutes=5)
     server.act("blobs challenge alice bob")
     by_mail = server.move("alice", "A1", board=2)
     assert by_form.subjects == [(to, what.replace("2", "1")) for to, what in by_mail.subjects]

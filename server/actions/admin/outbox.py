@@ -10,7 +10,7 @@ from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.faults import latest_faults
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.outgoing import outbox, quota, troubles
-from turnpost.server.store import Outgoing
+from turnpost.server.store import MailPriority, Outgoing, Progress
 from turnpost.server.store.columns import LARGEST_ID
 
 
@@ -25,6 +25,12 @@ def _look_up_mail(call: Call, number: int | None) -> Outgoing | None:
 MAIL = Field("mail", "ID", read=read_count, look_up=_look_up_mail)
 
 
+def _why_it_waits(mail: Outgoing, held: list[MailPriority]) -> str | None:
+    if mail.progress is Progress.POSTPONED:
+        return "It waits a few minutes, since its reader is playing on the web"
+    return "It waits for room under the daily limit" if mail.priority in held else None
+
+
 @admin_action("outbox list", is_query=True)
 def list_(tx: Transaction) -> AdminResult:
     """What waits and what has failed, and why."""
@@ -37,8 +43,7 @@ def list_(tx: Transaction) -> AdminResult:
             "status": mail.progress.value,
             "queued": mail.queued_at,
             "tries": mail.tries,
-            "error": mail.error
-            or ("It waits for room under the daily limit" if mail.priority in held else None),
+            "error": mail.error or _why_it_waits(mail, held),
         }
         for mail in outbox.unsent(tx.session)
     ]

@@ -18,7 +18,7 @@ from turnpost.server.club.transaction import Club, Transaction
 from turnpost.server.club.transaction.faults import note_fault
 from turnpost.server.club.transaction.uptime import LONGEST_GAP, count_tick
 from turnpost.server.isolation.traces import trace_of
-from turnpost.server.outgoing import resending
+from turnpost.server.outgoing import postponing, resending
 from turnpost.server.outgoing.troubles import is_cut_off
 from turnpost.server.store import Board, Player, Unavailable
 
@@ -73,6 +73,7 @@ def _keep_time(tx: Transaction, longest_gap: timedelta) -> bool:
     counted = count_tick(tx, longest_gap, is_cut_off=is_cut_off(tx.session, tx.settings, tx.now))
     if counted.has_gone_back:
         clock_jumps.mark_all_boards_due(tx)
+    postponing.release_due(tx.session, tx.now)  # No harm is done if a wrong clock sends it.
     if counted.is_in_doubt:
         return False
     clock_jumps.pull_back_dates(tx)

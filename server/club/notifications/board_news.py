@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.events import (
@@ -10,9 +11,11 @@ from turnpost.server.club.boards.events import (
     CalledOff,
     Challenged,
     DroppedOut,
+    Forced,
     KnockedOut,
     Moved,
     Paired,
+    Ply,
     QueueDropped,
     Reminded,
     Restored,
@@ -22,10 +25,13 @@ from turnpost.server.club.boards.events import (
     Said,
     SetAside,
     SignedOff,
+    Swapped,
+    Undone,
     Warned,
     Withdrew,
 )
 from turnpost.server.club.boards.positions import game_of, is_installed
+from turnpost.server.club.boards.seats import seat_of
 from turnpost.server.club.computer import jobs
 from turnpost.server.club.notifications.post import (
     Answer,
@@ -37,14 +43,21 @@ from turnpost.server.club.notifications.post import (
 )
 from turnpost.server.club.notifications.views import BoardView, view_for_sender, view_of
 from turnpost.server.club.transaction import Transaction
+from turnpost.server.outgoing import postponing
 from turnpost.server.outgoing.notices import Notice, render
 from turnpost.server.store import Board, MailPriority, Player
 
 #: With one of these, the sender has not asked for this board, and has another answer.
 _SIDE_EFFECTS = (Paired, SignedOff, SetAside, Withdrew, CalledOff)
+#: For so long after a move on the web, its player is taken to be on the board's page.
+_ON_THE_PAGE_FOR = timedelta(minutes=10)
+#: A mail that tells only of these can be dropped, since any later one shows what came of them.
+_PLAIN_PLAY = (Moved, Rolled, Forced, Routine, Undone)
 
 
 def tell(tx: Transaction, board: Board, events: Sequence[BoardEvent]) -> MailBatch:
+    if board.ended_at or any(isinstance(event, Ply | Undone | Swapped) for event in events):
+        postponing.drop(tx.session, board.id)  # It shows a position that has passed.
     if not is_installed(board.game):
         notice = render("game_missing", board=board)
         return to_players(tx, board.players_shown_to, notice, Urgency.PERSONAL)
@@ -97,10 +110,21 @@ def _tell_change(tx: Transaction, board: Board, events: Sequence[BoardEvent]) ->
         except_at = tx.sender.email if player is answered else ""
         addresses = addresses_for(player, urgency, except_at)
         if addresses and (notice := _notice_of_change(view_of(tx, board, player), events)):
+            notice = replace(notice, is_postponed=_can_wait(tx, board, events, player))
             parts.append(to_player(tx, player, addresses, notice))
     if not roller:
         parts.extend(_tell_watchers(tx, board, events))
     return MailBatch.together(parts)
+
+
+def _can_wait(tx: Transaction, board: Board, events: Sequence[BoardEvent], reader: Player) -> bool:
+    """Whether it is just their turn, or the copy of their move, for one who is on the page."""
+    seat = seat_of(board, reader)
+    moved_at = seat.moved_on_web_at if seat else None
+    if moved_at is None or abs(tx.now - moved_at) > _ON_THE_PAGE_FOR:
+        return False
+    is_plain = all(isinstance(e, _PLAIN_PLAY) for e in events if _is_addressed_to(e, reader))
+    return is_plain and (seat is board.to_move or _is_copy(board, events, reader))
 
 
 def _tell_watchers(
