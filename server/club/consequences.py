@@ -1,6 +1,6 @@
 """What follows from a step: one command, one click, or one board's turn with the clocks."""
 
-from turnpost.server.club.competition import results
+from turnpost.server.club.competition import ladder_play, results
 from turnpost.server.club.computer import jobs
 from turnpost.server.club.notifications import post
 from turnpost.server.club.notifications.news import tell
@@ -9,8 +9,9 @@ from turnpost.server.club.transaction import Transaction
 
 
 def end_step(tx: Transaction) -> MailBatch:
-    """Let ratings, tournaments and the computer follow the step's events, and then tell them."""
+    """Let ratings, tournaments, ladders and the computer follow the step's events. Tell them."""
     results.apply_results(tx)
+    ladder_play.apply_results(tx)
     jobs.schedule_moves(tx)
     events, tx.events = tx.events, []
     return tell(tx, events)

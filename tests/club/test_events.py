@@ -28,6 +28,8 @@ def test_the_stored_format_of_the_events():
         **dict.fromkeys("resigned signed_off hint_asked reminded set_aside resumed".split(), ""),
         **dict.fromkeys("declined withdrew called_off restored left sides_drawn".split(), ""),
         "paired": "tournament round rounds",
+        "challenged_on_ladder": "rung",
+        "climbed": "rung",
         **dict.fromkeys(
             "ply rolled forced routine dropped_out".split(), "move side is_secret seen shown"
         ),

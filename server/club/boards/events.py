@@ -75,6 +75,19 @@ class Paired(BoardEvent):
     rounds: int
 
 
+@dataclass(frozen=True)
+class ChallengedOnLadder(BoardEvent):
+    #: The defender's, at the time.
+    rung: int
+
+
+@dataclass(frozen=True)
+class Climbed(BoardEvent):
+    """A ladder's challenger has won this rung."""
+
+    rung: int
+
+
 class SidesDrawn(BoardEvent):
     pass
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from turnpost.server.club.boards.events import BoardAskedFor, BoardEvent
 from turnpost.server.club.boards.options import read_terms, split_options
 from turnpost.server.club.boards.positions import is_installed
+from turnpost.server.club.competition.ladder_idleness import FoundIdle
 from turnpost.server.club.computer.analysis import review_of
 from turnpost.server.club.computer.jobs import AnalysisReady, HintFound, JobGivenUp, TableStarted
 from turnpost.server.club.members.events import (
@@ -24,7 +25,7 @@ from turnpost.server.club.members.events import (
 )
 from turnpost.server.club.members.message_tokens import message_token
 from turnpost.server.club.members.mutes import who_mute
-from turnpost.server.club.notifications import board_news, digests, tournament_news
+from turnpost.server.club.notifications import board_news, digests, ladder_news, tournament_news
 from turnpost.server.club.notifications.digests import DigestDue
 from turnpost.server.club.notifications.post import (
     MailBatch,
@@ -106,6 +107,8 @@ def _tell_one(tx: Transaction, event: Event) -> MailBatch:
                 priority=MailPriority.BROADCAST if to_all else MailPriority.MEMBER,
             )
             return _from(tx, author, recipients, notice)
+        case FoundIdle():
+            return ladder_news.tell(tx, event)
         case DigestDue(player, since):
             digest = digests.digest_for(tx, player, since)
             return to_players(tx, [player], digest, Urgency.PERSONAL) if digest else MailBatch()

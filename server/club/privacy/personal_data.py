@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import select
 
 from turnpost.server.club.boards import listings, log, records
-from turnpost.server.club.competition import ratings, removals, tournaments
+from turnpost.server.club.competition import ladders, ratings, removals, tournaments
 from turnpost.server.club.members import accounts, bans, deliverability, mutes
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.identity.tokens import without_tokens
@@ -49,6 +49,10 @@ def export_player(tx: Transaction, player: Player) -> dict[str, Any]:
             for tournament in tournaments.tournaments_of(tx, player)
         ],
         "removed_from": [tournament.name for tournament in removals.removed_from(tx, player)],
+        "ladders": [
+            _columns(rung, "game idle_seconds") | {"rung": ladders.number_of(tx, rung)}
+            for rung in ladders.rungs_of(tx, player)
+        ],
         "unsubscribed": [email for email in emails if deliverability.wants_no_mail(tx, email)],
         "watching": list(rows(select(Watcher.board_id).filter_by(player_id=player.id))),
         "muted": [other.userid for other in mutes.muted_by(tx, player)],

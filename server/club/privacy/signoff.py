@@ -5,7 +5,7 @@ from sqlalchemy import delete, or_, select, update
 from turnpost.server.club.boards import leaving, listings, log
 from turnpost.server.club.boards.events import SignedOff
 from turnpost.server.club.boards.seats import own_seat
-from turnpost.server.club.competition import removals, withdrawals
+from turnpost.server.club.competition import ladder_play, removals, withdrawals
 from turnpost.server.club.members import accounts, bans, deliverability
 from turnpost.server.club.privacy import scrubbing
 from turnpost.server.club.transaction import Transaction
@@ -52,6 +52,7 @@ def sign_off(tx: Transaction, player: Player) -> None:
     for board in boards:
         log.record(tx, SignedOff(board, player))
     withdrawals.leave_all(tx, player)
+    ladder_play.leave_all(tx, player)
     removals.erase_all_of(tx, player)
     for board in boards:
         if not (board.ended_at or (seat := own_seat(board, player)).is_out):
