@@ -3,7 +3,7 @@
 import hashlib
 import re
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from turnpost.games.errors import GameError
@@ -55,19 +55,28 @@ def roll(seed: str, number: int, chances: Chances) -> str:
     raise ValueError("chance has no move")
 
 
-def verify(game: Game, options: Iterable[str], moves: Sequence[str], *seeds: str) -> range:
-    """The numbers of the rolls that were checked. Raises GameError at the first wrong move."""
-    position, number, imported = game.replay(options, ()), 0, min(map(rolls_before, seeds))
+def rolls_among(
+    game: Game, options: Iterable[str], moves: Sequence[str]
+) -> Iterator[tuple[int, Chances]]:
+    """Each roll's number among the moves, and its chances. Raises GameError at an illegal move."""
+    position = game.replay(options, ())
     for count, text in enumerate(moves, start=1):
         chances = None if position.outcome else game.chances(position)
-        if chances and side_leaving(game, text) is None and (number := number + 1) > imported:
-            due = roll(seed_of_roll(seeds, number), number, in_order(chances))
-            if text != due:
-                raise WrongDice(
-                    f"Move {count} is {text!a}, but roll {number} of the seed is {due}."
-                )
+        if chances and side_leaving(game, text) is None:
+            yield count, in_order(chances)
         try:
             position = advance(game, position, text)
         except GameError as error:
             raise type(error)(f"Move {count} of the record: {error}") from None
+
+
+def verify(game: Game, options: Iterable[str], moves: Sequence[str], *seeds: str) -> range:
+    """The numbers of the rolls that were checked. Raises GameError at the first wrong move."""
+    number, imported = 0, min(map(rolls_before, seeds))
+    for number, (count, chances) in enumerate(rolls_among(game, options, moves), start=1):
+        if number <= imported:
+            continue
+        text, due = moves[count - 1], roll(seed_of_roll(seeds, number), number, chances)
+        if text != due:
+            raise WrongDice(f"Move {count} is {text!a}, but roll {number} of the seed is {due}.")
     return range(imported + 1, number + 1)

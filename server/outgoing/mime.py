@@ -110,10 +110,10 @@ def _attach_all(body: MIMEPart, files: list[str]) -> None:
         else:
             _attach(body, name, text)
     for archive, members in archives.items():
-        body.add_attachment(_zipped(members), "application", "zip", filename=archive)
+        body.add_attachment(zipped(members), "application", "zip", filename=archive)
 
 
-def _zipped(members: dict[str, str]) -> bytes:
+def zipped(members: dict[str, str]) -> bytes:
     packed = io.BytesIO()
     with ZipFile(packed, "w") as archive:
         for name, text in members.items():

@@ -4,7 +4,7 @@ from turnpost.server.actions.actors import Actor
 from turnpost.server.actions.declaring import action
 from turnpost.server.actions.fields import BOARD, SEAT
 from turnpost.server.actions.results import Result
-from turnpost.server.club.computer import analysis
+from turnpost.server.club.computer import analysis, hints
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board, Seat
 
@@ -12,7 +12,7 @@ from turnpost.server.store import Board, Seat
 @action("GAME hint", SEAT, cost=1)
 def hint(tx: Transaction, actor: Actor, seat: Seat) -> Result:
     """The best move, and why. Only against the computer or with -unrated; your opponent is told."""
-    analysis.ask_hint(tx, seat, is_private=actor.is_private)
+    hints.ask(tx, seat, is_private=actor.is_private)
     return Result()
 
 

@@ -4,6 +4,8 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 
+from sqlalchemy import func
+
 from turnpost.games import Game
 from turnpost.games.drawing import Viewer
 from turnpost.games.interface import overrides
@@ -14,7 +16,7 @@ from turnpost.server.club.boards.records import record_of
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.referee import GameFault, record_files
 from turnpost.server.referee.record_files import RecordFile
-from turnpost.server.store import Board, Player
+from turnpost.server.store import Board, Player, Status
 
 #: One export of a player's games ends at either. The text must fit into a mail.
 MOST_BOARDS, MOST_CHARACTERS = 200, 500_000
@@ -52,6 +54,14 @@ def own_suffix(tx: Transaction, board: Board) -> str | None:
 
 def name_of(board: Board, file: RecordFile) -> str:
     return f"{board.game}-{board.id}.{file.suffix}"
+
+
+def counts_of(tx: Transaction, player: Player) -> dict[str, int]:
+    """For each game, how many boards an export of the player's games would have."""
+    boards = listings.board_listing(None, [player], listings.Which.ALL).query.order_by(None)
+    played = boards.where(Board.status.in_([Status.ACTIVE, Status.FINISHED]))
+    counts = played.with_only_columns(Board.game, func.count()).group_by(Board.game)
+    return dict(tx.session.execute(counts.order_by(Board.game)).all())
 
 
 def games_of(tx: Transaction, game: Game, player: Player, newest: int | None) -> Collection:

@@ -15,20 +15,24 @@ class Stamp(NamedTuple):
     is_analysed: bool
     is_being_analysed: bool
     waits_for_table: bool
+    is_finding_hint: bool
 
     def as_seen(self, *, by_player: bool) -> str:
-        """Only the players may learn that something was said."""
-        return ".".join(f"{part:d}" for part in (self if by_player else self._replace(logged=0)))
+        """Only the players may learn that something was said, or that a hint was asked for."""
+        seen = self if by_player else self._replace(logged=0, is_finding_hint=False)
+        return ".".join(f"{part:d}" for part in seen)
 
 
-_HAS_JOB = exists().where(Job.board_id == Board.id, Job.task != Task.HINT)
+_HAS_JOB = exists().where(Job.board_id == Board.id)
+_IS_HINT = Job.task == Task.HINT
 _STAMPS = select(
     Board.id,
     Board.revision,
     Board.logged,
     Board.analysis.is_not(None).label("is_analysed"),
     _HAS_JOB.where(Job.task == Task.ANALYSIS).label("is_being_analysed"),
-    _HAS_JOB.where(Job.waits_for_table).label("waits_for_table"),
+    _HAS_JOB.where(Job.waits_for_table, ~_IS_HINT).label("waits_for_table"),
+    _HAS_JOB.where(_IS_HINT, Job.revision == Board.revision).label("is_finding_hint"),
 )
 
 

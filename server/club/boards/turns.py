@@ -25,6 +25,8 @@ def pass_turn(tx: Transaction, board: Board, side: int | None, *, ends_turn: boo
     deadlines.stop_clock(tx, board)
     if ends_turn and board.to_move:
         time_budgets.count_turn(board.to_move)
+    if board.to_move:
+        board.to_move.hint = None
     board.turn = side
     deadlines.start_clock(tx, board)
     _next_revision(board)

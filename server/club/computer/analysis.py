@@ -1,25 +1,19 @@
-"""Hints and analyses: who may ask for them, and how they read."""
+"""Analyses: which boards can have one, and how it reads."""
 
 from dataclasses import dataclass
 from typing import Any
-
-from sqlalchemy import select
 
 from turnpost.games import Verdict
 from turnpost.games.review import ValuedMove, costliest, losing_move
 from turnpost.games.verdicts import LEAST_MISTAKE
 from turnpost.server.club.boards import log
-from turnpost.server.club.boards.events import HintAsked
-from turnpost.server.club.boards.options import read_terms
-from turnpost.server.club.boards.positions import game_of, keeps_secrets, position_of
-from turnpost.server.club.boards.seats import faces_computer, refusal_at, require_turn
+from turnpost.server.club.boards.positions import game_of, position_of
 from turnpost.server.club.computer import jobs
 from turnpost.server.club.members.players import player_at_sender
-from turnpost.server.club.transaction import Transaction, budgets
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.seen import record_if_new
 from turnpost.server.referee.shown import NumberedMove, show_move, show_verdicts, shown_moves
-from turnpost.server.store import Board, Job, Player, Seat, Status, Task
+from turnpost.server.store import Board, Player, Status, Task
 
 
 @dataclass(frozen=True)
@@ -118,32 +112,11 @@ def _reviewed_moves(
     ]
 
 
-def ask_hint(tx: Transaction, seat: Seat, *, is_private: bool) -> None:
-    """`is_private` says whether only the seat's player will see the answer."""
-    require_turn(seat)
-    board = seat.board
-    if not (faces_computer(seat) or read_terms(board.terms).unrated):
-        raise refusal_at(seat, "Hints are only for boards against the computer, or with -unrated.")
-    if keeps_secrets(board) and not is_private:
-        raise refusal_at(seat, "A hint could give your secrets away, so ask from your own address.")
-    if _is_under_way(tx, board, Task.HINT):
-        raise Refusal("The computer is already at work on that. Its answer will follow.")
-    jobs.add(tx, board, Task.HINT, seat.player)
-    if record_if_new(tx, "hint", board.id, board.revision, remember=budgets.DAY):
-        log.record(tx, HintAsked(board, seat.player))
-
-
 def ask_analysis(tx: Transaction, board: Board) -> None:
     if board.status is not Status.FINISHED or not board.moves:
         raise Refusal("Only a finished board on which moves were played can be analysed.")
     game_of(board)  # This refuses if the game is not installed.
     if board.analysis is not None:
         tx.events.append(jobs.AnalysisReady(board))
-    elif not _is_under_way(tx, board, Task.ANALYSIS):
+    elif not jobs.is_under_way(tx, board, Task.ANALYSIS):
         jobs.add(tx, board, Task.ANALYSIS, tx.authenticated or player_at_sender(tx))
-
-
-def _is_under_way(tx: Transaction, board: Board, task: Task) -> bool:
-    """Whether the computer owes this asker that answer already."""
-    same = {"task": task, "revision": board.revision, "email": tx.sender.own_email}
-    return tx.session.scalar(select(Job.id).filter_by(board_id=board.id, **same)) is not None

@@ -1,8 +1,10 @@
 """The thinking that the computer owes, and what comes of it. Jobs are stored, so none is lost."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import timedelta
 from typing import Any
+
+from sqlalchemy import select
 
 from turnpost.games import Verdict
 from turnpost.server.club.boards import moves, setting_aside
@@ -71,6 +73,12 @@ def add(tx: Transaction, board: Board, task: Task, for_player: Player | None) ->
     return job
 
 
+def is_under_way(tx: Transaction, board: Board, task: Task) -> bool:
+    """Whether the computer owes this asker that answer already."""
+    same = {"task": task, "revision": board.revision, "email": tx.sender.own_email}
+    return tx.session.scalar(select(Job.id).filter_by(board_id=board.id, **same)) is not None
+
+
 def finish(tx: Transaction, job: Job, result: Any) -> None:
     """Use the result, unless the board has changed meanwhile."""
     board = job.board
@@ -81,6 +89,8 @@ def finish(tx: Transaction, job: Job, result: Any) -> None:
         board.analysis = board.analysis or result
         tx.events.append(AnalysisReady(board))
     elif job.task is Task.HINT:
+        assert board.to_move
+        board.to_move.hint = asdict(result)
         tx.events.append(HintFound(board, result))
     else:
         assert board.to_move
@@ -109,4 +119,6 @@ def fail(tx: Transaction, job: Job, trace: str) -> None:
     else:
         note_fault(tx, f"{job.task} {board.id}", f"{board.game} {job.task}: {trace}", board.id)
         tx.session.delete(job)
+        if job.task is Task.HINT and board.to_move:
+            board.to_move.hint = {}
         tx.events.append(JobGivenUp(board, job.task))
