@@ -29,6 +29,7 @@ STATIC = {
     "board.js": "text/javascript",
     "picking.js": "text/javascript",
     "redrawing.js": "text/javascript",
+    "sharing.js": "text/javascript",
     "me.js": "text/javascript",
     "settings.js": "text/javascript",
     "icon.svg": "image/svg+xml",

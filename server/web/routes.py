@@ -90,6 +90,8 @@ FORMS = {
     "/boards/{number}/join": Form(challenges.join, "/boards/{number}"),
     "/boards/{number}/rematch": Form(challenges.rematch, "/boards/{number}"),
     "/boards/{number}/analyse": Form(boards.analyse, "/boards/{number}"),
+    "/boards/{number}/watch": Form(boards.watch, "/boards/{number}"),
+    "/boards/{number}/unwatch": Form(boards.unwatch, "/boards/{number}"),
     "/challenge": Form(challenges.challenge),
     "/tournaments/{name}": Form(tournaments.act),
     "/settings": Form(home.save_settings),

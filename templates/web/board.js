@@ -5,8 +5,6 @@ const STEPS = { ArrowLeft: "#back", ArrowRight: "#forward" };
 // With this, a play link keeps its chat when the board ends.
 const HEADERS = { "X-Open-Page": "1" };
 const PATIENCE = 30_000;
-// A finger that was on its way down when the page changed meant what was there before.
-const REACTION = 600;
 
 const pause = (seconds) => new Promise((done) => setTimeout(done, seconds * 1000));
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
@@ -23,8 +21,7 @@ let unsure = null;
 function warn(text) {
   const banner = one("#offline");
   if (all("#notices .refusal").some((said) => text.startsWith(said.textContent))) text = "";
-  if (banner.textContent === text) return;
-  keepingPlace(() => Object.assign(banner, { textContent: text, hidden: !text }));
+  if (banner.textContent !== text) Object.assign(banner, { textContent: text, hidden: !text });
 }
 
 function setOffline(offline, reason = "") {
@@ -115,7 +112,7 @@ async function hasChanged(url, signal) {
 async function catchUp() {
   const { viewer } = one("main").dataset;
   try {
-    show((await ask(one("main").dataset.here)).page, { isNews: true });
+    show((await ask(one("main").dataset.here)).page);
   } catch (error) {
     if (error instanceof Refused) {
       // The link or the board is gone, so there is nothing to wait for and nothing to send.
@@ -146,7 +143,7 @@ async function keepWatch() {
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-step]");
-  if (!event.target.closest("#leaving")) one("#leaving")?.removeAttribute("open");
+  for (const question of all(".asking")) question.open &&= question.contains(event.target);
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   inTurn(() => replay(link.id ? document.getElementById(link.id) : link));
@@ -154,7 +151,7 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const { key, target, altKey, ctrlKey, metaKey, defaultPrevented } = event;
-  if (key === "Escape") one("#leaving")?.removeAttribute("open");
+  if (key === "Escape") for (const question of all(".asking")) question.open = false;
   if (!(key in STEPS) || altKey || ctrlKey || metaKey || defaultPrevented) return;
   if (isChoosing() || target.matches("input, textarea, pre")) return;
   event.preventDefault();
@@ -189,12 +186,11 @@ document.addEventListener("submit", (event) => {
   });
 });
 
-// Neither the second half of a double click nor a late finger may land on what has just appeared.
+// The second half of a double click may not land on what has taken the place of its button.
 document.addEventListener("click", (event) => {
   const { target, detail } = event;
   const isDouble = detail > 1 && target.closest("button:not(#cancel), .button:not([data-step]), #picture") && !target.closest(SPOTS);
-  const isLate = detail > 0 && performance.now() - newsAt < REACTION && target.closest(".offer button, #rematch");
-  if (!isDouble && !isLate) return;
+  if (!isDouble) return;
   event.preventDefault();
   event.stopPropagation();
 }, { capture: true });

@@ -3,28 +3,11 @@
 
 // Each part as the server last sent it.
 const served = new Map(all("[data-part]").map((part) => [part.id, part.innerHTML]));
-let newsAt = -Infinity;
+let tallest = 0; // Of the pictures so far, as a share of their width.
 
-// Scroll so that what is being typed in, or else the row of buttons, stays where it is.
-function keepingPlace(change, touched) {
-  const anchor = touched ?? one("#say:focus-within") ?? one("#steps");
-  const box = (part) => part.getBoundingClientRect();
-  const covered = () => box(one(".state")).bottom - (one(".preview") ? box(one("#action")).top : Infinity);
-  const [before, wasClear] = [box(anchor).top, covered() <= 0];
-  change();
-  if (!anchor.hidden) scrollBy(0, box(anchor).top - before);
-  if (wasClear && covered() > 0) scrollBy(0, -covered()); // A move that waits for Confirm matters more.
-}
-
-function redraw(page, { isNews = false, hasMoved = false, isReplay = false } = {}) {
-  const [main, state, focused] = [one("main"), one(".state"), document.activeElement];
-  const [offered, wasEnded] = [one(".offer")?.textContent, !one("#choices form")];
-  // At the top of the page, scrolling cannot make up for words that go away.
-  state.style.minHeight = isNews ? `${state.offsetHeight}px` : "";
-  keepingPlace(() => replaceParts(page), isReplay ? focused.closest("[data-part]") : null);
-  if (isNews && (offered !== one(".offer")?.textContent || wasEnded !== !one("#choices form"))) {
-    newsAt = performance.now();
-  }
+function redraw(page, { hasMoved = false, isReplay = false } = {}) {
+  const [main, focused] = [one("main"), document.activeElement];
+  replaceParts(page);
   delete main.dataset.wait;
   Object.assign(main.dataset, one("main", page).dataset);
   one(".account")?.replaceWith(one(".account", page));
@@ -70,6 +53,7 @@ function moveFocusOn(lost, { hasMoved, isReplay }) {
 function prepare() {
   one("#picture").tabIndex = -1;
   preparePicking();
+  keepRoom();
   const [list, links] = [one(".moves"), all(".moves a")];
   const current = one(".moves [aria-current]") ?? links[0];
   for (const link of links) link.tabIndex = link === current ? 0 : -1;
@@ -77,6 +61,13 @@ function prepare() {
   const draft = drafts()?.getItem(one("#chat-form")?.dataset.writer);
   if (draft && !one("#chat").value) one("#chat").value = draft;
   reportRead();
+}
+
+// A picture may lose a row of buttons, as in a preview. Its room stays, so that nothing under it moves up.
+function keepRoom() {
+  const { width, height } = one("#picture").getBoundingClientRect();
+  tallest = Math.max(tallest, height / width);
+  one(".stage").style.aspectRatio = 1 / tallest;
 }
 
 function showLastWords() {

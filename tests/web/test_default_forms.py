@@ -33,13 +33,6 @@ def test_pasted_dice_stay_out_of_a_message(server, alice):
     assert "Look at this" in message and own.partition(":")[2].strip() not in message
 
 
-def test_watching_says_so_without_the_rest_of_its_mail(server, site, blobs):
-    server.sign_up("carol")
-    answer = site.signed_in("carol").submit("/do/watch", board="1")
-    assert "will get a mail for each move" in answer.words() and not answer.tree.css("main pre")
-    assert "carol@example.com" in [mail.to for mail in server.play("a1")]
-
-
 @pytest.mark.usefixtures("relay")
 def test_no_form_is_wider_than_a_phone(open_page, alice):
     page = open_page("/do", width=360, height=640, by=alice)

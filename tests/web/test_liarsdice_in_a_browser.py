@@ -62,14 +62,3 @@ def test_a_whole_game_on_a_phone_by_taps_and_by_keys(server, open_page, monkeypa
     played = [move for move in server.board()["moves"] if not move.startswith("roll:")]
     assert played == "2x5 3x6 liar 1x2 2x3 3x2 liar".split()
     assert server.board()["winner"] == "alice"
-
-
-def test_the_lowest_bids_come_out_from_under_the_heading(server, open_page):
-    mail = server.send("liarsdice challenge alice" + " computer" * 5).only
-    page = open_page(play_link(mail), **PHONE)
-    page.evaluate("scrollTo(0, 250)")
-
-    page.locator("[data-pick]").first.tap()
-
-    heading = page.locator(".state").bounding_box()
-    assert page.locator('[data-move="1x2"]').bounding_box()["y"] >= heading["y"] + heading["height"]

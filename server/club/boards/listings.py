@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, Select, func, select, true
 
 from turnpost.games import Game
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.store import AccountState, Board, Player, Seat, Status
+from turnpost.server.store import AccountState, Board, Player, Seat, Status, Watcher
 
 ItemT = TypeVar("ItemT")
 Order = tuple[ColumnElement[Any], ...]
@@ -140,6 +140,13 @@ def unfinished_boards(tx: Transaction, player: Player) -> Sequence[Board]:
 
 def boards_ended_since(tx: Transaction, player: Player, since: datetime) -> Sequence[Board]:
     return boards_of(tx, player, Board.ended_at >= since)
+
+
+def watched_by(tx: Transaction, player: Player) -> Sequence[Board]:
+    """Those that have not ended."""
+    watched = Board.id.in_(select(Watcher.board_id).where(Watcher.player_id == player.id))
+    found = select(Board).where(watched, Board.ended_at.is_(None)).order_by(Board.id)
+    return tx.session.scalars(found).unique().all()
 
 
 def boards_of(tx: Transaction, player: Player, *wanted: ColumnElement[bool]) -> Sequence[Board]:

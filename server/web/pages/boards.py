@@ -7,7 +7,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from turnpost.games.drawing import with_font
 from turnpost.games.records import MEDIA_TYPES
-from turnpost.server.actions.player import computer
+from turnpost.server.actions.player import computer, talking
 from turnpost.server.club.boards import challenges, exporting, log, moves, offers, records
 from turnpost.server.club.boards.overview import waiting_after
 from turnpost.server.club.boards.seat_tokens import play_token
@@ -93,6 +93,16 @@ def show(tx: Transaction, request: Request) -> Response:
 
 def analyse(tx: Transaction, request: Request) -> Response:
     return perform_form(tx, request, computer.analyse, board=board_in(tx, request).id)
+
+
+def watch(tx: Transaction, request: Request) -> Response:
+    number = board_in(tx, request).id
+    return perform_form(tx, request, talking.watch, then=f"/boards/{number}", board=number)
+
+
+def unwatch(tx: Transaction, request: Request) -> Response:
+    number = board_in(tx, request).id
+    return perform_form(tx, request, talking.unwatch, then=f"/boards/{number}", board=number)
 
 
 def as_text(tx: Transaction, request: Request) -> Response:

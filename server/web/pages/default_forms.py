@@ -29,6 +29,7 @@ OWN_PAGES = {
     "/boards/{number}": (
         *("GAME show", "GAME move", "GAME resign", "GAME decline", "GAME chat"),
         *("GAME join", "GAME rematch", "GAME analyse", "GAME lines", "GAME autoroll"),
+        *("GAME watch", "GAME unwatch"),
     ),
     "/boards/{number}/preview": ("GAME preview", "GAME submit", "GAME confirm"),
     "/tournaments": ("GAME tournament list",),

@@ -5,7 +5,7 @@ from starlette.responses import Response
 
 from turnpost.server import languages
 from turnpost.server.actions.player import account
-from turnpost.server.club.boards import vacations
+from turnpost.server.club.boards import listings, vacations
 from turnpost.server.club.boards.overview import overview_for
 from turnpost.server.club.competition import tournaments
 from turnpost.server.club.members import accounts, local_time
@@ -25,6 +25,7 @@ def boards(tx: Transaction, request: Request) -> Response:
         "me",
         player=player,
         own=overview_for(tx, player),
+        watched=listings.watched_by(tx, player),
         is_away=vacations.is_on_vacation(tx, player),
         tournaments=[
             tournament
