@@ -9,7 +9,7 @@ from tests.web.browsing import PHONE, button, says
 
 #: Where the picture is and how large it is drawn, and whether all of it can be seen.
 PLACE = """() => {
-  const picture = document.querySelector(".preview svg") ?? document.querySelector("#picture > svg");
+  const picture = document.querySelector("#picture svg"); // A preview comes first.
   const { left, top, right, bottom } = picture.getBoundingClientRect();
   const isSeen = (y) => picture.contains(document.elementFromPoint((left + right) / 2, y));
   const scale = picture.getScreenCTM().a.toFixed(2);
