@@ -23,14 +23,19 @@ def test_the_front_page_says_how_to_start_and_lists_boards(server, site, blobs):
 
 def test_lists_of_boards_are_paged(server, site):
     server.send("multiple", "gobblet challenge alice bob\n" * 13)
-    for path in ("/", "/players/Alice"):
+    for path, name in (("/", "page"), ("/players/Alice", "running")):
         first = site.get(path)
         assert len(first.tree.css(".cards li")) == 12
         (older,) = first.values("[rel=next]", "href")
-        last = site.get(path + older)
-        assert last.values(".cards a", "href") == ["/boards/1"]
+        query, _, anchor = older.partition("#")
+        last = site.get(path + query)
+        assert last.values(f"#{anchor} .cards a", "href") == ["/boards/1"]
         assert last.words(".pager") == "Newer 13 to 13"
-        assert site.get(f"{path}?page=3").status == 404
+        assert site.get(f"{path}?{name}=3").status == 404
+
+    server.act("gobblet challenge alice bob")
+    server.move("bob", "decline", 14)
+    assert site.get("/players/alice").values(".history a", "href") == ["/boards/14"]
 
 
 def test_each_variant_has_its_own_ratings(server, site):
@@ -193,7 +198,7 @@ def test_players_ratings_and_tournaments_are_paged(server, site, monkeypatch):
         ("/tournaments", "summer", "spring"),
     ):
         page = site.get(path)
-        following = site.get(path + page.values("[rel=next]", "href")[0])
+        following = site.get(path + page.values("[rel=next]", "href")[0].partition("#")[0])
         assert first in page.words() and second not in page.words()
         assert second in following.words() and not following.tree.css("[rel=next]")
     assert "/tournaments/spring" in site.get("/").values("a", "href")

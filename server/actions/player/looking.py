@@ -25,7 +25,7 @@ from turnpost.server.club.boards.events import BoardAskedFor
 from turnpost.server.club.boards.listings import Page, Which
 from turnpost.server.club.boards.positions import installed_only
 from turnpost.server.club.competition import ratings
-from turnpost.server.club.members.players import timezone_of_sender
+from turnpost.server.club.members.players import player_at_sender, timezone_of_sender
 from turnpost.server.club.notifications.views import BoardView, view_for_sender
 from turnpost.server.club.transaction import Transaction, budgets
 from turnpost.server.club.transaction.refusal import Refusal
@@ -153,7 +153,9 @@ def ratings_(tx: Transaction, game: Game) -> Result:
     A board is not rated if it is cancelled, was started with -unrated, or is against the computer,
     yourself, or a player at your own address.
     """
-    return Result("ratings", {"game": game, "leagues": ratings.leagues(tx, game, by="rating")})
+    leagues = ratings.leagues(tx, game, by="rating")
+    own = ratings.own_lines(tx, game, player_at_sender(tx))
+    return Result("ratings", {"game": game, "leagues": leagues, "own": own})
 
 
 @action("GAME history", ONE_AT_MOST, is_query=True)

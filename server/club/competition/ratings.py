@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from sqlalchemy import Select, SQLColumnExpression, func, select
+from sqlalchemy import Float, Select, SQLColumnExpression, cast, func, select
 from sqlalchemy.orm import contains_eager
 
 from turnpost.games import Game
@@ -91,7 +91,7 @@ def leagues(tx: Transaction, game: Game, by: RankedBy) -> dict[str, Page[Ranked]
 
 
 def league(game: Game, variant: str, by: RankedBy) -> Listing[Ranked]:
-    rows = _ranked(game, by).where(Rating.variant == variant)
+    rows = _ranked(game.name, by).where(Rating.variant == variant)
     if by == "rating":
         rows = rows.order_by(Rating.rating.desc(), Rating.player_id)
         return _League(rows, shown=(func.round(Rating.rating),))
@@ -99,10 +99,31 @@ def league(game: Game, variant: str, by: RankedBy) -> Listing[Ranked]:
     return _League(rows, shown=(Rating.wins, Rating.losses))
 
 
+def rank_of(tx: Transaction, row: Rating) -> int | None:
+    """Its rank in the league by rating, or None if it is not in that."""
+    if not (row.rated_boards and row.player.is_active):
+        return None
+    # The plain comparison lets the index serve, and the rounded one makes equals share a rank.
+    ahead = _ranked(row.game, "rating").where(
+        Rating.variant == row.variant,
+        Rating.rating > row.rating,
+        func.round(Rating.rating) > func.round(cast(row.rating, Float)),
+    )
+    return 1 + tx.session.execute(ahead.with_only_columns(func.count())).scalar_one()
+
+
+def own_lines(tx: Transaction, game: Game, player: Player | None) -> dict[str, Ranked]:
+    """The reader's line in each variant's league by rating, however far down it is."""
+    rows = [row for row in ratings_of(tx, player) if row.game == game.name] if player else []
+    return {row.variant: Ranked(rank, row) for row in rows if (rank := rank_of(tx, row))}
+
+
 def variants(tx: Transaction, game: Game, by: RankedBy) -> list[str]:
     """Return the variants that have a table, in order."""
     # DISTINCT would read every player's row. This steps through the index, a variant at a time.
-    first = _ranked(game, by).with_only_columns(Rating.variant).order_by(Rating.variant).limit(1)
+    first = (
+        _ranked(game.name, by).with_only_columns(Rating.variant).order_by(Rating.variant).limit(1)
+    )
     found, variant = [], tx.session.scalar(first)
     while variant is not None:
         found.append(variant)
@@ -110,9 +131,9 @@ def variants(tx: Transaction, game: Game, by: RankedBy) -> list[str]:
     return found
 
 
-def _ranked(game: Game, by: RankedBy) -> Select[Rating]:
+def _ranked(game_name: str, by: RankedBy) -> Select[Rating]:
     rows = select(Rating).join(Rating.player)
-    rows = rows.where(Rating.game == game.name, Player.state == AccountState.ACTIVE)
+    rows = rows.where(Rating.game == game_name, Player.state == AccountState.ACTIVE)
     return rows.where(Rating.rated_boards > 0) if by == "rating" else rows
 
 

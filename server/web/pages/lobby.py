@@ -1,6 +1,7 @@
 """The pages on which to find things: the front page, games, ratings and players."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from starlette.requests import Request
@@ -66,6 +67,7 @@ def game(tx: Transaction, request: Request) -> Response:
             variant: read_page(tx, ratings.league(game, variant, "rating"), _FIRST_TEN)
             for variant in ratings.variants(tx, game, "rating")
         },
+        own=ratings.own_lines(tx, game, tx.authenticated),
         tournaments=read_page(tx, tournaments.listing(game, unfinished_first=True), _FIRST_TEN),
     )
 
@@ -86,7 +88,10 @@ def league(tx: Transaction, request: Request) -> Response:
         rows = read_page(tx, ratings.league(game, variant, "rating"), paging)
     else:
         rows = Listed([], has_more=False, paging=paging)
-    return page(tx, request, "ratings", game=game, variant=variant, variants=variants, listed=rows)
+    own = ratings.own_lines(tx, game, tx.authenticated).get(variant)
+    return page(
+        tx, request, "ratings", game=game, variant=variant, variants=variants, listed=rows, own=own
+    )
 
 
 def search(tx: Transaction, request: Request) -> Response:
@@ -102,6 +107,16 @@ def player(tx: Transaction, request: Request) -> Response:
     player = players.find_player(tx, userid) if players.USERID.fullmatch(userid) else None
     if player is None or player.state is AccountState.PENDING:
         raise Refusal("No player has that userid.")
-    boards = board_list(tx, paging_in(request, "page"), Which.ALL, player, order=RUNNING_FIRST)
-    rows = ratings.ratings_of(tx, player)
-    return page(tx, request, "player", player=player, listed=boards, ratings=rows)
+    theirs = listings.board_listing(None, [player], Which.ALL, order=BY_LAST_MOVE)
+    running = replace(theirs, query=theirs.query.filter_by(ended_at=None))
+    return page(
+        tx,
+        request,
+        "player",
+        player=player,
+        running=read_page(tx, running, paging_in(request, "running")),
+        ended=board_list(
+            tx, paging_in(request, "page"), Which.INACTIVE, player, order=RUNNING_FIRST
+        ),
+        ranks={row: ratings.rank_of(tx, row) for row in ratings.ratings_of(tx, player)},
+    )
