@@ -26,7 +26,7 @@ from turnpost.server.club.boards.listings import Page, Which
 from turnpost.server.club.boards.positions import installed_only
 from turnpost.server.club.competition import ratings
 from turnpost.server.club.members.players import player_at_sender, timezone_of_sender
-from turnpost.server.club.notifications.views import BoardView, view_for_sender
+from turnpost.server.club.notifications.views import BoardView, view_for_sender, view_of
 from turnpost.server.club.transaction import Transaction, budgets
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Board, Player, Status
@@ -167,13 +167,13 @@ def history(tx: Transaction, game: Game, players: list[Player]) -> Result:
 
 
 @action("GAME export", BOARD, is_query=True)
-def export(tx: Transaction, board: Board) -> Result:
+def export(tx: Transaction, actor: Actor, board: Board) -> Result:
     """A board's record as an attachment, which the admin of any Turnpost server can import.
 
     A game may add a format that other programs open, such as PGN. While a game with secrets runs,
     the record holds only what you may see. Once a game with dice has ended, it holds their seed.
     """
-    view = view_for_sender(tx, board)
+    view = view_of(tx, board, actor.player) if actor.is_private else view_for_sender(tx, board)
     own = exporting.in_own_format(tx, board, view.viewer)
     found = [exporting.as_json(tx, board, view.viewer), *([own] if own else [])]
     files = {exporting.name_of(board, file): file.text for file in found}
