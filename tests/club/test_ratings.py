@@ -8,6 +8,7 @@ from turnpost import games
 from turnpost.server.club import admin
 from turnpost.server.club.competition import ratings
 from turnpost.server.club.competition.glicko import Strength, after
+from turnpost.server.web.pages import lobby
 
 
 def rows(mail):
@@ -115,6 +116,20 @@ def test_players_whose_figures_are_shown_as_equal_share_a_rank(server, two_winne
     with server.club.reading() as tx:
         later_page = ratings.league(games.find("blobs"), "", "rating").read(tx, 2, skip=1)
         assert [line.rank for line in later_page] == [1, 3]
+
+
+def test_a_player_finds_their_own_rank_on_any_page(server, two_winners, monkeypatch):
+    monkeypatch.setattr(lobby, "LONG_PAGE", 1)
+    bob = server.site().signed_in("bob")
+
+    for number, shown in enumerate([["1", "3"], ["1", "3"], ["3"], ["3", "3"]], start=1):
+        page = bob.get(f"/games/blobs/ratings?page={number}")
+        assert [cell.text() for cell in page.tree.css("td.rank")] == shown
+        assert page.words("tr.own").startswith("3bob You")
+    assert bob.get("/players/dave").words("td.figure a") == "3"
+    assert (
+        "Your rank is 3, with a rating of 1338." in server.act("blobs ratings", by="bob").only.text
+    )
 
 
 def test_a_closed_or_blocked_account_is_in_no_list(server, two_winners):

@@ -20,7 +20,7 @@ from turnpost.server.club.transaction.uptime import (
     running_since,
     running_time,
 )
-from turnpost.server.referee.terms import FOR_FIRST_MOVE as FOR_FIRST_MOVE
+from turnpost.server.referee.terms import FOR_FIRST_MOVE
 from turnpost.server.store import Board, Player, Seat, Status, WarningFate
 
 FOR_JOINING = timedelta(days=30)

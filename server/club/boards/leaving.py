@@ -3,12 +3,13 @@
 from turnpost.games import Outcome
 from turnpost.games.interface import leaving
 from turnpost.server.club.boards import endings, log, offers, plies
-from turnpost.server.club.boards.deadlines import FOR_FIRST_MOVE, FOR_JOINING, Deadline
+from turnpost.server.club.boards.deadlines import FOR_JOINING, Deadline
 from turnpost.server.club.boards.events import Declined, Left, Limit, Resigned, TimedOut
 from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.boards.seats import two_have_moved
 from turnpost.server.club.boards.setting_aside import is_playable
 from turnpost.server.club.transaction import Transaction
+from turnpost.server.referee.terms import FOR_FIRST_MOVE
 from turnpost.server.store import Seat, Status
 
 

@@ -4,7 +4,7 @@ A `Listing` is read a page at a time. Functions that return a sequence return al
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum, auto
 from typing import Any, Generic, TypeVar
@@ -19,7 +19,7 @@ ItemT = TypeVar("ItemT")
 Order = tuple[ColumnElement[Any], ...]
 PAGE = 50
 BY_LAST_MOVE: Order = (Board.moved_at.desc(),)
-RUNNING_FIRST: Order = (Board.ended_at.is_not(None), Board.ended_at.desc(), *BY_LAST_MOVE)
+BY_END: Order = (Board.ended_at.desc(),)
 # A count is worked out for each board that is read. For EXISTS, PostgreSQL reads every player.
 _BLOCKED_SEATS = (
     select(func.count())
@@ -110,9 +110,15 @@ def board_listing(
         if which is Which.NEXT:
             found = found.where(Board.seats.any(theirs & (Seat.side == Board.turn)))
     if which is Status.FINISHED:
-        order += (Board.ended_at.desc(),)
+        order += BY_END
     order += (Board.id.desc(),)
     return _BoardListing(found.order_by(*order), order)
+
+
+def running_of(player: Player) -> Listing[Board]:
+    """List their open and active boards, from the last moved on."""
+    found = board_listing(None, [player], Which.ALL, order=BY_LAST_MOVE)
+    return replace(found, query=found.query.where(Board.ended_at.is_(None)))
 
 
 def played_by(game: Game, player: Player, newest: int | None) -> Listing[Board]:

@@ -1,7 +1,6 @@
 """The pages on which to find things: the front page, games, ratings and players."""
 
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from starlette.requests import Request
@@ -10,7 +9,7 @@ from starlette.responses import Response
 from turnpost.games import drawing, fold
 from turnpost.games.engines.program import words_of
 from turnpost.server.club.boards import listings
-from turnpost.server.club.boards.listings import BY_LAST_MOVE, RUNNING_FIRST, Which
+from turnpost.server.club.boards.listings import BY_END, BY_LAST_MOVE, Which
 from turnpost.server.club.competition import ratings, tournaments
 from turnpost.server.club.computer.engines import engine_in_use
 from turnpost.server.club.members import players
@@ -107,16 +106,12 @@ def player(tx: Transaction, request: Request) -> Response:
     player = players.find_player(tx, userid) if players.USERID.fullmatch(userid) else None
     if player is None or player.state is AccountState.PENDING:
         raise Refusal("No player has that userid.")
-    theirs = listings.board_listing(None, [player], Which.ALL, order=BY_LAST_MOVE)
-    running = replace(theirs, query=theirs.query.filter_by(ended_at=None))
     return page(
         tx,
         request,
         "player",
         player=player,
-        running=read_page(tx, running, paging_in(request, "running")),
-        ended=board_list(
-            tx, paging_in(request, "page"), Which.INACTIVE, player, order=RUNNING_FIRST
-        ),
+        running=read_page(tx, listings.running_of(player), paging_in(request, "running")),
+        ended=board_list(tx, paging_in(request, "page"), Which.INACTIVE, player, order=BY_END),
         ranks={row: ratings.rank_of(tx, row) for row in ratings.ratings_of(tx, player)},
     )
