@@ -10,6 +10,8 @@ from turnpost.server.web import pictures
 
 #: Standing offers, chat and the result have places of their own.
 _NEWS = (
+    events.ChallengedOnLadder,
+    events.Climbed,
     events.KnockedOut,
     events.NotSaid,
     events.OfferWithdrawn,

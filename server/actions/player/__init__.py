@@ -6,6 +6,7 @@ from turnpost.server.actions.player import (
     challenges,
     computer,
     help,
+    ladders,
     looking,
     playing,
     talking,
@@ -23,5 +24,6 @@ FAMILIES: dict[str, list[Action[Result]]] = {
     "Talking": declared_in(talking),
     "The computer": declared_in(computer),
     "Tournaments": declared_in(tournaments),
+    "Ladders": declared_in(ladders),
 }
 ACTIONS = [action for family in FAMILIES.values() for action in family]

@@ -110,9 +110,10 @@ def set_autoroll(tx: Transaction, seat: Seat, switch: str) -> Result:
 
 @action("GAME resign", SEAT)
 def resign(tx: Transaction, seat: Seat) -> Result:
-    """Give up a board. Before both players have moved, this cancels it, except in a tournament.
+    """Give up a board. Before both players have moved, this only cancels it.
 
-    On a board of more than two you drop out, and the others play on.
+    In a tournament or on a ladder it is always a loss. On a board of more than two you drop out,
+    and the others play on.
     """
     moves.play(tx, seat, "resign")
     return Result(leads_to=seat.board)

@@ -12,6 +12,7 @@ from turnpost.server.club.background import clock_jumps, pruning
 from turnpost.server.club.boards import deadlines, leaving
 from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.boards.setting_aside import is_playable
+from turnpost.server.club.competition import ladder_idleness
 from turnpost.server.club.members.deliverability import let_bounces_fade
 from turnpost.server.club.notifications import digests
 from turnpost.server.club.transaction import Club, Transaction
@@ -33,6 +34,14 @@ def tick(club: Club, longest_gap: timedelta = LONGEST_GAP) -> None:
     if ticked_at:
         _round(club, ticked_at, Board.due_at, Board.id, _attend_to_board)
         _round(club, ticked_at, Player.digest_due, Player.id, digests.note_due)
+        _count_idleness(club)
+
+
+def _count_idleness(club: Club) -> None:
+    with club.reading() as tx:
+        games = ladder_idleness.games_due(tx)
+    for game in games:
+        club.run(partial(ladder_idleness.count, game=game))
 
 
 def _round(

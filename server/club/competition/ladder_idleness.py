@@ -18,7 +18,6 @@ from turnpost.server.store import Player, Rung
 LONGEST_IDLE = timedelta(days=60)
 #: A player is warned this long before.
 NOTICE = timedelta(days=7)
-_WARN_AT = (LONGEST_IDLE - NOTICE).total_seconds()
 _COUNT_EVERY = timedelta(hours=1)
 _DUE = select(Rung.game).where(Rung.counted_to <= bindparam("before")).distinct()
 
@@ -53,10 +52,11 @@ def _is_idle(tx: Transaction, ladder: Ladder, player: Player) -> bool:
 
 
 def _add_idle_time(tx: Transaction, game: Game, rung: Rung, seconds: float) -> None:
-    was_warned = rung.idle_seconds >= _WARN_AT
+    warn_at = (LONGEST_IDLE - NOTICE).total_seconds()
+    was_warned = rung.idle_seconds >= warn_at
     rung.idle_seconds += seconds
-    if rung.idle_seconds >= _WARN_AT and not was_warned:
-        rung.idle_seconds = _WARN_AT  # The notice is whole, however late it comes.
+    if rung.idle_seconds >= warn_at and not was_warned:
+        rung.idle_seconds = warn_at  # The notice is whole, however late it comes.
         tx.events.append(FoundIdle(game, rung.player, is_dropped=False))
     elif rung.idle_seconds >= LONGEST_IDLE.total_seconds():
         tx.session.delete(rung)
