@@ -91,10 +91,14 @@ def picture_svg(
     before: Position | None = None,
     viewer: Viewer = None,
     draft: str = "",
+    is_turned: bool = False,
 ) -> str:
     """The picture. docs/game-interface.md says what each of its variants is for."""
     earlier = None if before is None else seen(game, before, viewer)
-    view = game.view_of_draft(position, draft) if draft else seen(game, position, viewer)
+    if is_turned:
+        view = game.turned_view(position, draft)
+    else:
+        view = game.view_of_draft(position, draft) if draft else seen(game, position, viewer)
     return _render(game, "picture.svg", view=view, picking=picking, bare=bare, before=earlier)
 
 

@@ -93,6 +93,8 @@ class Game(ABC, Generic[PositionT]):
     swaps_by_default: bool = False
     #: True if a move of each side shares one number, as in `12. Nf3 Nc6`. Turns must alternate.
     numbers_pairs: bool = False
+    #: True if each of two sides sees the board from its own end. It then needs `turned_view`.
+    faces_reader: bool = False
     #: For a game with its own `show_verdict`: a sentence that says how to read one.
     verdict_scale: str = ""
     #: The heading under which the catalogue lists it.
@@ -122,6 +124,12 @@ class Game(ABC, Generic[PositionT]):
     def view_of_draft(self, position: PositionT, draft: str) -> object:
         """What the mover sees after tapping part of a move. IllegalMove if none starts so."""
         raise IllegalMove("A move of this game is not made in parts.")
+
+    def turned_view(self, position: PositionT, draft: str) -> object:
+        """What the mover sees and can tap, drawn from the other end. `draft` may be empty."""
+        if draft:
+            return self.view_of_draft(position, draft)
+        return self.view_for(position, position.turn)
 
     def move_for(self, position: PositionT, move: Any, side: int | None) -> str:
         """How that side sees a move that is made in this position; None is the public."""

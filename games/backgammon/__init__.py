@@ -13,7 +13,7 @@ from turnpost.games.backgammon.moves import Call, Move
 from turnpost.games.backgammon.position import BackgammonPosition, Phase
 from turnpost.games.backgammon.shown import shown
 from turnpost.games.backgammon.thinking import Thinker
-from turnpost.games.backgammon.view import BackgammonView, view_of, view_of_draft
+from turnpost.games.backgammon.view import BackgammonView, view_of, view_of_mover
 from turnpost.games.drawing import BUILT_IN_TEMPLATES
 from turnpost.games.interface import Game, ShownMove
 from turnpost.games.options import Number, OneOf, Options
@@ -43,6 +43,7 @@ class Backgammon(Game[BackgammonPosition]):
         ),
     )
     plays_forced_moves = True
+    faces_reader = True
     verdict_scale = "Each value is an estimate of the mover's chance to win the whole match."
     engine_programs = ("gnubg",)
     _engine: Gnubg | None = None
@@ -76,7 +77,10 @@ class Backgammon(Game[BackgammonPosition]):
         return view_of(position, side)
 
     def view_of_draft(self, position: BackgammonPosition, draft: str) -> BackgammonView:
-        return view_of_draft(position, draft)
+        return view_of_mover(position, position.turn, draft)
+
+    def turned_view(self, position: BackgammonPosition, draft: str) -> BackgammonView:
+        return view_of_mover(position, 1 - position.turn, draft)
 
     def choose(
         self, position: BackgammonPosition, seconds: float = 1.0, level: Level = Level.STRONG

@@ -100,37 +100,45 @@ class BackgammonView:
     trail_side: str
     #: The steps of a turn that is being tapped out.
     draft: str
-    #: A legal play, if the near side is to make one.
+    #: Whether the reader is to move, though on a board to think on they may sit across.
+    is_choosing: bool
+    #: A legal play, if the reader is to make one.
     example: str
-    #: The steps that the near side can make next, by the point that they start from.
+    #: The steps that the reader can make next, by their first point. All have the mover's numbers.
     targets: dict[int, list[Target]]
 
 
 def view_of(position: BackgammonPosition, side: int | None) -> BackgammonView:
     """The public sits on White's side, and is told as much as the player to move."""
-    return _view(position, side or 0, position.turn if side is None else side, None)
+    near, told = side or 0, position.turn if side is None else side
+    return _view(position, near, told, None, is_choosing=near == position.turn)
 
 
-def view_of_draft(position: BackgammonPosition, draft: str) -> BackgammonView:
-    if not position.roll:
+def view_of_mover(position: BackgammonPosition, near: int, draft: str) -> BackgammonView:
+    """After the steps of the draft, if it has any."""
+    if draft and not position.roll:
         raise IllegalMove("There are no dice to play now.")
-    so_far = drafts.drafted(position.layout, position.roll, draft)
-    return _view(position, position.turn, position.turn, so_far)
+    roll = position.roll
+    so_far = drafts.drafted(position.layout, roll, draft) if draft and roll else None
+    return _view(position, near, position.turn, so_far, is_choosing=True)
 
 
 def _view(
-    position: BackgammonPosition, near: int, told: int, draft: Route | None
+    position: BackgammonPosition, near: int, told: int, draft: Route | None, *, is_choosing: bool
 ) -> BackgammonView:
     roll, is_mover = position.roll, near == position.turn
     dice = roll.dice if roll else ()
     so_far = draft or Route(position.layout, dice)
     mine, theirs = so_far.layout if is_mover else so_far.layout.turned()
     example, targets = "", {}
-    if roll and is_mover:
+    if roll and is_choosing:
         example = spaced(next(iter(plays(position.layout, dice).values()))) or "pass"
         targets = _targets(position.layout, roll, so_far)
     events = [_event(event, near) for event in position.events]
-    trail, trail_side = (draft.steps, SIDES[near]) if draft else _trail(position, events)
+    trail, trail_side = _trail(position, events)
+    if draft:
+        trail = draft.steps if is_mover else tuple(map(CheckerStep.mirrored, draft.steps))
+        trail_side = SIDES[position.turn]
     return BackgammonView(
         near=_player(position.match, near, mine),
         far=_player(position.match, 1 - near, theirs),
@@ -147,6 +155,7 @@ def _view(
         trail=trail,
         trail_side=trail_side,
         draft=spaced(so_far.steps),
+        is_choosing=is_choosing,
         example=example,
         targets=targets,
     )

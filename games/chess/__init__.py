@@ -5,7 +5,7 @@ from typing import Any
 
 import chess
 
-from turnpost.games.chess.castling import leap_of
+from turnpost.games.chess.castling import leap_of, rook_of
 from turnpost.games.chess.engine import ChessEngine
 from turnpost.games.chess.evaluation import evaluate
 from turnpost.games.chess.pgn import pgn_of
@@ -98,10 +98,11 @@ class Chess(EngineGame[ChessState]):
             if tap.kind == "draft":
                 deeds.append("to be promoted")
             yield (tap := tap._replace(note=", ".join(deeds)))
-            if "castling" in deeds:  # In Chess960, a tap on the rook or on the king's new square.
-                leap = leap_of(state.chessboard, state.move(tap.path).step)
-                if leap is not None and chess.square_name(leap) != tap.step:
-                    yield tap._replace(step=chess.square_name(leap))
+            if "castling" in deeds:  # A tap on the rook will do, or on the king's new square.
+                board, step = state.chessboard, state.move(tap.path).step
+                for square in (rook_of(board, step), leap_of(board, step)):
+                    if square is not None and square != step.to_square:
+                        yield tap._replace(step=chess.square_name(square))
 
     def prompt(self, state: ChessState, begun: Path) -> str:
         if begun:

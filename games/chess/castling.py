@@ -15,6 +15,15 @@ def landings_of(board: chess.Board, step: chess.Move) -> tuple[chess.Square, che
     return landings(board.turn, is_short=board.is_kingside_castling(step))
 
 
+def rook_of(board: chess.Board, step: chess.Move) -> chess.Square:
+    """Where the rook stands that this step castles with."""
+    if board.chess960:
+        return step.to_square
+    return chess.square(
+        7 if board.is_kingside_castling(step) else 0, chess.square_rank(step.to_square)
+    )
+
+
 def leap_of(board: chess.Board, step: chess.Move) -> chess.Square | None:
     """Where the king lands by castling, if that is too far for a plain move of it."""
     if not board.is_castling(step):

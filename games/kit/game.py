@@ -42,8 +42,6 @@ class GridGame(Game[GridPosition[StateT]]):
     #: The most steps that a path can have, and those of its steps that are not cells.
     longest_path = 1
     words: tuple[str, ...] = ()
-    #: True if the second side sees the board from its own end.
-    faces_reader = False
     #: What a move does to the other side's pieces, as in "taking 2".
     taking = "taking"
 
@@ -187,6 +185,9 @@ class GridGame(Game[GridPosition[StateT]]):
 
     def view_of_draft(self, position: GridPosition[StateT], draft: str) -> View:
         return view_of(position, position.turn, tuple(draft.split()))
+
+    def turned_view(self, position: GridPosition[StateT], draft: str) -> View:
+        return view_of(position, position.turn, tuple(draft.split())).turned()
 
     def search(
         self, position: GridPosition[StateT], seconds: float

@@ -42,6 +42,7 @@ class View:
     #: The side at the bottom.
     near: int
     faces_reader: bool
+    mover: int
     #: Who made the last move, its text, and what it did. All are empty before the first.
     last_side: str
     last_move: str
@@ -71,6 +72,17 @@ class View:
 
     def name_of(self, piece: Piece) -> str:
         return piece.name if piece.side is None else f"{self.sides[piece.side]} {piece.name}"
+
+    def turned(self) -> "View":
+        """The same from the other end of the board."""
+        scene = self.scene
+        pieces = {cell: _turned_piece(piece) for cell, piece in scene.pieces.items()}
+        trays = [
+            replace(tray, held=[replace(h, piece=_turned_piece(h.piece)) for h in tray.held])
+            for tray in scene.trays
+        ]
+        scene = replace(scene, grid=_turned(scene.grid), pieces=pieces, trays=trays)
+        return replace(self, scene=scene, near=1 - self.near)
 
 
 def view_of(position: GridPosition[Any], viewer: Viewer, begun: Path = ()) -> View:
@@ -106,6 +118,7 @@ def view_of(position: GridPosition[Any], viewer: Viewer, begun: Path = ()) -> Vi
         scene=scene,
         near=near,
         faces_reader=game.faces_reader,
+        mover=state.turn,
         last_side=game.sides[before.turn] if before else "",
         last_move=" ".join(_recent_texts(position, side)),
         effect=game.effect(before, state) if before else "",
@@ -164,6 +177,10 @@ def _grouped(things: Mapping[Cell, Any], grid: Grid) -> dict[Any, list[Cell]]:
     for cell in sorted(things, key=grid.places.__getitem__):
         groups.setdefault(things[cell], []).append(cell)
     return groups
+
+
+def _turned_piece(piece: Piece) -> Piece:
+    return replace(piece, is_turned=not piece.is_turned)
 
 
 @lru_cache(maxsize=16)

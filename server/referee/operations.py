@@ -133,6 +133,20 @@ def parse_run(game: Game, options: Texts, moves: Texts, text: str) -> Texts | Re
         return Refused(str(error), isinstance(error, UnreadableMove))
 
 
+def follow(game: Game, options: Texts, moves: Texts, texts: Texts) -> list[tuple[str, int | None]]:
+    position, found = replay(game, options, moves), list[tuple[str, int | None]]()
+    for text in texts:
+        if position.outcome:
+            break
+        try:
+            move = position.parse(text)
+        except GameError:
+            break
+        found.append((str(move), None if game.chances(position) else int(position.turn)))
+        position = position.play(move)
+    return found
+
+
 def reveals(game: Game, options: Texts, moves: Texts, text: str) -> bool:
     position = replay(game, options, moves)
     move, readers = position.parse(text), (None, *_sides(game, options))
@@ -199,10 +213,15 @@ def picture_svg(
     )
 
 
-def draft_svg(game: Game, options: Texts, moves: Texts, draft: str) -> str | Refused:
+def draft_svg(
+    game: Game, options: Texts, moves: Texts, draft: str, near: int | None
+) -> str | Refused:
     position = replay(game, options, moves)
+    is_turned = game.faces_reader and near not in (None, position.turn)
     try:
-        return drawing.picture_svg(game, position, picking=True, viewer=position.turn, draft=draft)
+        return drawing.picture_svg(
+            game, position, picking=True, viewer=position.turn, draft=draft, is_turned=is_turned
+        )
     except GameError as error:
         return Refused(str(error))
 

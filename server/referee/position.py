@@ -106,9 +106,12 @@ class Position:
     def svg(self, *, picking: bool = False, bare: bool = False, preview: bool = False) -> str:
         return self._call(operations.picture_svg, self.viewer, picking, bare, preview)
 
-    def draft_svg(self, draft: str) -> str:
-        """The mover's picture after part of a move. Raises IllegalMove."""
-        svg: str | Refused = self._call(operations.draft_svg, draft)
+    def draft_svg(self, draft: str, near: int | None = None) -> str:
+        """The mover's picture after part of a move, or none. Raises IllegalMove.
+
+        `near` is the side at the bottom, if that is not to be the mover.
+        """
+        svg: str | Refused = self._call(operations.draft_svg, draft, near)
         if isinstance(svg, Refused):
             raise IllegalMove(svg.reason)
         return svg
@@ -142,6 +145,13 @@ class Position:
         if isinstance(run, Refused):
             raise run.error
         return run
+
+    def follow(self, texts: Texts) -> list[tuple[str, int | None]]:
+        """As many of these moves as are legal in turn: each one's canonical text, and its side.
+
+        A move of chance has no side.
+        """
+        return self._call(operations.follow, texts) if texts else []
 
     def reveals(self, move: str) -> bool:
         """Whether the move lets anyone learn something of a secret."""

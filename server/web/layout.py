@@ -30,6 +30,8 @@ STATIC = {
     "picking.js": "text/javascript",
     "redrawing.js": "text/javascript",
     "sharing.js": "text/javascript",
+    "think.css": "text/css",
+    "think.js": "text/javascript",
     "me.js": "text/javascript",
     "settings.js": "text/javascript",
     "icon.svg": "image/svg+xml",

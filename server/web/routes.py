@@ -34,6 +34,7 @@ from turnpost.server.web.pages import (
     lobby,
     login,
     playing,
+    thinking,
     tournaments,
     unsubscribe,
 )
@@ -60,9 +61,11 @@ PAGES: dict[str, Page] = {
     "/boards/{number}.{suffix}": boards.as_record,
     "/boards/{number}": boards.show,
     "/boards/{number}/preview": playing.preview,
+    "/boards/{number}/think": thinking.show,
     "/api/boards/{number}": boards.as_json,
     "/play/{token}": playing.show,
     "/play/{token}/preview": playing.preview,
+    "/play/{token}/think": thinking.show,
     "/unsubscribe/{token}": unsubscribe.ask,
     "/login": login.login_page,
     "/login/{token}": login.link_page,
@@ -86,6 +89,8 @@ class Form(NamedTuple):
 FORMS = {
     "/play/{token}": Form(playing.submit),
     "/boards/{number}": Form(playing.submit),
+    "/play/{token}/think": Form(thinking.submit),
+    "/boards/{number}/think": Form(thinking.submit),
     "/boards/{number}/read": Form(playing.note_read, "/boards/{number}"),
     "/boards/{number}/join": Form(challenges.join, "/boards/{number}"),
     "/boards/{number}/rematch": Form(challenges.rematch, "/boards/{number}"),
@@ -167,7 +172,7 @@ def application(
         return PlainTextResponse(lines or "ok\n", 503 if lines else 200)
 
     async def robots(_request: Request) -> Response:
-        paths = (f"{root}/play/", f"{root}/login", f"{root}/challenge", "/*?move=")
+        paths = (f"{root}/play/", f"{root}/login", f"{root}/challenge", "/*?move=", "/*/think")
         return PlainTextResponse("User-agent: *\n" + "".join(f"Disallow: {p}\n" for p in paths))
 
     gets: dict[str, Endpoint] = {"/boards/{number}.png": png}

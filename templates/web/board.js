@@ -66,7 +66,7 @@ function show(page, how) {
 
 function askForPreview(spot, byKey) {
   one("#picture").setAttribute("aria-busy", true);
-  inTurn(async () => {
+  return inTurn(async () => {
     if (!spot.isConnected || one(".preview")) return;
     const form = one("#move-form");
     const { move, draft } = spot.dataset;

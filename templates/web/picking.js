@@ -1,4 +1,5 @@
-// Choosing a move on the picture, by touch, mouse or keyboard. board.js does all that needs the server.
+// Choosing a move on the picture, by taps, dragging or keys. The page's own script does all that needs
+// the server, in `askForPreview`.
 // It knows no game: docs/game-interface.md lists the attributes that a picture gives it.
 "use strict";
 
@@ -6,6 +7,8 @@ const SPOTS = "[data-pick], [data-move], [data-draft]";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 // In pixels: a spot that is too small for a finger, and its size once the picture is zoomed.
 const [SMALL, ZOOMED] = [24, 46];
+// A pointer that strays fewer pixels than this is still making a tap.
+const STRAY = 6;
 
 const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -17,6 +20,9 @@ const isChoosing = () => Boolean(picked() || zoomed() || one(".preview") || earl
 // While a move is made in parts: the picture before each draft.
 const earlierPictures = [];
 let pointer = ""; // The kind that was last put down: a mouse, a pen or a finger.
+// From a press on a piece until its release: the spot, the piece, the press, and any copy that is carried.
+let drag = null;
+let hasDragged = false; // The click that ends a drag is no tap.
 const drafted = () => one("#picture > svg").dataset.drafted ?? "";
 
 function preparePicking() {
@@ -60,7 +66,6 @@ function choose(spot, byKey) {
   if (spot.dataset.move || spot.dataset.draft) return askForPreview(spot, byKey);
   one("#move").value = drafted();
   pick(spot);
-  bringIntoView(followers());
   if (byKey) followers()[0]?.focus({ preventScroll: true });
 }
 
@@ -76,7 +81,7 @@ function zoomIn(tap) {
   const size = spot?.getBoundingClientRect().width;
   if (!tap.detail || pointer === "mouse" || !(size < SMALL)) return false;
   // What was tapped stays under the finger, so a second tap there chooses it.
-  const { x, y } = new DOMPoint(tap.clientX, tap.clientY).matrixTransform(picture.getScreenCTM().inverse());
+  const { x, y } = inPicture(tap);
   const [{ width, height }, share] = [picture.viewBox.baseVal, size / ZOOMED];
   picture.dataset.whole = picture.getAttribute("viewBox");
   picture.setAttribute("viewBox", [x - x * share, y - y * share, width * share, height * share].join(" "));
@@ -92,13 +97,6 @@ function zoomOut() {
   const picture = zoomed();
   picture?.setAttribute("viewBox", picture.dataset.whole);
   delete picture?.dataset.whole;
-}
-
-// The heading stays in view, and may lie over the top of a tall picture.
-function bringIntoView(spots) {
-  const [state, picture] = [one(".state"), one("#picture")].map((part) => part.getBoundingClientRect());
-  const top = Math.min(...spots.map((spot) => spot.getBoundingClientRect().top));
-  if (state.left < picture.right && top < state.bottom) scrollBy(0, top - state.bottom - 8);
 }
 
 function showPicture(picture, byKey) {
@@ -117,6 +115,14 @@ function showDraft(page, draft, byKey) {
   one("#announcer").textContent = one("#prompt").textContent;
 }
 
+// The piece that led to the draft is picked again, as it is after a preview.
+function leaveDraft(byKey) {
+  const picture = earlierPictures.pop();
+  const spot = one('[data-pick][aria-pressed="true"]', picture);
+  showPicture(picture, byKey);
+  if (spot) choose(spot, byKey);
+}
+
 function dropDrafts() {
   const [first] = earlierPictures.splice(0);
   if (first) one("#picture > svg").replaceWith(first);
@@ -132,12 +138,12 @@ function showPreview(page, spot) {
   one("#confirm").focus();
 }
 
-// From a preview to the pick that led to it, from a pick to none, and from a draft to the one before.
+// From a preview or a draft to the pick that led to it, and from a pick to none.
 function stepBack(byKey, mayLeaveDraft = true) {
   if (!isChoosing()) return;
   const spot = picked();
   if (zoomed() && !one(".preview")) return pick(spot);
-  if (!spot && !one(".preview")) return mayLeaveDraft && showPicture(earlierPictures.pop(), byKey);
+  if (!spot && !one(".preview")) return mayLeaveDraft && leaveDraft(byKey);
   if (one(".preview") && spot) return choose(spot, byKey);
   const previewed = firstSpots().find((each) => each.dataset.move === one("#move").value);
   one("#move").value = drafted();
@@ -168,10 +174,72 @@ function tryOut(spot) {
   spot?.classList.add("tried");
 }
 
-document.addEventListener("pointerdown", ({ pointerType }) => (pointer = pointerType));
+// Dragging is a pick and a tap in one stroke.
+
+const inPicture = ({ clientX, clientY }) =>
+  new DOMPoint(clientX, clientY).matrixTransform(one("#picture > svg").getScreenCTM().inverse());
+const followerUnder = ({ clientX, clientY }) =>
+  document.elementFromPoint(clientX, clientY)?.closest("[data-after] :is([data-move], [data-draft])");
+
+function grab(press) {
+  const spot = press.target.closest("[data-pick]");
+  if (!spot || !press.isPrimary || press.button || zoomed() || one("#picture[aria-busy]")) return null;
+  const box = spot.getBoundingClientRect();
+  if (pointer !== "mouse" && box.width < SMALL && spot.closest("[data-zoom]")) return null;
+  // Like pieces in a reserve share one pick.
+  const distance = (piece) => Math.abs(piece.getBoundingClientRect().x - box.x);
+  const pieces = all("[data-piece]").filter((piece) => piece.dataset.piece === spot.dataset.pick);
+  const [piece] = pieces.sort((a, b) => distance(a) - distance(b));
+  return piece ? { spot, piece, press } : null;
+}
+
+function carry(event) {
+  const [picture, { spot, piece, press }] = [one("#picture > svg"), drag];
+  if (!spot.isConnected) return putBack(); // The board has changed under the finger.
+  if (!drag.copy) {
+    if (Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) < STRAY) return;
+    one("#move").value = drafted();
+    pick(spot);
+    drag.copy = picture.appendChild(piece.cloneNode(true));
+    drag.copy.setAttribute("pointer-events", "none");
+    piece.setAttribute("opacity", 0.3);
+  }
+  const [from, to] = [inPicture(press), inPicture(event)];
+  const { a, b, c, d, e, f } = picture.getScreenCTM().inverse().multiply(piece.getScreenCTM());
+  drag.copy.setAttribute("transform", `matrix(${[a, b, c, d, e + to.x - from.x, f + to.y - from.y]})`);
+  tryOut(followerUnder(event));
+}
+
+function putBack(held = drag) {
+  held?.copy?.remove();
+  held?.piece.removeAttribute("opacity");
+  if (held === drag) drag = null;
+}
+
+// The piece lies where it was dropped until the server has answered. Dropped elsewhere, it stays picked.
+async function drop(release) {
+  const held = drag;
+  drag = null;
+  hasDragged = Boolean(held.copy);
+  const target = hasDragged && followerUnder(release);
+  if (target) await choose(target, false);
+  putBack(held);
+}
+
+document.addEventListener("pointerdown", (event) => {
+  pointer = event.pointerType;
+  hasDragged = false;
+  putBack();
+  drag = grab(event);
+});
+document.addEventListener("pointermove", (event) => drag && carry(event));
+document.addEventListener("pointerup", (event) => drag && drop(event));
+document.addEventListener("pointercancel", () => putBack());
+// A swipe scrolls the page, unless it began on a piece that can move.
+one("#picture").addEventListener("touchmove", (event) => drag && event.preventDefault(), { passive: false });
 
 document.addEventListener("click", (event) => {
-  if (zoomIn(event)) return;
+  if ((hasDragged && event.detail) || zoomIn(event)) return;
   const { target, detail } = event;
   const spot = target.closest(SPOTS);
   if (spot) choose(spot, detail === 0);

@@ -82,3 +82,6 @@ def test_a_tap_on_the_rook_or_on_the_kings_new_square_castles():
     king = next(s for s in CHESS.view_for(with_first_rank("RK5R"), 0).spots if s.step == "b1")
     taps = {spot.step: spot.text for spot in king.then if spot.step.endswith("1")}
     assert taps == {"a1": "O-O-O", "c1": "Kc1", "g1": "O-O", "h1": "O-O"}
+    usual = CHESS.replay((), "d4 d5 Nc3 Nc6 Bf4 Bf5 Qd2 Qd7 O-O-O".split())
+    king = next(s for s in CHESS.view_for(usual, 1).spots if s.step == "e8")
+    assert {s.step: s.text for s in king.then} == {"a8": "O-O-O", "c8": "O-O-O", "d8": "Kd8"}

@@ -79,7 +79,12 @@ def test_back_takes_a_turn_apart_step_by_step(server, open_page):
     step_by(tap, page, "13/9")
     expect(page.locator("#prompt")).to_contain_text("Preview of 64: 13/9 13/7")
 
-    for prompt in ("Choose where it goes", "So far: 13/7", "You rolled 6-4"):
+    for prompt in (
+        "Choose where it goes",
+        "So far: 13/7",
+        "Choose where it goes",
+        "You rolled 6-4",
+    ):
         button(page, "Back").tap()
         expect(page.locator("#prompt")).to_contain_text(prompt)
 

@@ -40,12 +40,20 @@ def lines_of(seat: Seat) -> list[Line]:
     return [_from_stored(start, answer) for start, answer in stored.items()]
 
 
+def holds(seat: Seat, line: Line) -> bool:
+    return any(other[: len(line)] == line for other in lines_of(seat))
+
+
+def replaced_by(seat: Seat, line: Line) -> list[Line]:
+    """The lines that answer the same moves differently."""
+    return [other for other in lines_of(seat) if _contradict(line, other)]
+
+
 def add(seat: Seat, line: Line) -> list[Line]:
-    """Returns the lines that it replaces, since they answer the same moves differently."""
-    lines = lines_of(seat)
-    if any(other[: len(line)] == line for other in lines):
+    """Returns the lines that it replaces."""
+    if holds(seat, line):
         return []
-    replaced = [other for other in lines if _contradict(line, other)]
+    lines, replaced = lines_of(seat), replaced_by(seat, line)
     kept = [other for other in lines if other not in replaced and other != line[: len(other)]]
     if len(kept) >= MOST_LINES:
         raise refusal_at(seat, f"A board can hold {MOST_LINES} lines of yours. Remove one first.")
@@ -69,9 +77,13 @@ def listed(seat: Seat) -> list[str]:
     return [written(seat.board, line) for line in lines_of(seat)]
 
 
-def written(board: Board, line: Line) -> str:
-    """As in `if e5 then Nf3, if Nc6 then Bb5`, which can be queued again as it stands."""
-    position, played = position_of(board), len(board.moves)
+def written(board: Board, line: Line, after: Sequence[str] = ()) -> str:
+    """As in `if e5 then Nf3, if Nc6 then Bb5`, which can be queued again as it stands.
+
+    `after` has any moves that are still to be played before it.
+    """
+    position = position_of(board).play(*after)
+    played = len(position.moves)
     known = [move.text for move in takewhile(lambda move: move != ANY, line)]
     texts = [str(move) for move in shown_moves(position.play(*known), played)]
     for ply, move in enumerate(line[len(known) :], start=played + len(known) + 1):

@@ -48,6 +48,16 @@ def plan_in(text: str) -> Plan:
     return tuple(parts)
 
 
+def plan_of(line: Line) -> Plan:
+    """Each move has a part to itself, so that no two can be read as one."""
+    parts: list[str] = []
+    for move in line:
+        if move.is_own != (len(parts) % 2 == 1):
+            parts.append("")
+        parts.append(move.text)
+    return tuple(parts)
+
+
 def add(seat: Seat, plan: Plan, translate: Translator = lambda *_: {}) -> list[Line]:
     """Queue what the plan says, and return the lines that it replaces."""
     parts = [re.sub(r" ?# ?(?=[0-9])", "#", tidy(part or "")) for part in plan]
