@@ -1,6 +1,8 @@
 """Set languages, prove addresses, resend bounced mail, rank dropouts and outlast restores"""
 
+from collections.abc import Iterator
 from datetime import timedelta
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -21,6 +23,7 @@ def upgrade() -> None:
     _play_on_the_page()
     _add_ladders()
     op.add_column("sign_ins", sa.Column("goal", sa.Text()))
+    _store_pairings()
 
 
 def _set_languages() -> None:
@@ -152,3 +155,80 @@ def _add_ladders() -> None:
 def _play_on_the_page() -> None:
     op.add_column("seats", sa.Column("moved_on_web_at", sa.DateTime()))
     op.add_column("seats", sa.Column("hint", sa.JSON(none_as_null=True)))
+
+
+def _store_pairings() -> None:
+    for name in ("title", "format_options"):
+        op.add_column("tournaments", sa.Column(name, sa.Text(), nullable=False, server_default=""))
+    pairings = op.create_table(
+        "pairings",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("tournament_id", sa.Integer(), nullable=False),
+        sa.Column("round", sa.Integer(), nullable=False),
+        sa.Column("first_id", sa.Integer(), nullable=False),
+        sa.Column("second_id", sa.Integer()),
+        sa.Column("board_id", sa.Integer()),
+        *(
+            sa.ForeignKeyConstraint([column], [f"{table}.id"], name=op.f(f"fk_pairings_{column}"))
+            for column, table in (
+                ("tournament_id", "tournaments"),
+                ("first_id", "entrants"),
+                ("second_id", "entrants"),
+                ("board_id", "boards"),
+            )
+        ),
+    )
+    op.create_index(op.f("ix_pairings_tournament_id"), "pairings", ["tournament_id"])
+    for tournament in _rows("SELECT id, rounds_started, is_single, is_together FROM tournaments"):
+        op.bulk_insert(pairings, list(_pairings_of(tournament)))
+    op.execute(
+        "UPDATE tournaments SET title = name, format_options = trim("
+        "CASE WHEN is_single THEN '-single ' ELSE '' END"
+        " || CASE WHEN is_together THEN '-together' ELSE '' END)"
+    )
+    op.drop_column("tournaments", "is_single")
+    op.drop_column("tournaments", "is_together")
+
+
+def _pairings_of(tournament: Any) -> Iterator[dict[str, int | None]]:
+    """A round robin's schedule so far. A pair's first board belongs to its first meeting."""
+    entrants = _rows(
+        "SELECT id, player_id, withdrawal FROM entrants WHERE tournament_id = :id ORDER BY id",
+        id=tournament.id,
+    )
+    boards = _rows(
+        "SELECT boards.id, swapped, one.player_id AS one, other.player_id AS other FROM boards"
+        " JOIN seats AS one ON one.board_id = boards.id AND one.side = 0"
+        " JOIN seats AS other ON other.board_id = boards.id AND other.side = 1"
+        " WHERE tournament_id = :id ORDER BY boards.id",
+        id=tournament.id,
+    )
+    for number, first, second in _schedule(tournament, entrants):
+        pair = {first.player_id, second.player_id}
+        if board := next((each for each in boards if {each.one, each.other} == pair), None):
+            boards.remove(board)
+            if first.player_id != (board.other if board.swapped else board.one):
+                first, second = second, first
+        elif number > tournament.rounds_started or not (first.withdrawal or second.withdrawal):
+            continue
+        yield {
+            "tournament_id": tournament.id,
+            "round": number,
+            "first_id": first.id,
+            "second_id": second.id,
+            "board_id": board.id if board else None,
+        }
+
+
+def _schedule(tournament: Any, entrants: list[Any]) -> Iterator[tuple[int, Any, Any]]:
+    """Each meeting with its round, by the circle method."""
+    circle = entrants + [None] * (len(entrants) % 2)
+    for number in range(1, (len(circle) - 1) * (1 if tournament.is_single else 2) + 1):
+        for one, other in zip(circle[: len(circle) // 2], reversed(circle), strict=False):
+            if one and other:
+                yield 1 if tournament.is_together else number, one, other
+        circle.insert(1, circle.pop())
+
+
+def _rows(query: str, **values: int) -> list[Any]:
+    return list(op.get_bind().execute(sa.text(query), values))

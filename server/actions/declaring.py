@@ -58,6 +58,12 @@ class Field:
     def is_optional(self) -> bool:
         return self.usage.startswith("[") and self.usage.endswith("]")
 
+    @property
+    def fewest_words(self) -> int:
+        """In a line, with any userid and password that follow it."""
+        own = bool(self.usage) and not self.is_optional
+        return own + (2 if self.needs > Proof.NONE else 0)
+
 
 @dataclass(frozen=True, eq=False)
 class Action(Generic[ResultT]):

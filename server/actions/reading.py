@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from turnpost.games import Game, fold, tidy
 from turnpost.server.club.transaction.refusal import Refusal
 
+_QUOTES = tuple("\"'\u2018\u2019\u201c\u201d\u201e\u00ab\u00bb")
+
 
 class UsageError(Refusal):
     """The words do not fit the usage. The reason repeats none of them."""
@@ -15,6 +17,8 @@ class WordReader:
     left: list[str]
     game: Game | None = None
     takes_options: bool = False
+    #: How many words the fields after the present one need.
+    reserved: int = 0
     #: What has been read so far, of each kind.
     options: list[str] = field(default_factory=list)
     passwords: list[str] = field(default_factory=list)
@@ -33,6 +37,21 @@ class WordReader:
         """The next word, in lower case."""
         self.more()
         return fold(self.take_as_typed(what))
+
+    def take_phrase(self, what: str) -> str:
+        """The words between quotation marks, or else all that the later fields do not need."""
+        self.more()
+        phrase = [self.take_as_typed(what)]
+        if phrase[0].startswith(_QUOTES):
+            while not " ".join(phrase)[1:].endswith(_QUOTES):
+                phrase.append(self.take_as_typed("closing quotation mark"))
+            return tidy(" ".join(phrase)[1:-1])
+        while self._count_left() > self.reserved and self.more():
+            phrase.append(self.left.pop(0))
+        return tidy(" ".join(phrase))
+
+    def _count_left(self) -> int:
+        return sum(not (self.takes_options and fold(word).startswith("-")) for word in self.left)
 
     def take_move(self) -> str:
         """Like `take`, but in its own letter case unless the game is known to ignore that."""

@@ -66,7 +66,7 @@ def email_in(text: str) -> str:
 
 
 def tournament(tx: Transaction, name: str) -> Tournament:
-    if found := tournaments.find_tournament(tx, name.strip().lower()):
+    if found := tournaments.find_tournament(tx, name):
         return found
     raise Refusal(f"There is no tournament {name!a}. `turnpost tournaments list` shows them.")
 

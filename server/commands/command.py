@@ -111,7 +111,8 @@ def read_command(action: Action[Result], game: Game | None, words: Sequence[str]
     """Raises UsageError unless all of the words after the action's name fit its fields."""
     reader = WordReader(list(words), game, takes_options="options" in action.parameters)
     values, login = {}, None
-    for field in action.fields:
+    for at, field in enumerate(action.fields, start=1):
+        reader.reserved = sum(later.fewest_words for later in action.fields[at:])
         if field not in (SPEECH, ADD_LINES):
             values[field.name] = field.read(reader)
         if field.needs > Proof.NONE:

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from turnpost.games import Game
 from turnpost.server.outgoing.option_words import in_words
 from turnpost.server.referee.shown import moves_in
-from turnpost.server.store import Board, Status, Tournament
+from turnpost.server.store import Board, Status
 
 
 def counted(count: int, noun: str) -> str:
@@ -25,12 +25,6 @@ def ordinal(place: int) -> str:
 def seat_headings(game: Game) -> list[str]:
     """The headings of a table's two columns of players."""
     return list(game.sides) if len(game.sides) == 2 else [game.sides[0], "Others"]
-
-
-def format_in_words(tournament: Tournament) -> str:
-    meeting = "meets once" if tournament.is_single else "plays both colours"
-    pace = "all boards at once" if tournament.is_together else "a round at a time"
-    return f"Each pair {meeting}, {pace}."
 
 
 def local(time: datetime, zone: str) -> datetime:
@@ -82,7 +76,6 @@ FILTERS: dict[str, Callable[..., object]] = {
         listed,
         ordinal,
         seat_headings,
-        format_in_words,
         local,
         day,
         moment,

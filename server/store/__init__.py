@@ -3,15 +3,12 @@
 from turnpost.server.store.boards import (
     PUBLIC,
     Board,
-    Entrant,
     Job,
     LogEntry,
     Offer,
-    Removal,
     Seat,
     Status,
     Task,
-    Tournament,
     WarningFate,
     Watcher,
 )
@@ -51,6 +48,7 @@ from turnpost.server.store.players import (
     SignInState,
 )
 from turnpost.server.store.secret import signer_for
+from turnpost.server.store.tournaments import Entrant, Pairing, Removal, Tournament
 
 __all__ = [
     "PUBLIC",
@@ -76,6 +74,7 @@ __all__ = [
     "NoClub",
     "Offer",
     "Outgoing",
+    "Pairing",
     "Player",
     "Progress",
     "Question",

@@ -1,8 +1,8 @@
-"""Boards, with their seats, events, watchers, tournaments and the computer's jobs."""
+"""Boards, with their seats, events, watchers and the computer's jobs."""
 
 from datetime import datetime
 from enum import StrEnum, auto
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import JSON, ColumnElement, ForeignKey, Index
 from sqlalchemy.ext.hybrid import hybrid_property
@@ -11,6 +11,9 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from turnpost.server.store.columns import Model
 from turnpost.server.store.ladders import LadderChallenge
 from turnpost.server.store.players import Player
+
+if TYPE_CHECKING:
+    from turnpost.server.store.tournaments import Tournament
 
 #: In a mask, the key for all who have none of their own.
 PUBLIC = ""
@@ -270,64 +273,6 @@ class LogEntry(Model):
     ply: Mapped[int]
     at: Mapped[datetime]
     facts: Mapped[dict[str, Any]] = mapped_column(JSON)
-
-
-class Tournament(Model):
-    __tablename__ = "tournaments"
-
-    id: Mapped[int] = mapped_column(primary_key=True)
-    name: Mapped[str] = mapped_column(unique=True)
-    game: Mapped[str]
-    options: Mapped[tuple[str, ...]]
-    creator_id: Mapped[int] = mapped_column(ForeignKey("players.id"))
-    status: Mapped[Status]
-    rounds_started: Mapped[int] = mapped_column(default=0)
-    #: Each pair meets once instead of twice.
-    is_single: Mapped[bool] = mapped_column(default=False)
-    #: All boards are played at once, as one round.
-    is_together: Mapped[bool] = mapped_column(default=False)
-
-    creator: Mapped[Player] = relationship()
-    entrants: Mapped[list["Entrant"]] = relationship(
-        cascade="all, delete-orphan", order_by="Entrant.id"
-    )
-    boards: Mapped[list[Board]] = relationship(back_populates="tournament", order_by=Board.id)
-
-    @property
-    def players(self) -> list[Player]:
-        return [entrant.player for entrant in self.entrants]
-
-    @property
-    def staying(self) -> list[Player]:
-        return [entrant.player for entrant in self.entrants if not entrant.withdrawal]
-
-
-class Entrant(Model):
-    __tablename__ = "entrants"
-
-    id: Mapped[int] = mapped_column(primary_key=True)
-    tournament_id: Mapped[int] = mapped_column(ForeignKey("tournaments.id"), index=True)
-    player_id: Mapped[int] = mapped_column(ForeignKey("players.id"))
-    #: This is 0 until they are out, and then 1 for the first to go, 2 for the second, and so on.
-    withdrawal: Mapped[int] = mapped_column(default=0)
-    #: How many boards they have lost on time without a move.
-    absences: Mapped[int] = mapped_column(default=0)
-    #: They were out before half of their games, so none of those counts in the table.
-    is_annulled: Mapped[bool] = mapped_column(default=False)
-    #: If not, they come last. That holds for the annulled, and for all who left under schema 0005.
-    is_ranked: Mapped[bool] = mapped_column(default=True)
-
-    player: Mapped[Player] = relationship(lazy="joined")
-
-
-class Removal(Model):
-    """A player whom a tournament's creator has removed, and who may not enter it again."""
-
-    __tablename__ = "removals"
-
-    #: A keyed digest of the tournament and the player. Earlier schemas stored no more than that.
-    digest: Mapped[str] = mapped_column(primary_key=True)
-    forget_at: Mapped[datetime] = mapped_column(index=True)
 
 
 class Task(StrEnum):

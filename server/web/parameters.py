@@ -9,6 +9,7 @@ from starlette.requests import Request
 
 from turnpost import games
 from turnpost.games import Game, UnknownGame, fold
+from turnpost.games.registry import for_examples
 from turnpost.server.club.boards import seat_tokens, seats
 from turnpost.server.club.members.players import USERID, USERID_RULE
 from turnpost.server.club.transaction import Transaction
@@ -122,3 +123,9 @@ class Paging:
 
 def paging_in(request: Request, name: str, size: int = 12) -> Paging:
     return Paging(name, number_in(request, name) or 1, size)
+
+
+def game_in(request: Request) -> Game:
+    """The game that a form or its page's address names, or else the club's usual example."""
+    name = form_in(request).get("game") or request.query_params.get("game")
+    return game_named(name) if name else for_examples()

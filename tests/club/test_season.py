@@ -15,8 +15,8 @@ from tests.scenes import in_one_scene
 from turnpost.server.club import admin
 from turnpost.server.club.boards import records
 from turnpost.server.club.competition import withdrawals
-from turnpost.server.club.competition.cross_table import cross_table
-from turnpost.server.club.competition.schedule import rounds
+from turnpost.server.club.competition.formats.round_robin import circle_rounds
+from turnpost.server.club.competition.tables import table_of
 from turnpost.server.club.competition.tournaments import find_tournament
 from turnpost.server.store import Board
 
@@ -41,8 +41,8 @@ def running(server):
 def table(server):
     with server.club.reading() as tx:
         return [
-            (line.rank, line.player.userid, line.points, line.tiebreak)
-            for line in cross_table(find_tournament(tx, "cup"))
+            (line.rank, line.entrant.player.userid, line.points, line.tiebreak)
+            for line in table_of(find_tournament(tx, "cup"))
         ]
 
 
@@ -59,7 +59,7 @@ def four(server):
 
 @pytest.mark.parametrize("size", range(2, 17))
 def test_with_single_each_pair_meets_once_and_the_colours_are_balanced(size):
-    pairs = [pair for pairs in rounds(range(size), is_single=True) for pair in pairs]
+    pairs = [pair for pairs in circle_rounds(range(size), is_single=True) for pair in pairs]
 
     assert sorted(map(sorted, pairs)) == sorted(map(list, combinations(range(size), 2)))
     firsts = Counter(first for first, _ in pairs)
@@ -115,16 +115,16 @@ def test_a_season_of_eight_accounts_for_each_pair_in_any_order_of_entry(
             play_a_season(server, options, random.Random(seed).sample(EIGHT[1:], 7))
             tables.append(table(server))
             with server.club.reading() as tx:
-                lines = cross_table(find_tournament(tx, "cup"))
+                lines = table_of(find_tournament(tx, "cup"))
             finals = [mail for mail in server.sent if mail.subject.endswith("the final table")]
 
         for one, other in combinations(lines, 2):
-            theirs = one.against[other.player] + other.against[one.player]
+            theirs = sorted(one.marks(other.entrant) + other.marks(one.entrant))
             counted = 0 if one.entrant.is_annulled or other.entrant.is_annulled else games
-            assert (len(theirs), sum(theirs)) == (2 * counted, counted)
-        gone = {line.player.userid for line in lines if line.entrant.withdrawal}
+            assert len(theirs) == 2 * counted and theirs.count("1") == theirs.count("0")
+        gone = {line.entrant.player.userid for line in lines if line.entrant.withdrawal}
         assert gone == {"erin", "frank", "grace", "heidi"}
-        assert len(finals) == 7 and lines[0].player.userid in finals[0].text.split("\n")[0]
+        assert len(finals) == 7 and lines[0].entrant.player.userid in finals[0].text.split("\n")[0]
 
     assert tables[0] == tables[1]
 

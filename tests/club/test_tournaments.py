@@ -6,15 +6,15 @@ import pytest
 from tests.scenes import in_one_scene
 from turnpost.server.club import admin
 from turnpost.server.club.boards import seats
-from turnpost.server.club.competition.cross_table import cross_table
-from turnpost.server.club.competition.schedule import rounds
+from turnpost.server.club.competition.formats.round_robin import circle_rounds
+from turnpost.server.club.competition.tables import table_of
 from turnpost.server.store import Tournament
 
 
 @pytest.fixture
 def cup(server):
     server.sign_up("carol")
-    server.act("gobblet tournament create Cup alice secret -size=4")
+    server.act("gobblet tournament create cup alice secret -size=4")
     for who in ("bob", "carol"):
         server.act(f"gobblet tournament join cup {who} secret", by=who)
 
@@ -25,7 +25,7 @@ def active_boards(server):
 
 @pytest.mark.parametrize("size", range(2, 17))
 def test_each_pair_plays_both_colours_and_no_one_twice_in_a_round(size):
-    schedule = rounds(range(size))
+    schedule = circle_rounds(range(size))
 
     assert sorted(pair for pairs in schedule for pair in pairs) == list(
         permutations(range(size), 2)
@@ -117,13 +117,48 @@ def test_one_who_never_moves_loses_the_point(server, cup):
     assert re.search(rf"\| {absent} .* 0 +\| 0 +\|", table)
 
 
-def test_a_tournament_that_its_creator_has_left_is_cancelled(server, cup):
+def test_a_tournament_outlasts_its_creators_leaving_but_not_their_signing_off(server, cup):
     server.act("gobblet tournament create plate bob secret", by="bob")
     server.send("gobblet tournament leave plate bob secret", by="bob")
     server.send("signoff alice secret")
 
-    for name in ("cup", "plate"):
-        assert "is cancelled" in server.refusal(f"gobblet tournament join {name} bob secret").words
+    assert "Entrants: carol" in server.act("gobblet tournament join plate carol secret").only.text
+    assert "is cancelled" in server.why_not("gobblet tournament join cup bob secret")
+
+
+def test_one_that_is_cancelled_before_its_start_gives_up_its_name(server, cup):
+    server.act("gobblet tournament remove cup alice secret bob")
+    server.act("gobblet tournament cancel cup alice secret")
+    server.act("blobs tournament create cup alice secret")
+
+    assert "Entrants: alice, bob" in server.act("blobs tournament join cup bob secret").only.text
+
+
+@in_one_scene(
+    ("typed", "title", "name"),
+    [
+        ("Spring Cup", "Spring Cup", "spring-cup"),
+        ("-single Spring  Cup 2030", "Spring Cup 2030", "spring-cup-2030"),
+        ('"Spring Cup - A"', "Spring Cup - A", "spring-cup-a"),
+        ("\u201cSt. Patrick\u2019s Cup\u201d", "St. Patrick\u2019s Cup", "st-patricks-cup"),
+        ("Coupe d'été", "Coupe d'été", "coupe-dete"),
+    ],
+)
+def test_a_name_may_have_several_words(server, typed, title, name):
+    answer = server.send(f"gobblet tournament create {typed} alice secret -size=4").only
+
+    assert answer.subject.endswith(f"tournament {title}")
+    assert f"tournament join {name} <userid>" in answer.text
+    server.act(f'gobblet tournament join "{title.upper()}" bob secret', by="bob")
+    server.act(f"gobblet tournament remove {name.replace('-', ' ')} alice secret bob")
+    assert "already a tournament" in server.why_not(f"blobs tournament create {name} bob secret")
+
+
+@in_one_scene("typed", ["<b>Cup</b>", "a | b", "Кубок", "x" * 41, '"Spring Cup'])
+def test_a_name_that_cannot_be_is_refused(server, typed):
+    answer = server.send(f"gobblet tournament create {typed} alice secret").only
+
+    assert "2 to 40" in answer.words or "closing quotation mark" in answer.words
 
 
 def test_a_board_that_the_admin_cancels_scores_for_no_one_however_old(server, cup):
@@ -241,4 +276,4 @@ def test_leavers_with_no_games_count_for_no_one_however_many_went_before(server,
         server.act(f"gobblet tournament leave cup {who} secret", by=who)
 
     with server.club.reading() as tx:
-        assert not any(line.points for line in cross_table(tx.session.get(Tournament, 1)))
+        assert not any(line.points for line in table_of(tx.session.get(Tournament, 1)))

@@ -77,11 +77,11 @@ def test_a_finished_board_shows_in_ratings_and_has_its_analysis_once_asked_for(s
 def test_a_tournament_has_its_entrants_and_then_its_cross_table(server, site):
     server.act("gobblet tournament create spring alice secret")
     server.act("gobblet tournament join spring bob secret", by="bob")
-    assert "Entrants: alice, bob" in site.get("/tournaments/spring").words()
+    assert "Entrants (2 of up to 16): alice, bob" in site.get("/tournaments/spring").words()
     server.act("gobblet tournament start spring alice secret")
     server.move("alice", "resign")
     page = site.get("/tournaments/spring")
-    assert [cell.text() for cell in page.tree.css("tr")[1].css("td")][:5] == "1 bob · 1 1".split()
+    assert [cell.text() for cell in page.tree.css("tr")[1].css("td")][:5] == ["1", "bob", "", "1", "1"]
     assert page.values(".cards a", "href") == ["/boards/2", "/boards/1"]
     assert "/tournaments/spring" in site.get("/games/gobblet").values("a", "href")
 

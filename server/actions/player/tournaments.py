@@ -6,16 +6,26 @@ from turnpost.server.actions.fields import OPTIONS, OTHER, PLAYER
 from turnpost.server.actions.reading import UsageError, WordReader
 from turnpost.server.actions.results import Result
 from turnpost.server.club.boards.listings import PAGE
-from turnpost.server.club.competition import tournaments, withdrawals
+from turnpost.server.club.competition import names, tournaments, withdrawals
+from turnpost.server.club.competition.formats import read_format
+from turnpost.server.club.competition.formats.round_robin import RoundRobin
 from turnpost.server.club.notifications.tournament_news import table_facts
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Player, Status, Tournament
 
 
-def _read_name(words: WordReader) -> str:
-    name = words.take("tournament's name")
-    if not tournaments.NAME.fullmatch(name):
-        raise UsageError("A tournament's name is one word of 2 to 32 from a-z, 0-9, _ . and -.")
+class TypedName(str):
+    """A tournament's name that remembers how it was typed. A fingerprint sees the name alone."""
+
+    as_typed: str
+
+
+def _read_name(words: WordReader) -> TypedName:
+    typed = words.take_phrase("tournament's name")
+    if not names.is_title(typed):
+        raise UsageError(names.RULE)
+    name = TypedName(names.name_for(typed))
+    name.as_typed = typed
     return name
 
 
@@ -23,38 +33,41 @@ def _look_up_tournament(call: Call, name: str) -> Tournament:
     return tournaments.known_tournament(call.tx, call.game, name)
 
 
-NEW_NAME = Field("name", "<name>", "Its name, in one word", _read_name)
+NEW_NAME = Field("name", "<name>", "Its name", _read_name)
 TOURNAMENT = Field("tournament", "<name>", "The tournament's name", _read_name, _look_up_tournament)
 
 
-def _cross_table(tx: Transaction, tournament: Tournament) -> Result:
+def _table(tx: Transaction, tournament: Tournament) -> Result:
     return Result("tournament", table_facts(tx, tournament), leads_to=tournament)
 
 
 @action("GAME tournament create", NEW_NAME, PLAYER, OPTIONS)
-def create(tx: Transaction, game: Game, name: str, player: Player, options: list[str]) -> Result:
-    """Open a round robin for up to 16 players, in which each pair plays both colours.
+def create(
+    tx: Transaction, game: Game, name: TypedName, player: Player, options: list[str]
+) -> Result:
+    """Open a tournament, with a name such as Spring Cup. You are its first entrant, and may leave.
 
-    You are its first entrant, and may leave. The options are those of a challenge, and two more:
-    with -single each pair meets once, and with -together all boards start at once.
+    It is a round robin for up to 16, in which each pair plays both colours. With -single each pair
+    meets once, and with -together all boards start at once. For up to 128, choose -knockout, or
+    -swiss=5 for five Swiss rounds. The options of a challenge may be added.
     """
-    return _cross_table(tx, tournaments.create(tx, game, name, player, options))
+    return _table(tx, tournaments.create(tx, game, name.as_typed, player, options))
 
 
 @action("GAME tournament join", TOURNAMENT, PLAYER)
 def join(tx: Transaction, tournament: Tournament, player: Player) -> Result:
     """Enter a tournament that has not started."""
     tournaments.join(tx, tournament, player)
-    return _cross_table(tx, tournament)
+    return _table(tx, tournament)
 
 
 def _before_leaving(tournament: Tournament, player: Player) -> str | None:
     if tournament.status is Status.OPEN:
         return None  # One can join again.
-    return (
-        f"Leave {tournament.name} for good? It has started, so you resign your boards in it, and"
-        " lose those still to come. If you have played less than half, none counts in its table."
-    )
+    question = f"Leave {tournament.title} for good? You resign your boards in it, and play no more."
+    if isinstance(read_format(tournament.format_options), RoundRobin):
+        question += " If you have played less than half of your games, none counts in its table."
+    return question
 
 
 @action(
@@ -65,13 +78,13 @@ def _before_leaving(tournament: Tournament, player: Player) -> str | None:
     aliases=("GAME tournament withdraw",),
 )
 def leave(tx: Transaction, tournament: Tournament, player: Player) -> Result:
-    """Withdraw. Once it has started, you resign your boards in it, and lose those still to come.
+    """Withdraw. Once it has started, you resign your boards in it, and play no more.
 
-    If you have played less than half of your games, none of them counts in the table. Running out
-    of time on two of its boards, with no move made, withdraws you too.
+    If you have played less than half of your games in a round robin, none of them counts in the
+    table. Running out of time on two boards, with no move made, withdraws you too.
     """
     withdrawals.leave(tx, tournament, player)
-    return _cross_table(tx, tournament)
+    return _table(tx, tournament)
 
 
 @action(
@@ -79,7 +92,7 @@ def leave(tx: Transaction, tournament: Tournament, player: Player) -> Result:
     TOURNAMENT,
     PLAYER,
     OTHER,
-    question="Remove {other.userid} from {tournament.name}, for good?".format,
+    question="Remove {other.userid} from {tournament.title}, for good?".format,
 )
 def remove(tx: Transaction, tournament: Tournament, player: Player, other: Player) -> Result:
     """Take an entrant out of your tournament. A board on which both have moved plays out.
@@ -91,14 +104,14 @@ def remove(tx: Transaction, tournament: Tournament, player: Player, other: Playe
         withdrawals.leave(tx, tournament, player)
     else:
         withdrawals.remove(tx, tournament, other, by=player)
-    return _cross_table(tx, tournament)
+    return _table(tx, tournament)
 
 
 @action(
     "GAME tournament cancel",
     TOURNAMENT,
     PLAYER,
-    question="Cancel {tournament.name}, for good?".format,
+    question="Cancel {tournament.title}, for good?".format,
 )
 def cancel(tx: Transaction, tournament: Tournament, player: Player) -> Result:
     """Call your tournament off. It has no final table, but boards that both have moved on go on.
@@ -107,23 +120,28 @@ def cancel(tx: Transaction, tournament: Tournament, player: Player) -> Result:
     """
     tournaments.require_creator(tournament, player, "cancel")
     withdrawals.cancel(tx, tournament, by=player)
-    return _cross_table(tx, tournament)
+    return _table(tx, tournament)
 
 
-@action("GAME tournament start", TOURNAMENT, PLAYER)
+@action(
+    "GAME tournament start",
+    TOURNAMENT,
+    PLAYER,
+    question="Start {tournament.title}? No one can join it after that.".format,
+)
 def start(tx: Transaction, tournament: Tournament, player: Player) -> Result:
     """Start your tournament. Each round's boards start when the round before has ended."""
     tournaments.start(tx, tournament, player)
-    return _cross_table(tx, tournament)
+    return _table(tx, tournament)
 
 
 @action("GAME tournament show", TOURNAMENT, is_query=True)
 def show(tx: Transaction, tournament: Tournament) -> Result:
-    """The cross table, with Sonneborn-Berger for ties. Equal players share a rank.
+    """The table, or a knockout's bracket. Equal players share a rank.
 
     A board that is cancelled for want of a first move scores as a loss for the player who owed it.
     """
-    return _cross_table(tx, tournament)
+    return _table(tx, tournament)
 
 
 @action("GAME tournament list", is_query=True)

@@ -73,6 +73,7 @@ class Paired(BoardEvent):
     tournament: str
     round: int
     rounds: int
+    is_replay: bool = False
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import lru_cache
 
-from turnpost.games import BadOption, Game, Switch
+from turnpost.games import BadOption, Game
 from turnpost.games.interface import is_plain, players_option, table_sizes
 from turnpost.games.options import Option, Options, read_options
 from turnpost.server.club.boards.positions import first_turn_length
@@ -107,7 +107,7 @@ def as_asked_for(game: Game, words: Sequence[str], players: int = 2) -> tuple[st
 
 
 def read_more_options(
-    game: Game, words: Iterable[str], more: Sequence[Switch]
+    game: Game, words: Iterable[str], more: Sequence[Option]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The words for `more`, and the others."""
     own, terms, added = _options_for(game, 2), terms_for(game), terms_for(game, more)

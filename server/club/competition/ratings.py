@@ -137,6 +137,13 @@ def _ranked(game_name: str, by: RankedBy) -> Select[Rating]:
     return rows.where(Rating.rated_boards > 0) if by == "rating" else rows
 
 
+def best_first(tx: Transaction, players: list[Player], game: Game, variant: str) -> list[Player]:
+    """One who has no rating counts as a newcomer does."""
+    rows = (row for row in ratings_of(tx, *players) if row.game == game.name)
+    rating = {row.player_id: row.rating for row in rows if row.variant == variant}
+    return sorted(players, key=lambda player: -rating.get(player.id, Strength().rating))
+
+
 def ratings_of(tx: Transaction, *players: Player) -> list[Rating]:
     theirs = select(Rating).where(Rating.player_id.in_([player.id for player in players]))
     return list(tx.session.scalars(theirs.order_by(Rating.game, Rating.variant)))

@@ -3,7 +3,7 @@
 from turnpost.server.club.boards.events import Ended, TimedOut
 from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.boards.seats import own_seat
-from turnpost.server.club.competition import ratings, tournaments, withdrawals
+from turnpost.server.club.competition import ratings, rounds, withdrawals
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.faults import note_fault
 from turnpost.server.club.transaction.refusal import Refusal
@@ -32,7 +32,7 @@ def advance_if_possible(tx: Transaction, tournament: Tournament) -> None:
     try:
         if is_installed(tournament.game):
             with tx.all_or_nothing():
-                tournaments.advance(tx, tournament)
+                rounds.advance(tx, tournament)
     except (GameFault, Refusal) as cause:
         trace = cause.trace if isinstance(cause, GameFault) else "its options are refused"
         note_fault(tx, f"tournament {tournament.id}", f"tournament {tournament.name}: {trace}")

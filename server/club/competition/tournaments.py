@@ -1,16 +1,13 @@
-"""Round robins: opening one, entering it, and its way from round to round."""
+"""Finding a tournament, opening one, entering it and starting it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from sqlalchemy import select
 
-from turnpost import games
-from turnpost.games import Game, Switch
-from turnpost.server.club.boards import log, lots
-from turnpost.server.club.boards.challenges import begin, new_board
-from turnpost.server.club.boards.events import Paired
+from turnpost.games import Game
+from turnpost.server.club.boards import lots
 from turnpost.server.club.boards.listings import Listing
 from turnpost.server.club.boards.options import (
     as_asked_for,
@@ -18,25 +15,17 @@ from turnpost.server.club.boards.options import (
     read_terms,
     split_options,
 )
-from turnpost.server.club.boards.positions import require_offered
-from turnpost.server.club.competition import removals
-from turnpost.server.club.competition.schedule import schedule_of
+from turnpost.server.club.boards.positions import installed_game, require_offered
+from turnpost.server.club.competition import ratings, removals
+from turnpost.server.club.competition.formats import FORMAT_OPTIONS, read_format
+from turnpost.server.club.competition.names import NAME, name_for
+from turnpost.server.club.competition.rounds import advance
 from turnpost.server.club.transaction import Event, Transaction
 from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.referee import Position
 from turnpost.server.store import AccountState, Entrant, Player, Status, Tournament
 
-NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,30}[a-z0-9]")
-MOST_ENTRANTS = 16
-_FORMATS = (Switch("single"), Switch("together"))
 _MOST_WAITING = 5
-
-
-@dataclass(frozen=True)
-class RoundEnded(Event):
-    """A round is over. After the last one, the tournament is finished."""
-
-    tournament: Tournament
-    round: int
 
 
 @dataclass(frozen=True)
@@ -44,8 +33,8 @@ class TournamentRenamed(Event):
     tournament: Tournament
 
 
-def find_tournament(tx: Transaction, name: str) -> Tournament | None:
-    is_name = NAME.fullmatch(name)
+def find_tournament(tx: Transaction, name_or_title: str) -> Tournament | None:
+    is_name = NAME.fullmatch(name := name_for(name_or_title))
     return tx.session.scalar(select(Tournament).filter_by(name=name)) if is_name else None
 
 
@@ -64,8 +53,8 @@ def known_tournament(tx: Transaction, game: Game | None, name: str) -> Tournamen
         raise Refusal("There is no tournament of that name.", send=listing)
     if game and tournament.game != game.name:
         raise Refusal(
-            f"The tournament {name} is one of {tournament.game}, not of {game.name}.",
-            send=f"{tournament.game} tournament show {name}",
+            f"The tournament {tournament.title} is one of {tournament.game}, not of {game.name}.",
+            send=f"{tournament.game} tournament show {tournament.name}",
         )
     return tournament
 
@@ -94,27 +83,30 @@ def tournaments_of(tx: Transaction, player: Player) -> Sequence[Tournament]:
 
 
 def create(
-    tx: Transaction, game: Game, name: str, creator: Player, options: Sequence[str]
+    tx: Transaction, game: Game, title: str, creator: Player, options: Sequence[str]
 ) -> Tournament:
     """The creator is the first entrant, and may leave."""
     require_offered(game)
-    if find_tournament(tx, name):
-        raise Refusal(f"There is already a tournament named {name}.")
+    if namesake := find_tournament(tx, title):
+        if namesake.status is not Status.CANCELLED or namesake.rounds_started:
+            raise Refusal(f"There is already a tournament named {namesake.title}.")
+        give_up_name(tx, namesake)
     waiting = select(Tournament.id).filter_by(creator_id=creator.id, status=Status.OPEN)
     if len(tx.session.scalars(waiting).all()) >= _MOST_WAITING:
         raise Refusal(
             f"You have {_MOST_WAITING} tournaments that have not started. Start or cancel one."
         )
-    formats, of_each_board = read_more_options(game, options, _FORMATS)
+    format_options, of_each_board = read_more_options(game, options, FORMAT_OPTIONS)
+    read_format(format_options)  # It refuses those that clash.
     own, club = split_options(game, as_asked_for(game, of_each_board))
     if read_terms(club).draws_sides:
         raise Refusal("A tournament shares the sides out evenly, so it takes no -random.")
     tournament = Tournament(
-        name=name,
+        name=name_for(title),
+        title=title,
         game=game.name,
         options=own + read_terms(club).unusual,
-        is_single="-single" in formats,
-        is_together="-together" in formats,
+        format_options=format_options,
         creator=creator,
         status=Status.OPEN,
         entrants=[Entrant(player=creator)],
@@ -124,14 +116,21 @@ def create(
     return tournament
 
 
+def give_up_name(tx: Transaction, tournament: Tournament) -> None:
+    """From now on it goes by a number."""
+    numbered = (f"tournament-{number}" for number in count(tournament.id))
+    tournament.name = next(name for name in numbered if not find_tournament(tx, name))
+    tx.session.flush()
+
+
 def join(tx: Transaction, tournament: Tournament, player: Player) -> None:
     _require_open(tournament)
     if player in tournament.players:
         return  # A second mail or click asks for what is so already.
     if removals.was_removed(tx, tournament, player):
-        raise Refusal(f"You were removed from {tournament.name}, and cannot enter it again.")
-    if len(tournament.entrants) >= MOST_ENTRANTS:
-        raise Refusal(f"The tournament is full, with {MOST_ENTRANTS} players.")
+        raise Refusal(f"You were removed from {tournament.title}, and cannot enter it again.")
+    if len(tournament.entrants) >= read_format(tournament.format_options).most_entrants:
+        raise Refusal(f"The tournament is full, with {len(tournament.entrants)} players.")
     tournament.entrants.append(Entrant(player=player))
 
 
@@ -143,8 +142,7 @@ def require_creator(tournament: Tournament, player: Player, deed: str) -> None:
 def start(tx: Transaction, tournament: Tournament, player: Player) -> None:
     _require_open(tournament)
     require_creator(tournament, player, "start")
-    # Players are seeded by seniority in the club, so that the order of entry decides nothing.
-    players = sorted((p for p in tournament.players if p.is_active), key=lambda p: p.id)
+    players = _in_order_of_seeds(tx, tournament)
     if len(players) < 2:
         raise Refusal("A tournament needs at least two players.")
     tournament.entrants[:] = [Entrant(player=each) for each in players]
@@ -152,36 +150,17 @@ def start(tx: Transaction, tournament: Tournament, player: Player) -> None:
     advance(tx, tournament)
 
 
+def _in_order_of_seeds(tx: Transaction, tournament: Tournament) -> list[Player]:
+    """Seniority in the club decides between equals, so that the order of entry decides nothing."""
+    players = sorted((p for p in tournament.players if p.is_active), key=lambda p: p.id)
+    if not read_format(tournament.format_options).seeds_by_rating:
+        return players
+    game = installed_game(tournament.game)
+    own, _ = split_options(game, lots.draw_options(game, tournament.options))
+    return ratings.best_first(tx, players, game, Position(game, own, ()).variant)
+
+
 def _require_open(tournament: Tournament) -> None:
     if tournament.status is not Status.OPEN:
         state = "is cancelled" if tournament.status is Status.CANCELLED else "has already started"
-        raise Refusal(f"The tournament {tournament.name} {state}.")
-
-
-def _options_for(game: Game, tournament: Tournament, pair: Sequence[Player]) -> tuple[str, ...]:
-    """What is drawn by lot is drawn once for a pair, so that each plays it from both sides."""
-    for board in tournament.boards:
-        if set(board.players) == set(pair):
-            return board.options + board.terms
-    return lots.draw_options(game, tournament.options)
-
-
-def advance(tx: Transaction, tournament: Tournament) -> None:
-    """Once no board is being played, start the next round that has any, or finish."""
-    schedule, staying = schedule_of(tournament), tournament.staying
-    ended = None
-    while tournament.status is Status.ACTIVE and all(board.ended_at for board in tournament.boards):
-        ended = tournament.rounds_started
-        if ended == len(schedule):
-            tournament.status = Status.FINISHED
-            break
-        tournament.rounds_started += 1
-        for pair in schedule[ended]:
-            if all(player in staying for player in pair):
-                game = games.find(tournament.game)
-                board = new_board(tx, game, _options_for(game, tournament, pair), pair)
-                tournament.boards.append(board)
-                log.record(tx, Paired(board, None, tournament.name, ended + 1, len(schedule)))
-                begin(tx, board)
-    if ended:
-        tx.events.append(RoundEnded(tournament, ended))
+        raise Refusal(f"The tournament {tournament.title} {state}.")

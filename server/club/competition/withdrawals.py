@@ -11,7 +11,9 @@ from turnpost.server.club.boards.events import CalledOff, Withdrew
 from turnpost.server.club.boards.seats import own_seat, two_have_moved
 from turnpost.server.club.boards.setting_aside import is_playable
 from turnpost.server.club.competition import removals
-from turnpost.server.club.competition.schedule import games_not_started, meetings
+from turnpost.server.club.competition.formats import read_format
+from turnpost.server.club.competition.formats.round_robin import RoundRobin
+from turnpost.server.club.competition.rounds import so_far
 from turnpost.server.club.competition.tournaments import tournaments_of
 from turnpost.server.club.transaction import Event, Transaction
 from turnpost.server.club.transaction.refusal import Refusal
@@ -42,17 +44,15 @@ class TournamentCancelled(Event):
 def leave(tx: Transaction, tournament: Tournament, player: Player) -> None:
     _require_unfinished(tournament)
     if player not in tournament.staying:
-        raise Refusal(f"You are not in {tournament.name}.")
+        raise Refusal(f"You are not in {tournament.title}.")
     _withdraw(tx, tournament, player, Cause.LEFT)
-    if not tournament.entrants and player is tournament.creator:
-        tournament.status = Status.CANCELLED
 
 
 def remove(tx: Transaction, tournament: Tournament, player: Player, *, by: Player | None) -> None:
     """`by` is the creator, or None for the admin."""
     _require_unfinished(tournament)
     if player not in tournament.staying:
-        raise Refusal(f"The player {player.userid} is not in {tournament.name}.")
+        raise Refusal(f"The player {player.userid} is not in {tournament.title}.")
     has_moved = any(seat.has_moved for seat in _seats_of(tournament, player))
     _require_no_stake(tournament, by, f"remove {player.userid}", has_begun=has_moved)
     removals.record(tx, tournament, player)
@@ -94,7 +94,8 @@ def _withdraw(tx: Transaction, tournament: Tournament, player: Player, cause: Ca
         tournament.entrants.remove(entrant)
         return
     entrant.withdrawal = len(tournament.entrants) - len(tournament.staying) + 1
-    if _misses_most_games(tournament, entrant):
+    format_ = read_format(tournament.format_options)
+    if isinstance(format_, RoundRobin) and format_.misses_most_games(so_far(tournament), entrant):
         entrant.is_annulled, entrant.is_ranked = True, False
     for seat in _seats_of(tournament, player):
         board = seat.board
@@ -106,17 +107,6 @@ def _withdraw(tx: Transaction, tournament: Tournament, player: Player, cause: Ca
         else:
             seat.defaulted = True
             endings.cancel(tx, board, f"{player.userid} is out of its tournament")
-
-
-def _misses_most_games(tournament: Tournament, leaver: Entrant) -> bool:
-    """As in FIDE's rules for a round robin, one who has played exactly half still counts."""
-    player = leaver.player
-    boards = [seat.board for seat in _seats_of(tournament, player)]
-    not_begun = sum(not (board.ended_at or two_have_moved(board)) for board in boards)
-    to_come = sum(games_not_started(tournament, player, other) for other in tournament.staying)
-    opponents = sum(not entrant.is_annulled for entrant in tournament.entrants) - 1
-    in_all = meetings(tournament) * opponents
-    return leaver.absences + not_begun + to_come > in_all / 2
 
 
 def _seats_of(tournament: Tournament, player: Player) -> list[Seat]:
@@ -134,11 +124,11 @@ def _require_no_stake(
     has_results = any(board.status is Status.FINISHED for board in tournament.boards)
     if creator in tournament.players and (has_results or has_begun):
         raise Refusal(
-            f"You are in the table of {tournament.name} yourself, and play has begun, so only the"
+            f"You are in the table of {tournament.title} yourself, and play has begun, so only the"
             f" admin can {deed} now."
         )
 
 
 def _require_unfinished(tournament: Tournament) -> None:
     if tournament.status in (Status.FINISHED, Status.CANCELLED):
-        raise Refusal(f"The tournament {tournament.name} is {tournament.status}.")
+        raise Refusal(f"The tournament {tournament.title} is {tournament.status}.")

@@ -45,7 +45,8 @@ def export_player(tx: Transaction, player: Player) -> dict[str, Any]:
         ],
         "boards": [_board(tx, board, player) for board in listings.boards_of(tx, player)],
         "tournaments": [
-            _columns(tournament, "name game status") | {"created": tournament.creator is player}
+            _columns(tournament, "name title game status")
+            | {"created": tournament.creator is player}
             for tournament in tournaments.tournaments_of(tx, player)
         ],
         "removed_from": [tournament.name for tournament in removals.removed_from(tx, player)],

@@ -50,7 +50,9 @@ def erase(tx: Transaction, player: Player) -> None:
     for board in boards.values():
         _anonymise_board(tx, board, player, partial(named.sub, placeholder))
     for tournament in tournaments.tournaments_of(tx, player):
-        if tournament.creator is player and re.search(names, tournament.name):
+        if tournament.creator is player and re.search(
+            names, f"{tournament.name} {tournament.title}", re.I
+        ):
             _anonymise_tournament(tx, tournament)
     for userid in player.userids:
         forget(tx, players.FORMER, userid)
@@ -82,11 +84,10 @@ def _anonymise_board(
 
 
 def _anonymise_tournament(tx: Transaction, tournament: Tournament) -> None:
-    numbered = (f"tournament-{number}" for number in count(tournament.id))
-    name = next(name for name in numbered if not tournaments.find_tournament(tx, name))
-    old = re.compile(rf"(?<![a-z0-9]){re.escape(tournament.name)}(?![a-z0-9])")
-    purging.anonymise(tx.session, (), old, name)
-    tournament.name = name
+    names = f"{re.escape(tournament.title)}|{re.escape(tournament.name)}"
+    tournaments.give_up_name(tx, tournament)
+    name = tournament.title = tournament.name
+    purging.anonymise(tx.session, (), re.compile(rf"(?<![a-z0-9])(?:{names})(?![a-z0-9])"), name)
     for board in tournament.boards:
         for entry in _entries(tx, board, Paired.kind):
             entry.facts = entry.facts | {"tournament": name}
