@@ -32,6 +32,8 @@ STATIC = {
     "sharing.js": "text/javascript",
     "think.css": "text/css",
     "think.js": "text/javascript",
+    "dice.css": "text/css",
+    "dice.js": "text/javascript",
     "me.js": "text/javascript",
     "settings.js": "text/javascript",
     "icon.svg": "image/svg+xml",

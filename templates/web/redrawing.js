@@ -15,7 +15,7 @@ function redraw(page, { hasMoved = false, isReplay = false } = {}) {
   history.replaceState(null, "", main.dataset.address);
   prepare();
   if (hasMoved || !focused.isConnected || focused.id === "picture") moveFocusOn(focused, { hasMoved, isReplay });
-  const [headline, ...news] = all(".headline span, .news, .offer p, .new-chat").map((part) => part.innerText);
+  const [headline, ...news] = all(".headline span, .news, .offer p, .new-chat, .hint").map((part) => part.innerText);
   const words = [`${headline}.`, ...news].join(" ");
   if (one("#announcer").textContent !== words) one("#announcer").textContent = words;
 }

@@ -74,10 +74,10 @@ def test_a_board_links_to_its_record_which_holds_nothing_private(
     assert (wrong.status, link in wrong.words()) == (404, True)
 
 
-def test_a_game_with_no_format_of_its_own_has_no_link(server, blobs):
+def test_a_game_with_no_format_of_its_own_has_only_json(server, blobs):
     server.play("a1")
     assert not server.site().get("/boards/1").values("#download", "href")
-    assert "/api/boards/1" in server.site().get("/boards/1.pgn").words()
+    assert "/boards/1.json" in server.site().get("/boards/1.pgn").words()
 
 
 @pytest.mark.slow

@@ -1,19 +1,16 @@
 """A board: its page, and the board alone as text, picture or JSON."""
 
-from urllib.parse import quote
-
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from turnpost.games.drawing import with_font
-from turnpost.games.records import MEDIA_TYPES
 from turnpost.server.actions.player import computer, talking
 from turnpost.server.club.boards import challenges, exporting, log, moves, offers, records
 from turnpost.server.club.boards.overview import waiting_after
 from turnpost.server.club.boards.seat_tokens import play_token
 from turnpost.server.club.boards.seats import faces_computer, seat_of
 from turnpost.server.club.boards.stamps import stamps_of
-from turnpost.server.club.computer import analysis
+from turnpost.server.club.computer import analysis, hints
 from turnpost.server.club.notifications.views import BoardView, view_of
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
@@ -69,6 +66,7 @@ def _own_facts(tx: Transaction, view: BoardView, seat: Seat) -> dict[str, object
         kept = offers.last_move_by(asker) if board.to_move and view.drawing else None
         return () if kept is None else tuple(map(str, view.shown_record[kept:]))
 
+    hint = hints.given_to(seat) if view.is_my_move else None
     offerer = None if board.offered_by is None else board.seats[board.offered_by]
     is_challenged = board.asker_id != player.id and moves.may_decline(seat)
     return {
@@ -81,6 +79,9 @@ def _own_facts(tx: Transaction, view: BoardView, seat: Seat) -> dict[str, object
         "may_decline": is_challenged and moves.is_keyword(seat, "decline"),
         "may_draw": offers.may_draw(board),
         "is_resignation_open": offers.is_resignation_open(board),
+        "may_have_hints": board.to_move and not seat.is_out and hints.are_allowed(seat),
+        # A hint's mail opens with the move and the reason.
+        "hint": view.notice("board/hint", verdict=hint).blocks[:2] if hint else (),
         "faces_computer": faces_computer(seat),
         "rematch": challenges.running_rematch(tx, seat),
     }
@@ -117,19 +118,6 @@ def as_svg(tx: Transaction, request: Request) -> Response:
         headers = {"Content-Security-Policy": f"{policy}; frame-ancestors 'none'"}
         return Response(with_font(str(svg)), media_type="image/svg+xml", headers=headers)
     raise _no_picture(position)
-
-
-def as_record(tx: Transaction, request: Request) -> Response:
-    """The whole board in its game's own format, as anyone may see it."""
-    board = board_in(tx, request)
-    file = exporting.in_own_format(tx, board)
-    if not file or file.suffix != request.path_params["suffix"].lower():
-        where = f"/boards/{board.id}.{file.suffix}" if file else f"/api/boards/{board.id}"
-        raise Refusal(f"This board has no such file. Its record is at {where}.")
-    name = quote(exporting.name_of(board, file))
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    media_type = f"{MEDIA_TYPES.get(file.suffix, 'text/plain')}; charset=utf-8"
-    return Response(file.text, media_type=media_type, headers=headers)
 
 
 async def as_png(position: Position) -> Response:
