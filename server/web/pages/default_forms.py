@@ -21,6 +21,10 @@ OWN_PAGES = {
     "/": ("help", "list", "GAME open", "GAME games"),
     "/games/{name}": ("GAME help",),
     "/games/{name}/ratings": ("GAME ratings", "GAME standings"),
+    "/games/{name}/ladder": (
+        *("GAME ladder show", "GAME ladder challenge"),
+        *("GAME ladder join", "GAME ladder leave"),
+    ),
     "/players/{userid}": ("GAME history", "all games"),
     "/signup": ("signup",),
     "/me": ("all show", "GAME showas"),

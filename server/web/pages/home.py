@@ -7,7 +7,7 @@ from turnpost.server import languages
 from turnpost.server.actions.player import account
 from turnpost.server.club.boards import listings, vacations
 from turnpost.server.club.boards.overview import overview_for
-from turnpost.server.club.competition import tournaments
+from turnpost.server.club.competition import ladders, tournaments
 from turnpost.server.club.members import accounts, local_time
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Status
@@ -27,6 +27,7 @@ def boards(tx: Transaction, request: Request) -> Response:
         own=overview_for(tx, player),
         watched=listings.watched_by(tx, player),
         is_away=vacations.is_on_vacation(tx, player),
+        ladders=ladders.ladders_of(tx, player),
         tournaments=[
             tournament
             for tournament in tournaments.tournaments_of(tx, player)

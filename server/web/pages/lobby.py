@@ -10,7 +10,7 @@ from turnpost.games import drawing, fold
 from turnpost.games.engines.program import words_of
 from turnpost.server.club.boards import listings
 from turnpost.server.club.boards.listings import BY_END, BY_LAST_MOVE, Which
-from turnpost.server.club.competition import ratings, tournaments
+from turnpost.server.club.competition import ladders, ratings, tournaments
 from turnpost.server.club.computer.engines import engine_in_use
 from turnpost.server.club.members import players
 from turnpost.server.club.transaction import Transaction
@@ -60,6 +60,7 @@ def game(tx: Transaction, request: Request) -> Response:
         "game",
         game=game,
         engine=_program_in(engine_in_use(tx, game) or ""),
+        has_ladder=ladders.is_for_two(game),
         lessons=pictures.lessons(game),
         rules=read_blocks(ask(game, drawing.help_text)),
         leagues={
