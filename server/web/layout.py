@@ -12,6 +12,7 @@ from starlette.responses import HTMLResponse, RedirectResponse
 
 from turnpost import games
 from turnpost.games import drawing, registry
+from turnpost.server.actions.player import ACTIONS
 from turnpost.server.club.members.players import timezone_of_sender
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
@@ -34,6 +35,7 @@ STATIC = {
     "think.js": "text/javascript",
     "dice.css": "text/css",
     "dice.js": "text/javascript",
+    "challenge.js": "text/javascript",
     "me.js": "text/javascript",
     "settings.js": "text/javascript",
     "icon.svg": "image/svg+xml",
@@ -118,6 +120,7 @@ def _templates(root: str, address: str, branding: Branding, club_folder: Path | 
         address=address,
         club=branding,
         static={name: f"{root}/static/{name}?v={digest[:10]}" for name, digest in digests.items()},
+        actions={action.name: action for action in ACTIONS},
         games={game.name: game for game in games.installed()},
         offered_games=registry.offered,
         leading_games=registry.leading,

@@ -34,7 +34,7 @@ _HEADERS = {
     "Vary": "Cookie",
 }
 _PERSONAL = {"Cache-Control": "no-store", "X-Robots-Tag": "noindex, nofollow"}
-_PERSONAL_PATH = re.compile(r"/(login|logout|signup|me|settings|challenge|do)(/|$)", re.I)
+_PERSONAL_PATH = re.compile(r"/(login|logout|signup|reset|me|settings|challenge|do)(/|$)", re.I)
 _PERSONAL_LINK = re.compile(r"/(play|unsubscribe)/", re.I)
 
 

@@ -27,6 +27,7 @@ from turnpost.server.web.layout import STATIC, redirect, root_of, static_file
 from turnpost.server.web.long_poll import LongPoll, OpenPage
 from turnpost.server.web.middleware import with_middleware
 from turnpost.server.web.pages import (
+    account,
     boards,
     challenges,
     default_forms,
@@ -38,6 +39,7 @@ from turnpost.server.web.pages import (
     lobby,
     login,
     playing,
+    talking,
     thinking,
     tournaments,
     unsubscribe,
@@ -79,9 +81,11 @@ PAGES: dict[str, Page] = {
     "/login": login.login_page,
     "/login/{token}": login.link_page,
     "/signup": login.signup_page,
+    "/reset": account.reset_page,
     "/me": home.boards,
     "/settings": home.settings,
     "/challenge": challenges.form,
+    "/challenge/invite": challenges.invitation_form,
     "/do": default_forms.index,
     "/do/{action}": default_forms.show,
 }
@@ -111,6 +115,11 @@ FORMS = {
     "/challenge": Form(challenges.challenge),
     "/tournaments/{name}": Form(tournaments.act),
     "/games/{name}/ladder": Form(ladders.act),
+    "/challenge/invite": Form(challenges.invite),
+    "/players": Form(talking.broadcast),
+    "/players/{userid}": Form(talking.to_player),
+    "/reset": Form(account.reset),
+    "/reset/link": Form(account.mail_reset_link, "/reset", has_secret=False),
     "/settings": Form(home.save_settings),
     "/do/{action}": Form(default_forms.send),
     "/login": Form(login.log_in, has_secret=False),

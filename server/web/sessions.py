@@ -83,6 +83,10 @@ def signed_in_player(tx: Transaction, request: Request) -> Player:
     return tx.authenticated
 
 
+def came_by_link(tx: Transaction, request: Request) -> bool:
+    return tx.authenticated is not None and sign_ins.came_by_link(tx, request.cookies[COOKIE])
+
+
 def require_own_site(request: Request, settings: Settings, *, has_secret: bool) -> None:
     """Browsers say where a form came from, in one of two headers. Other programs send neither.
 
@@ -100,9 +104,11 @@ def require_own_site(request: Request, settings: Settings, *, has_secret: bool) 
         raise Forbidden("Nothing was done: that form came from another site.")
 
 
-def start(tx: Transaction, request: Request, player: Player, response: Response) -> Response:
+def start(
+    tx: Transaction, request: Request, player: Player, response: Response, *, by_link: bool = False
+) -> Response:
     sign_ins.sign_out(tx, request.cookies.get(COOKIE, ""))
-    token = sign_ins.open_session(tx, player)
+    token = sign_ins.open_session(tx, player, by_link=by_link)
     _set_cookie(tx, response, COOKIE, str(token), sign_ins.SESSION_LASTS)
     _set_cookie(tx, response, _BROWSER_COOKIE, _browser_mark(tx, player), _BROWSER_KNOWN_FOR)
     return response

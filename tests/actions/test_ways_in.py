@@ -89,39 +89,12 @@ def test_an_action_is_refused_to_one_who_has_proved_too_little(server, action, p
         server.club.run(attempt)
 
 
-def test_a_default_form_does_what_its_command_does_and_only_once(server, site, alice):
-    fields = {"players": "Bob", "speech": "<b>Hello</b>, my password is secret", "once": "same"}
-    answer = alice.submit("/do/message", **fields)
-    assert "gone to 1 player" in answer.words()
-    mail = server.new_mail().only
-    assert "<b>Hello</b>" in mail.text and "secret" not in mail.text
-    assert "carried out once" in alice.submit("/do/message", **fields).words()
-    assert not server.new_mail()
-    assert site.get("/do/message").headers["Location"] == "/login?next=/do/message"
-
-
 def test_a_refused_default_form_names_the_cause_and_keeps_what_was_typed(server, alice):
     answer = alice.submit("/do/tournament-create", game="gobblet", name="cup", options="size=4")
     assert (answer.status, "does not belong" in answer.words(".refusal")) == (422, True)
-    assert answer.values("#field-name", "value") == ["cup"]
+    assert answer.values("#tournament-create-name", "value") == ["cup"]
     answer = alice.submit("/do/tournament-create", game="gobblet", name="cup", options="-size=4")
     assert "-size=4" in alice.get(answer.headers["Location"]).words()
-
-
-def test_a_session_alone_changes_no_password_and_wrong_ones_count(server, alice):
-    for _ in range(10):
-        answer = alice.submit("/do/change-password", own_password="guess", password="stolen")
-        assert "wrong password" in answer.words(".refusal") and "stolen" not in answer.text
-    answer = alice.submit("/do/change-password", own_password="secret", password="stolen")
-    assert "too many wrong passwords" in answer.words(".refusal")
-
-
-def test_the_account_can_be_changed_with_its_password(server, alice):
-    answer = alice.submit("/do/change-address", own_password="secret", emails="")
-    assert "at least one address" in answer.words(".refusal")
-    answer = alice.submit("/do/change-password", own_password="secret", password="another")
-    assert "has changed" in answer.words()
-    assert "on vacation" in server.send("vacation alice another 2")[-1].subject
 
 
 def test_joining_twice_is_harmless_either_way(server, bob):

@@ -47,7 +47,13 @@ def message(tx: Transaction, player: Player, players: list[Player], speech: Spee
     return Result("message_sent", {"count": len(to), "to": to, "removed": speech.removed})
 
 
-@action("broadcast", PLAYER_WITH_PASSWORD, SPEECH, is_talk=True)
+@action(
+    "broadcast",
+    PLAYER_WITH_PASSWORD,
+    SPEECH,
+    is_talk=True,
+    question=lambda **_: "Mail this to the whole club? It cannot be called back.",
+)
 def broadcast(tx: Transaction, player: Player, speech: Speech) -> Result:
     """Send your text, or a mail's body, to all who take broadcasts, if the admin allows you to."""
     count = talk.broadcast(tx, player, speech)

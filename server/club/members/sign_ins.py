@@ -9,12 +9,16 @@ from turnpost.server.club.members.events import AddressClaimed, Admitted, SignIn
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import DAY, Budget
 from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.club.transaction.seen import has_seen, record_if_new
 from turnpost.server.identity.addresses import mailbox_of
 from turnpost.server.identity.tokens import Purpose, Token, whole_token
 from turnpost.server.store import AccountState, Address, Player, SignIn, SignInState
 from turnpost.server.store.columns import random_id
 
 SESSION_LASTS = timedelta(days=90)
+#: For so long, a session that a mailed link has started may set a password without the old one.
+LINK_PROVES_FOR_MINUTES = 15
+_BY_LINK = "signed in by link"
 _MOST_KEPT = 50
 # Anyone can ask for these, so they share no budget with what is asked by mail.
 _LINKS, _SIGNUPS = "sign-in links", "web signups"
@@ -25,11 +29,19 @@ _WHY_ENDED = {
 }
 
 
-def open_session(tx: Transaction, player: Player) -> Token:
+def open_session(tx: Transaction, player: Player, *, by_link: bool) -> Token:
     """For a player who has just been proven."""
     theirs = select(SignIn.id).filter_by(player_id=player.id).order_by(SignIn.lapses_at.desc())
     tx.session.execute(delete(SignIn).where(SignIn.id.in_(theirs.offset(_MOST_KEPT))))
-    return _new(tx, player, Purpose.SESSION, SignInState.OPEN, SESSION_LASTS)
+    token = _new(tx, player, Purpose.SESSION, SignInState.OPEN, SESSION_LASTS)
+    if by_link:
+        record_if_new(tx, _BY_LINK, token, remember=timedelta(minutes=LINK_PROVES_FOR_MINUTES))
+    return token
+
+
+def came_by_link(tx: Transaction, cookie: str) -> bool:
+    """Whether a mailed link started this very session, a moment ago."""
+    return has_seen(tx, _BY_LINK, cookie)
 
 
 def session_for(tx: Transaction, cookie: str) -> SignIn:

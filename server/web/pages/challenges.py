@@ -1,4 +1,4 @@
-"""Starting a board: by a challenge, by taking an open one, or as a rematch."""
+"""Starting a board: by a challenge, by taking an open one, by an invitation, or as a rematch."""
 
 import random
 import re
@@ -8,14 +8,17 @@ from starlette.responses import Response
 
 from turnpost.games import Game
 from turnpost.games.interface import table_sizes
+from turnpost.games.options import Option
 from turnpost.games.registry import for_examples
 from turnpost.server.actions.player import challenges
 from turnpost.server.club.boards.positions import require_offered
-from turnpost.server.club.members import players
+from turnpost.server.club.members import invitations, players
 from turnpost.server.club.transaction import Transaction
+from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.outgoing.phrases import ordinal
 from turnpost.server.referee.terms import RANDOM_SIDES, terms_for
 from turnpost.server.store import Status
+from turnpost.server.web.action_forms import send_form
 from turnpost.server.web.board_options import offered_options, option_words
 from turnpost.server.web.forms import perform_form
 from turnpost.server.web.layout import page
@@ -34,7 +37,6 @@ def form(tx: Transaction, request: Request) -> Response:
         request,
         "challenge",
         game=game,
-        rival=request.query_params.get("opponent", ""),
         options=offered_options(game),
         sizes=table_sizes(game),
         challenges=board_list(tx, paging_in(request, "open"), Status.OPEN),
@@ -55,6 +57,31 @@ def challenge(tx: Transaction, request: Request) -> Response:
     elif form.get("first") == "opponent":
         table = [*table[1:], player.userid]
     return perform_form(tx, request, challenges.challenge, game=game, options=options, table=table)
+
+
+def invitation_form(tx: Transaction, request: Request) -> Response:
+    signed_in_player(tx, request)
+    game = _game_in(request)
+    require_offered(game)
+    return page(
+        tx,
+        request,
+        "invite",
+        game=game,
+        options=_invitation_options(game),
+        days=invitations.GOOD_FOR.days,
+        longest_note=invitations.LONGEST_NOTE,
+    )
+
+
+def invite(tx: Transaction, request: Request) -> Response | Refusal:
+    game = _game_in(request)
+    options = option_words(_invitation_options(game), form_in(request))
+    return send_form(tx, request, challenges.invite, game=game, options=options)
+
+
+def _invitation_options(game: Game) -> list[Option]:
+    return [*offered_options(game), *terms_for(game, [RANDOM_SIDES])]
 
 
 def join(tx: Transaction, request: Request) -> Response:

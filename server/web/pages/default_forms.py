@@ -3,17 +3,13 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
-from turnpost.server.actions.actors import Proof
 from turnpost.server.actions.declaring import Action
-from turnpost.server.actions.fields import SPEECH
 from turnpost.server.actions.player import FAMILIES
 from turnpost.server.actions.results import Result
-from turnpost.server.club.members import players
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.web.forms import perform_form
+from turnpost.server.web.action_forms import send_form
 from turnpost.server.web.layout import page
-from turnpost.server.web.parameters import form_in, is_repeat
 from turnpost.server.web.sessions import signed_in_player
 
 #: By route, the actions that a page offers in a way of its own, or whose answer it shows.
@@ -25,11 +21,14 @@ OWN_PAGES = {
         *("GAME ladder show", "GAME ladder challenge"),
         *("GAME ladder join", "GAME ladder leave"),
     ),
-    "/players/{userid}": ("GAME history", "all games"),
+    "/players": ("broadcast",),
+    "/players/{userid}": ("GAME history", "all games", "message", "mute", "unmute"),
     "/signup": ("signup",),
+    "/reset": ("reset",),
     "/me": ("all show", "GAME showas"),
-    "/settings": ("set", "vacation"),
+    "/settings": ("set", "vacation", "change password", "change address", "signoff"),
     "/challenge": ("GAME challenge",),
+    "/challenge/invite": ("GAME invite",),
     "/boards/{number}": (
         *("GAME show", "GAME move", "GAME resign", "GAME decline", "GAME chat"),
         *("GAME join", "GAME rematch", "GAME analyse", "GAME lines", "GAME autoroll"),
@@ -45,7 +44,6 @@ OWN_PAGES = {
 #: The actions that the web lacks, each with the reason.
 BY_MAIL_ONLY = {
     "multiple": "It only says how to read the lines of a mail.",
-    "reset": "Its code comes by mail, and a mailed link signs in without a password.",
     "GAME hint": "The computer answers later, and no page has a place for that answer.",
     "GAME export": "Its answer is files, which a mail attaches.",
 }
@@ -72,30 +70,11 @@ def index(tx: Transaction, request: Request) -> Response:
 def show(tx: Transaction, request: Request) -> Response:
     action = _action_in(request)
     signed_in_player(tx, request)
-    return page(
-        tx,
-        request,
-        "action",
-        action=action,
-        path=f"/do/{slug_of(action)}",
-        long_text=SPEECH,
-        needs_password=action.needs is Proof.PASSWORD,
-    )
+    return page(tx, request, "action", action=action, path=f"/do/{slug_of(action)}")
 
 
 def send(tx: Transaction, request: Request) -> Response | Refusal:
-    """A wrong password's refusal is returned and not raised, so that its count is committed."""
-    # This comes first, since the first click may have ended the session.
-    if is_repeat(tx, request):
-        return page(tx, request, "done", blocks=(), back="/me")
-    action, player = _action_in(request), signed_in_player(tx, request)
-    if action.needs is not Proof.PASSWORD:
-        return perform_form(tx, request, action)
-    try:
-        players.authenticate(tx, player.userid, form_in(request).get("own_password", "").strip())
-    except Refusal as refusal:
-        return refusal
-    return perform_form(tx, request, action, proof=Proof.PASSWORD)
+    return send_form(tx, request, _action_in(request))
 
 
 def _action_in(request: Request) -> Action[Result]:

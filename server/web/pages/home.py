@@ -8,11 +8,14 @@ from turnpost.server.actions.player import account
 from turnpost.server.club.boards import listings, vacations
 from turnpost.server.club.boards.overview import overview_for
 from turnpost.server.club.competition import ladders, tournaments
-from turnpost.server.club.members import accounts, local_time
+from turnpost.server.club.members import accounts, local_time, mutes
 from turnpost.server.club.transaction import Transaction
+from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Status
 from turnpost.server.web.forms import perform_form
 from turnpost.server.web.layout import page
+from turnpost.server.web.pages import talking
+from turnpost.server.web.pages.account import change_account
 from turnpost.server.web.parameters import form_in
 from turnpost.server.web.sessions import signed_in_player
 
@@ -47,12 +50,17 @@ def settings(tx: Transaction, request: Request) -> Response:
         days_left=vacations.days_left(player, tx.now),
         languages=[(code, languages.language(code).name) for code in languages.CODES],
         zones=local_time.zone_names(),
+        muted=mutes.muted_by(tx, player),
         saved=request.query_params.get("saved"),
     )
 
 
-def save_settings(tx: Transaction, request: Request) -> Response:
+def save_settings(tx: Transaction, request: Request) -> Response | Refusal:
     form = form_in(request)
+    if "act" in form:
+        return change_account(tx, request)
+    if "unmute" in form:
+        return talking.unmute(tx, request)
     if "days" in form:
         return perform_form(tx, request, account.vacation, then="/settings?saved=vacation#vacation")
     choices = [(name, form[name]) for name in accounts.PREFERENCES if name in form]

@@ -12,7 +12,7 @@ from turnpost.server.club.boards import listings
 from turnpost.server.club.boards.listings import BY_END, BY_LAST_MOVE, Which
 from turnpost.server.club.competition import ladders, ratings, tournaments
 from turnpost.server.club.computer.engines import engine_in_use
-from turnpost.server.club.members import players
+from turnpost.server.club.members import mutes, players
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.outgoing.markup import read_blocks
@@ -99,7 +99,10 @@ def search(tx: Transaction, request: Request) -> Response:
     part = "".join(filter(str.isprintable, fold(asked)))
     found = read_page(tx, listings.players_like(part), paging)
     rated = [row for row in ratings.ratings_of(tx, *found.items) if row.rated_boards]
-    return page(tx, request, "players", asked=asked, listed=found, rated=rated)
+    may_broadcast = tx.authenticated and tx.authenticated.may_broadcast
+    return page(
+        tx, request, "players", asked=asked, listed=found, rated=rated, may_broadcast=may_broadcast
+    )
 
 
 def player(tx: Transaction, request: Request) -> Response:
@@ -112,6 +115,7 @@ def player(tx: Transaction, request: Request) -> Response:
         request,
         "player",
         player=player,
+        is_muted=tx.authenticated and mutes.who_mute(tx, player, [tx.authenticated]),
         running=read_page(tx, listings.running_of(player), paging_in(request, "running")),
         ended=board_list(tx, paging_in(request, "page"), Which.INACTIVE, player, order=BY_END),
         ranks={row: ratings.rank_of(tx, row) for row in ratings.ratings_of(tx, player)},

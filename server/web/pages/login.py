@@ -77,7 +77,8 @@ def link_page(tx: Transaction, request: Request) -> Response:
 
 def follow_link(tx: Transaction, request: Request) -> Response:
     link = sign_ins.spend_link(tx, request.path_params["token"])
-    return sessions.start(tx, request, link.player, redirect(tx, link.goal or next_page(request)))
+    onward = redirect(tx, link.goal or next_page(request))
+    return sessions.start(tx, request, link.player, onward, by_link=True)
 
 
 def signup_page(tx: Transaction, request: Request) -> Response:
