@@ -14,7 +14,8 @@ def tournament_facts(tournament: Tournament) -> dict[str, object]:
     format_, results = read_format(tournament.format_options), so_far(tournament)
     has_table = tournament.status in (Status.ACTIVE, Status.FINISHED)
     lines = format_.table(results) if has_table else []
-    is_won = tournament.status is Status.FINISHED and lines[0].points and lines[0].entrant.is_ranked
+    has_results = any(line.points for line in lines)
+    is_won = tournament.status is Status.FINISHED and has_results and lines[0].entrant.is_ranked
     return {
         "tournament": tournament,
         "format": format_,
