@@ -23,6 +23,7 @@ def upgrade() -> None:
     _play_on_the_page()
     _add_ladders()
     op.add_column("sign_ins", sa.Column("goal", sa.Text()))
+    op.add_column("seen", sa.Column("answer", sa.Text()))
     _store_pairings()
 
 

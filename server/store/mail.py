@@ -163,12 +163,14 @@ class Question(Model):
 
 
 class Seen(Model):
-    """The keyed digest of a mail or command that has run."""
+    """The keyed digest of a mail, command or form that has run."""
 
     __tablename__ = "seen"
 
     key: Mapped[str] = mapped_column(primary_key=True)
     forget_at: Mapped[datetime | None] = mapped_column(index=True)
+    #: For a form, the page that it led to.
+    answer: Mapped[str | None]
 
 
 class Unsubscribe(Model):
