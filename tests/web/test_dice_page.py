@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -27,6 +28,7 @@ def change(server, **values):
             setattr(session.get_one(Board, 1), name, value)
 
 
+@pytest.mark.slow
 def test_it_has_no_seed_and_no_roll_until_the_end(server, site, alice, load_dice):
     first = server.act("liarsdice challenge alice bob").to("alice")
     assert PAGE in site.get("/boards/1").values("a", "href") and PAGE not in first.text

@@ -4,8 +4,12 @@ import io
 import json
 from zipfile import ZipFile
 
+import pytest
+
 from tests.web.pages import play_link
 from turnpost.server.club.boards import exporting
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_boards_page_links_to_each_format(server, site):

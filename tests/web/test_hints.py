@@ -18,6 +18,7 @@ def link(server):
     return play_link(server.play("a b a b a b").to("alice"))
 
 
+@pytest.mark.slow
 def test_only_the_asker_sees_it_until_she_moves_and_her_opponent_is_told(
     server, site, link, alice, bob
 ):
@@ -41,6 +42,7 @@ def test_a_rated_board_has_no_button_and_refuses(site, blobs):
     assert "Hints are only for" in site.post(f"{link}/hint").words(".refusal")
 
 
+@pytest.mark.slow
 def test_the_page_says_so_if_the_computer_fails(server, alice, link, monkeypatch):
     monkeypatch.setattr(Problem, "best", lambda *_: 1 / 0)
     alice.submit("/boards/1", HINT)

@@ -70,6 +70,7 @@ def test_it_outlasts_an_outage_and_raises_no_alarm(server, postponed):
     assert server.wait(minutes=1).only.subject == YOUR_MOVE
 
 
+@pytest.mark.slow
 def test_a_game_against_the_computer_sends_one_mail_when_she_stops(server, alice):
     server.act("fourinarow challenge alice computer-easy")
     for move in ("a", "undo", "b"):
