@@ -27,6 +27,7 @@ from turnpost.templates.loading import BUILT_IN, Templates
 STATIC = {
     "site.css": "text/css",
     "board.css": "text/css",
+    "tournament.css": "text/css",
     "board.js": "text/javascript",
     "picking.js": "text/javascript",
     "redrawing.js": "text/javascript",

@@ -81,7 +81,13 @@ def test_a_tournament_has_its_entrants_and_then_its_cross_table(server, site):
     server.act("gobblet tournament start spring alice secret")
     server.move("alice", "resign")
     page = site.get("/tournaments/spring")
-    assert [cell.text() for cell in page.tree.css("tr")[1].css("td")][:5] == ["1", "bob", "", "1", "1"]
+    assert [cell.text() for cell in page.tree.css("tr")[1].css("td")][:5] == [
+        "1",
+        "bob",
+        "",
+        "1",
+        "1",
+    ]
     assert page.values(".cards a", "href") == ["/boards/2", "/boards/1"]
     assert "/tournaments/spring" in site.get("/games/gobblet").values("a", "href")
 

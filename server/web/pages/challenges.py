@@ -9,7 +9,6 @@ from starlette.responses import Response
 from turnpost.games import Game
 from turnpost.games.interface import table_sizes
 from turnpost.games.options import Option
-from turnpost.games.registry import for_examples
 from turnpost.server.actions.player import challenges
 from turnpost.server.club.boards.positions import require_offered
 from turnpost.server.club.members import invitations, players
@@ -24,13 +23,13 @@ from turnpost.server.web.forms import perform_form
 from turnpost.server.web.layout import page
 from turnpost.server.web.pages.playing import own_seat_in
 from turnpost.server.web.paging import board_list
-from turnpost.server.web.parameters import board_in, form_in, game_named, paging_in, userid_in
+from turnpost.server.web.parameters import board_in, form_in, game_in, paging_in, userid_in
 from turnpost.server.web.sessions import signed_in_player
 
 
 def form(tx: Transaction, request: Request) -> Response:
     signed_in_player(tx, request)
-    game = _game_in(request)
+    game = game_in(request)
     require_offered(game)
     return page(
         tx,
@@ -44,7 +43,7 @@ def form(tx: Transaction, request: Request) -> Response:
 
 
 def challenge(tx: Transaction, request: Request) -> Response:
-    player, form, game = signed_in_player(tx, request), form_in(request), _game_in(request)
+    player, form, game = signed_in_player(tx, request), form_in(request), game_in(request)
     first = form.get("opponent") or form.get("userid", "")
     table = [player.userid, _opponent(tx, first, "opponent")]
     for text in re.findall(r"[^\s,;]+", form.get("others", ""))[: table_sizes(game)[-1]]:
@@ -61,7 +60,7 @@ def challenge(tx: Transaction, request: Request) -> Response:
 
 def invitation_form(tx: Transaction, request: Request) -> Response:
     signed_in_player(tx, request)
-    game = _game_in(request)
+    game = game_in(request)
     require_offered(game)
     return page(
         tx,
@@ -75,7 +74,7 @@ def invitation_form(tx: Transaction, request: Request) -> Response:
 
 
 def invite(tx: Transaction, request: Request) -> Response | Refusal:
-    game = _game_in(request)
+    game = game_in(request)
     options = option_words(_invitation_options(game), form_in(request))
     return send_form(tx, request, challenges.invite, game=game, options=options)
 
@@ -90,11 +89,6 @@ def join(tx: Transaction, request: Request) -> Response:
 
 def rematch(tx: Transaction, request: Request) -> Response:
     return perform_form(tx, request, challenges.rematch, seat=own_seat_in(tx, request).board.id)
-
-
-def _game_in(request: Request) -> Game:
-    name = form_in(request).get("game") or request.query_params.get("game")
-    return game_named(name) if name else for_examples()
 
 
 def _opponent(tx: Transaction, text: str, who: str) -> str:

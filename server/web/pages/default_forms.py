@@ -39,7 +39,9 @@ OWN_PAGES = {
     "/tournaments/{name}": (
         *("GAME tournament show", "GAME tournament start"),
         *("GAME tournament join", "GAME tournament leave"),
+        *("GAME tournament remove", "GAME tournament cancel"),
     ),
+    "/organise": ("GAME tournament create",),
 }
 #: The actions that the web lacks, each with the reason.
 BY_MAIL_ONLY = {
