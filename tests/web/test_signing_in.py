@@ -96,6 +96,16 @@ def test_a_mailed_link_outlasts_a_scanner_and_works_once(server, site, whose):
     assert who(thief) is None
 
 
+def test_the_second_half_of_a_double_click_on_a_link_signs_in_too(server, site):
+    link = ask_for_link(server, site)
+    server.site().post(link, once="same")  # The browser drops this answer.
+    assert site.post(link, once="other").status == 410
+    site.post(link, once="same")
+    assert who(site) == "alice"
+    server.skip(minutes=1)
+    assert server.site().post(link, once="same").status == 410
+
+
 def test_a_mailed_link_leads_on_to_any_page_but_carries_no_strangers_words(server, site):
     for wanted in ("/boards/7", "/tournaments/call-me", "/challenge?opponent=call-me"):
         site.post("/login", userid="alice", link="yes", next=wanted)

@@ -19,6 +19,7 @@ SESSION_LASTS = timedelta(days=90)
 #: For so long, a session that a mailed link has started may set a password without the old one.
 LINK_PROVES_FOR_MINUTES = 15
 _BY_LINK = "signed in by link"
+_DOUBLE_CLICK = timedelta(seconds=30)
 _MOST_KEPT = 50
 # Anyone can ask for these, so they share no budget with what is asked by mail.
 _LINKS, _SIGNUPS = "sign-in links", "web signups"
@@ -138,14 +139,27 @@ def link_for(tx: Transaction, text: str) -> SignIn:
     return link
 
 
-def spend_link(tx: Transaction, text: str) -> SignIn:
+def spend_link(tx: Transaction, text: str, click: str) -> SignIn:
+    """`click` is a secret of the page whose button was pressed, if it has one.
+
+    A browser drops the first answer to a double click, so the second must sign it in too.
+    """
+    link = _find(tx, text, Purpose.SIGN_IN)
+    if link and link.player.is_active and has_seen(tx, *_click_on(link, click)):
+        return link
     link = link_for(tx, text)
     link.state, player = SignInState.SPENT, link.player
     if player.state is AccountState.PENDING:
         accounts.confirm_address(tx, player.addresses[0])
         tx.events.append(Admitted(player))
     accounts.note_token_used(player)
+    if click:
+        record_if_new(tx, *_click_on(link, click), remember=_DOUBLE_CLICK)
     return link
+
+
+def _click_on(link: SignIn, click: str) -> tuple[object, ...]:
+    return "click on a link", link.id, link.player.key_generation, click
 
 
 def _count_request(tx: Transaction, purpose: str, whose: str) -> bool:

@@ -76,7 +76,7 @@ def link_page(tx: Transaction, request: Request) -> Response:
 
 
 def follow_link(tx: Transaction, request: Request) -> Response:
-    link = sign_ins.spend_link(tx, request.path_params["token"])
+    link = sign_ins.spend_link(tx, request.path_params["token"], form_in(request).get("once", ""))
     onward = redirect(tx, link.goal or next_page(request))
     return sessions.start(tx, request, link.player, onward, by_link=True)
 
