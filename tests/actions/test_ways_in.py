@@ -7,9 +7,8 @@ from tests.web.conftest import alice, bob, site  # noqa: F401
 from turnpost.server.actions.actors import ANONYMOUS, Actor, Proof
 from turnpost.server.actions.admin import boards
 from turnpost.server.actions.declaring import GAME
-from turnpost.server.actions.fields import SPEECH
 from turnpost.server.actions.performing import perform
-from turnpost.server.actions.player import ACTIONS, account, playing, talking
+from turnpost.server.actions.player import ACTIONS, account, challenges, playing, talking
 from turnpost.server.club.members.players import find_player
 from turnpost.server.club.transaction.budgets import spend_on_costly_action
 from turnpost.server.club.transaction.refusal import Refusal
@@ -55,14 +54,6 @@ def test_each_action_has_one_place_on_the_web_or_a_reason():
     assert set(OWN_PAGES) <= set(routes.PAGES)
 
 
-def test_each_default_form_has_an_input_for_each_field(alice):
-    assert alice.get("/do").values("main a", "href") == [f"/do/{slug}" for slug in FORMS]
-    for slug, action in FORMS.items():
-        inputs = alice.get(f"/do/{slug}").values("main form [id]", "name")
-        needed = [field.name for field in action.fields if field.usage or field is SPEECH]
-        assert needed == [name for name in inputs if name not in ("game", "own_password")], slug
-
-
 def test_each_form_of_the_web_is_an_action_or_has_a_reason():
     def page_of(path):
         return (routes.FORMS[path].page or path).replace("/play/{token}", "/boards/{number}")
@@ -89,12 +80,18 @@ def test_an_action_is_refused_to_one_who_has_proved_too_little(server, action, p
         server.club.run(attempt)
 
 
-def test_a_refused_default_form_names_the_cause_and_keeps_what_was_typed(server, alice):
-    answer = alice.submit("/do/tournament-create", game="gobblet", name="cup", options="size=4")
+def test_an_action_without_a_page_has_a_plain_form(server, site, alice, monkeypatch):
+    monkeypatch.setitem(FORMS, "invite", challenges.invite)
+    assert "/do" in alice.get("/me").values("main a", "href")
+    assert site.get("/do/invite").headers["Location"] == "/login?next=/do/invite"
+    inputs = alice.get("/do/invite").values("main form [id]", "name")
+    assert inputs == ["game", "email", "options", "speech"]
+    fields = {"game": "gobblet", "email": "carol@example.com"}
+    answer = alice.submit("/do/invite", options="size=4", **fields)
     assert (answer.status, "does not belong" in answer.words(".refusal")) == (422, True)
-    assert answer.values("#tournament-create-name", "value") == ["cup"]
-    answer = alice.submit("/do/tournament-create", game="gobblet", name="cup", options="-size=4")
-    assert "-size=4" in alice.get(answer.headers["Location"]).words()
+    assert answer.values("#invite-email", "value") == ["carol@example.com"]
+    alice.submit("/do/invite", options="-size=4", **fields)
+    assert "Gobblet" in server.new_mail().to("carol").text
 
 
 def test_joining_twice_is_harmless_either_way(server, bob):
@@ -115,7 +112,7 @@ def test_the_web_asks_before_a_running_tournament_is_left(server, bob):
     bob.submit("/tournaments/cup", act="join")
     server.send("blobs tournament start cup alice secret")
     question = bob.submit("/tournaments/cup", act="leave")
-    assert "you resign your boards" in question.words()
+    assert "You resign your boards" in question.words()
     assert server.board()["status"] == "active"
     hidden = {n.attributes["name"]: n.attributes["value"] for n in question.tree.css("[name]")[2:]}
     bob.post(question.values("main form", "action")[0], **hidden)

@@ -32,8 +32,9 @@ OWN_PAGES = {
     "/boards/{number}": (
         *("GAME show", "GAME move", "GAME resign", "GAME decline", "GAME chat"),
         *("GAME join", "GAME rematch", "GAME analyse", "GAME lines", "GAME autoroll"),
-        *("GAME watch", "GAME unwatch"),
+        *("GAME watch", "GAME unwatch", "GAME hint", "GAME export"),
     ),
+    "/boards/{number}/think": ("GAME queue", "GAME unqueue"),
     "/boards/{number}/preview": ("GAME preview", "GAME submit", "GAME confirm"),
     "/tournaments": ("GAME tournament list",),
     "/tournaments/{name}": (
@@ -46,8 +47,6 @@ OWN_PAGES = {
 #: The actions that the web lacks, each with the reason.
 BY_MAIL_ONLY = {
     "multiple": "It only says how to read the lines of a mail.",
-    "GAME hint": "The computer answers later, and no page has a place for that answer.",
-    "GAME export": "Its answer is files, which a mail attaches.",
 }
 
 

@@ -14,7 +14,7 @@ from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Status
 from turnpost.server.web.forms import perform_form
 from turnpost.server.web.layout import page
-from turnpost.server.web.pages import talking
+from turnpost.server.web.pages import default_forms, talking
 from turnpost.server.web.pages.account import change_account
 from turnpost.server.web.parameters import form_in
 from turnpost.server.web.sessions import signed_in_player
@@ -30,6 +30,7 @@ def boards(tx: Transaction, request: Request) -> Response:
         own=overview_for(tx, player),
         watched=listings.watched_by(tx, player),
         is_away=vacations.is_on_vacation(tx, player),
+        has_more=bool(default_forms.FORMS),
         ladders=ladders.ladders_of(tx, player),
         tournaments=[
             tournament
