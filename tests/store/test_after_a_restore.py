@@ -155,3 +155,16 @@ def test_the_players_of_active_boards_get_them_as_they_now_stand(club):
     assert all("restored from a backup" in mail.words for mail in club.told)
     server.reply(club.told.to("bob"), "d3")
     assert server.board()["moves"] == ["a1", "d3"]
+
+
+def test_a_postponed_mail_goes_before_the_news_of_the_restore(club):
+    link = play_link(club.server.send("blobs challenge alice bob").to("alice"))
+    club.server.site().play(link, "a1")
+    club.server.move("bob", "d3")
+    club.back_up()
+
+    server = club.restore()
+
+    first, second = (mail.words for mail in club.told if mail.to == "alice@example.com")
+    assert "bob played d3" in first and "restored" in second
+    assert server.wait(minutes=6) == []
