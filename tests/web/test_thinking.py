@@ -41,6 +41,7 @@ def chess(server):
     return link
 
 
+@pytest.mark.slow
 def test_a_line_is_saved_by_a_play_link_and_plays_itself_unseen(server, site, bob, chess):
     path = try_out(site, "e5 Nf3 Nc6", f"{chess}/think")
     assert "if 1... e5 then 2. Nf3. The line ends with no answer" in site.get(path).words("#saving")
@@ -67,6 +68,7 @@ def test_on_ones_own_turn_only_the_button_that_says_so_plays(server, bob, chess)
     assert saved(bob) == ["if 2. Nf3 then 2... Nc6"]
 
 
+@pytest.mark.slow
 def test_a_saved_line_is_stepped_through_replaced_and_removed(server, alice, chess):
     server.act("chess queue 1 alice secret if e5 then Nf3 if Nc6 then Bb5")
     path = follow(alice, follow(alice, THINK, "#line-1"), "#forward")
@@ -80,6 +82,7 @@ def test_a_saved_line_is_stepped_through_replaced_and_removed(server, alice, che
     assert saved(alice) == []
 
 
+@pytest.mark.slow
 def test_the_real_board_moves_on_or_back_under_a_line(server, site, chess):
     path = try_out(site, "e5 Nf3", f"{chess}/think")
     old = site.get(path).revision
@@ -94,6 +97,7 @@ def test_the_real_board_moves_on_or_back_under_a_line(server, site, chess):
     assert server.board()["moves"] == ["d4"]
 
 
+@pytest.mark.slow
 def test_after_a_swap_the_line_starts_with_the_other_players_move(server, alice):
     server.act("hex challenge -size=5 alice bob")
     server.play("c3")
@@ -139,6 +143,7 @@ def test_rolls_are_chosen_and_never_saved(server, alice, monkeypatch):
     assert len(server.board()["moves"]) == 3 and saved(alice) == []
 
 
+@pytest.mark.slow
 def test_a_run_is_played_whole_and_one_of_the_opponents_is_expected(server, alice):
     server.act("kalah challenge alice bob")
     alice.submit(try_out(alice, "3 6 2 1 1"), "#saving", play="yes")
@@ -146,6 +151,7 @@ def test_a_run_is_played_whole_and_one_of_the_opponents_is_expected(server, alic
     assert saved(alice) == ["if 2, 1 then 1"]
 
 
+@pytest.mark.slow
 def test_a_plugin_for_three_with_no_picture(server, install_game, alice):
     install_game("tests.pot:OpenPot", "pot")
     server.sign_up("carol")
