@@ -27,7 +27,8 @@ def crawl(site, start):
             if answer.headers.get_content_type() == "text/html":
                 links = answer.values("[href]", "href") + answer.values("[src]", "src")
                 assert all(to.startswith(("/", "#", "?", "mailto:")) for to in links)
-                waiting += [to for to in links if to.startswith("/")]
+                # Each position has a board to think on, and one for each board will do.
+                waiting += [to for to in links if to.startswith("/") and "/think?" not in to]
     return found
 
 
