@@ -13,8 +13,7 @@ from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.web import sessions
 from turnpost.server.web.forms import perform_form
-from turnpost.server.web.layout import page, redirect
-from turnpost.server.web.parameters import form_in, is_repeat
+from turnpost.server.web.parameters import form_in
 
 
 def send_form(
@@ -32,11 +31,6 @@ def send_form(
     With `by_link`, a mailed link that was used a moment ago must stand in for the password.
     A wrong password's refusal is returned and not raised, so that its count is committed.
     """
-    # This comes first, since the first click may have ended the session.
-    if is_repeat(tx, request):
-        if then and tx.authenticated:
-            return redirect(tx, then)
-        return page(tx, request, "done", blocks=(), back="/me")
     player = sessions.signed_in_player(tx, request)
     if action.needs is not Proof.PASSWORD:
         return perform_form(tx, request, action, then=then, **given)

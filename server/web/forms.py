@@ -15,11 +15,10 @@ from turnpost.server.actions.reading import WordReader
 from turnpost.server.actions.results import Result
 from turnpost.server.club.members.speech import speech_of
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.outgoing.markup import Block
 from turnpost.server.store import Board, Player, Tournament
 from turnpost.server.web.layout import page, redirect, root_of
-from turnpost.server.web.parameters import form_in, game_named, is_repeat
+from turnpost.server.web.parameters import form_in, game_named
 from turnpost.server.web.sessions import identify_visitor, signed_in_player
 
 
@@ -38,8 +37,6 @@ def perform_form(
     `then` is the path to go on to, if the page has a better place than the result's own.
     """
     player, form = signed_in_player(tx, request), form_in(request)
-    if is_repeat(tx, request):
-        raise Refusal("That form has been sent already, so nothing was done a second time.")
     values = dict(given)
     if "game" in action.parameters and "game" not in values:
         values["game"] = game_named(form.get("game", ""))

@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -118,6 +118,7 @@ def _templates(root: str, address: str, branding: Branding, club_folder: Path | 
     digests = {name: hashlib.sha256(static_file(name, club_folder)).hexdigest() for name in STATIC}
     templates.set_globals(
         root=root,
+        random_name=partial(secrets.token_hex, 8),
         address=address,
         club=branding,
         static={name: f"{root}/static/{name}?v={digest[:10]}" for name, digest in digests.items()},

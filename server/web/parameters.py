@@ -13,16 +13,13 @@ from turnpost.games.registry import for_examples
 from turnpost.server.club.boards import seat_tokens, seats
 from turnpost.server.club.members.players import USERID, USERID_RULE
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.club.transaction.budgets import DAY
 from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.club.transaction.seen import has_seen, record_if_new
 from turnpost.server.identity.addresses import read_address
 from turnpost.server.identity.tokens import Purpose, whole_token
 from turnpost.server.store import Board, Seat
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
 LONG_PAGE = 50
-_SENT = "X-Sent-Form"
 
 
 def board_in(tx: Transaction, request: Request) -> Board:
@@ -70,29 +67,6 @@ def number_in(request: Request, name: str) -> int | None:
 
 def form_in(request: Request) -> dict[str, str]:
     return dict(parse_qsl(request.state.body.decode(errors="replace"), keep_blank_values=True))
-
-
-def is_repeat(tx: Transaction, request: Request) -> bool:
-    """Whether this very form has been carried out, as when its answer was lost on the way."""
-    return "once" in form_in(request) and has_seen(tx, "form", _sent_values(request))
-
-
-def _sent_values(request: Request) -> list[tuple[str, str]]:
-    """Not the session's key, since the form may be sent again after another sign-in."""
-    return sorted(item for item in form_in(request).items() if item[0] != "key")
-
-
-def note_done(tx: Transaction, request: Request) -> None:
-    """Remember that this form has been carried out."""
-    if "once" in form_in(request):
-        record_if_new(tx, "form", _sent_values(request), remember=DAY)
-    # A page's script names each form that it sends, to ask after it if the answer is lost.
-    if name := request.headers.get(_SENT):
-        record_if_new(tx, _SENT, name, remember=DAY)
-
-
-def was_done(tx: Transaction, request: Request) -> bool:
-    return _SENT in request.headers and has_seen(tx, _SENT, request.headers[_SENT])
 
 
 def userid_in(text: str, what: str = "userid") -> str:

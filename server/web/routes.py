@@ -21,7 +21,7 @@ from turnpost.server.hosts import oauth
 from turnpost.server.outgoing import troubles
 from turnpost.server.referee import GameFault
 from turnpost.server.store import Unavailable
-from turnpost.server.web import forms, sessions
+from turnpost.server.web import forms, repeats, sessions
 from turnpost.server.web.executor import Executor
 from turnpost.server.web.layout import STATIC, redirect, root_of, static_file
 from turnpost.server.web.long_poll import LongPoll, OpenPage
@@ -44,7 +44,6 @@ from turnpost.server.web.pages import (
     tournaments,
     unsubscribe,
 )
-from turnpost.server.web.parameters import note_done
 from turnpost.server.web.sessions import Forbidden, SignInNeeded
 
 ResultT = TypeVar("ResultT")
@@ -225,9 +224,13 @@ def _as_visitor(
 
 
 def _act(form: Form, request: Request, tx: Transaction) -> Response | Refusal:
-    result = _as_visitor(form.act, request, tx)
+    sessions.identify_visitor(tx, request)
+    # This comes before any other check, since the first click may have ended the board or session.
+    if form.has_secret and repeats.is_repeat(tx, request):
+        return repeats.answer_again(tx, request)
+    result = form.act(tx, request)
     if form.has_secret and isinstance(result, Response):
-        note_done(tx, request)
+        repeats.note_done(tx, request, result.headers.get("Location"))
     return result
 
 

@@ -8,6 +8,8 @@ async function refresh() {
   if (!answer?.ok) return;
   const page = new DOMParser().parseFromString(await answer.text(), "text/html");
   const [old, main] = [document, page].map((each) => each.querySelector("main"));
+  // A form gets a new name each time that it is drawn, which is no change.
+  for (const name of main.querySelectorAll("[name=once]")) name.value = old.querySelector("[name=once]").value;
   if (old.isEqualNode(main)) return;
   const focused = document.activeElement.href;
   old.replaceWith(main);

@@ -1,8 +1,10 @@
 // Brings a board's page in line with a newer one, and disturbs no finger, focus or draft.
 "use strict";
 
+// A form gets a new name each time that it is drawn, which is no change.
+const contentOf = (part) => part.innerHTML.replaceAll(/name="once" value="\w+"/g, "");
 // Each part as the server last sent it.
-const served = new Map(all("[data-part]").map((part) => [part.id, part.innerHTML]));
+const served = new Map(all("[data-part]").map((part) => [part.id, contentOf(part)]));
 let tallest = 0; // Of the pictures so far, as a share of their width.
 
 function redraw(page, { hasMoved = false, isReplay = false } = {}) {
@@ -21,12 +23,12 @@ function redraw(page, { hasMoved = false, isReplay = false } = {}) {
 }
 
 function replaceParts(page) {
-  const isSamePicture = served.get("picture") === one("#picture", page).innerHTML;
+  const isSamePicture = served.get("picture") === contentOf(one("#picture", page));
   if (!isSamePicture) earlierPictures.length = 0;
   for (const part of all("[data-part]", page)) {
     const old = document.getElementById(part.id);
-    if (served.get(part.id) === part.innerHTML) continue;
-    served.set(part.id, part.innerHTML);
+    if (served.get(part.id) === contentOf(part)) continue;
+    served.set(part.id, contentOf(part));
     // A move half picked and a message half written outlast an update that leaves them valid.
     const kept = isSamePicture ? "#move-form, #chat-form" : "#chat-form";
     const [form, twin] = [one(kept, old), one(kept, part)];

@@ -94,7 +94,7 @@ def test_a_bad_challenge_names_its_cause_and_keeps_what_was_typed(server, alice)
 
 def test_a_challenge_sent_twice_starts_one_board(server, alice):
     answers = [alice.submit("/challenge", opponent="bob", once="same") for _ in "12"]
-    assert "sent already" in answers[1].words(".refusal")
+    assert [answer.headers["Location"] for answer in answers] == ["/boards/1"] * 2
     assert len(server.boards()) == 1
 
 

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import bindparam, delete, select, text
+from sqlalchemy import bindparam, delete, select, text, update
 
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Seen
@@ -30,6 +30,18 @@ def record_if_new(tx: Transaction, *what: object, remember: timedelta | None) ->
     """
     row = {"key": tx.signer.digest(*what), "forget_at": remember and tx.now + remember}
     return tx.session.connection().execute(_NOTE, row | {"now": tx.now}).rowcount > 0
+
+
+def record_answer(tx: Transaction, answer: str | None, *what: object, remember: timedelta) -> None:
+    """Note `what`, with the answer that a repeat of it is to get."""
+    record_if_new(tx, *what, remember=remember)
+    tx.session.execute(
+        update(Seen).where(Seen.key == tx.signer.digest(*what)).values(answer=answer)
+    )
+
+
+def answer_to(tx: Transaction, *what: object) -> str | None:
+    return tx.session.scalar(select(Seen.answer).where(Seen.key == tx.signer.digest(*what)))
 
 
 def forget(tx: Transaction, *what: object) -> None:

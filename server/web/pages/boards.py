@@ -20,7 +20,8 @@ from turnpost.server.web import pictures
 from turnpost.server.web.forms import perform_form
 from turnpost.server.web.layout import page, root_of
 from turnpost.server.web.long_poll import OpenPage
-from turnpost.server.web.parameters import board_in, is_play_link, number_in, was_done
+from turnpost.server.web.parameters import board_in, is_play_link, number_in
+from turnpost.server.web.repeats import done_in_doubt
 from turnpost.server.web.sessions import visitor_of
 from turnpost.server.web.story import story_of
 
@@ -50,7 +51,7 @@ def board_page(
         "pinned": pinned,
         "undone": asked if is_undone else None,
         "stamp": stamps_of(tx, [board.id])[board.id],
-        "was_done": was_done(tx, request),
+        "was_done": done_in_doubt(tx, request),
         "whole_story": story_of(tx, view),
         "review": analysis.review_of(tx, board) if board.ended_at else None,
         "record_suffix": exporting.own_suffix(tx, board) if board.moves else None,

@@ -11,7 +11,8 @@ from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import AccountState
 from turnpost.server.web import sessions
 from turnpost.server.web.layout import page, redirect
-from turnpost.server.web.parameters import address_in, form_in, is_repeat, note_done, userid_in
+from turnpost.server.web.parameters import address_in, form_in, userid_in
+from turnpost.server.web.repeats import is_repeat, note_done
 
 _OWN_PATH = re.compile(r"/(?!/)[\w./?=&%+~-]{0,300}", re.ASCII)
 #: No one is led on to these, since they are only the way in.

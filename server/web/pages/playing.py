@@ -28,7 +28,6 @@ from turnpost.server.web.parameters import (
     board_in,
     form_in,
     is_play_link,
-    is_repeat,
     number_in,
     seat_in,
 )
@@ -90,15 +89,14 @@ def submit(tx: Transaction, request: Request) -> Response:
     values = {"seat": board.id, "speech": speech_of(tx, player, form.get("chat", ""))}
     if "unqueue" in form:
         _require_fresh(seat, form.get("revision"))
-        if not is_repeat(tx, request):  # By then the number is the next line's.
-            numbers = playing.LINES.read(WordReader(form["unqueue"].split()))
-            perform(tx, playing.unqueue, actor, values | {"numbers": numbers})
+        numbers = playing.LINES.read(WordReader(form["unqueue"].split()))
+        perform(tx, playing.unqueue, actor, values | {"numbers": numbers})
     elif not is_chat:
         _require_fresh(seat, form.get("revision"))
         if fold(form.get("move", "")) == "resign" and position_of(board).may_resign_a_game:
             raise Refusal("Say how much you give up: resign game, or resign match.")
         perform(tx, playing.move, actor, values | {"move": form.get("move", "")})
-    elif not is_repeat(tx, request):  # The page's script sends it again if the answer was lost.
+    else:
         perform(tx, talking.chat, actor, values)
     return redirect(tx, path_of(tx, request, board, _reader(tx, request, board, player)))
 

@@ -31,7 +31,6 @@ from turnpost.server.web.parameters import (
     board_in,
     form_in,
     is_play_link,
-    is_repeat,
     number_in,
     seat_in,
 )
@@ -173,8 +172,6 @@ def submit(tx: Transaction, request: Request) -> Response:
     board = seat.board
     address = _address_in(tx, request, board, seat.player)
     then = address.path if "play" in form else address.link()
-    if is_repeat(tx, request):
-        return redirect(tx, then)
     if form.get("revision") != f"{board.id}.{board.revision}" or address.trouble:
         raise StaleForm(
             "Nothing was played, saved or removed: the real board has changed since that page was"
