@@ -9,6 +9,7 @@ from typing import Final, Literal
 from jinja2 import select_autoescape
 
 from turnpost.games.interface import Game, Position, overrides
+from turnpost.games.naming import names_of, with_names
 from turnpost.templates.loading import BUILT_IN, CompiledTemplates, Templates
 
 #: The built-in games' template folders, and the macros that any game may import.
@@ -42,14 +43,15 @@ def board_text(
     players: Sequence[str] = (),
 ) -> str:
     """The ASCII board. It may leave out the rules, and what a player needs to choose a move."""
-    view, names = seen(game, position, viewer), _names(game, players)
-    return _render(game, "board.txt", view=view, names=names, teaching=teaching, choosing=choosing)
+    facts = {"view": seen(game, position, viewer), "teaching": teaching, "choosing": choosing}
+    sentence = partial(move_text, game, players=players)
+    return _render(game, "board.txt", **facts, **_naming(game, players), sentence=sentence)
 
 
 def score_text(game: Game, position: Position, viewer: Viewer, players: Sequence[str]) -> str:
     """How a match stands, in sentences; empty if the game does not say."""
-    view, names = seen(game, position, viewer), _names(game, players)
-    return " ".join(_optional(game, "score.txt", view=view, names=names).split())
+    view = seen(game, position, viewer)
+    return " ".join(_optional(game, "score.txt", view=view, **_naming(game, players)).split())
 
 
 def goal_text(game: Game, position: Position, side: int | None) -> str:
@@ -58,20 +60,23 @@ def goal_text(game: Game, position: Position, side: int | None) -> str:
     return " ".join(_optional(game, "goal.txt", view=seen(game, position, side), side=name).split())
 
 
-def effect_text(game: Game, position: Position, viewer: Viewer = None) -> str:
+def effect_text(
+    game: Game, position: Position, viewer: Viewer = None, players: Sequence[str] = ()
+) -> str:
     """What the last move did besides the obvious, as a phrase that can follow it; often empty."""
-    return " ".join(_optional(game, "effect.txt", view=seen(game, position, viewer)).split())
+    effect = " ".join(_optional(game, "effect.txt", view=seen(game, position, viewer)).split())
+    return with_names(effect, names_of(game.sides, players))
 
 
 def move_text(game: Game, move: str, player: str, players: Sequence[str] = ()) -> str:
     """A sentence for a move or a roll, with no full stop; empty if the server's will do."""
-    names = _names(game, players)
+    names = names_of(game.sides, players)
     return " ".join(_optional(game, "move.txt", move=move, player=player, names=names).split())
 
 
-def _names(game: Game, players: Sequence[str]) -> dict[str, str]:
-    """What to call each side: by its player, or by its own name where no player is known."""
-    return {side: side for side in game.sides} | dict(zip(game.sides, players, strict=False))
+def _naming(game: Game, players: Sequence[str]) -> dict[str, object]:
+    names = names_of(game.sides, players)
+    return {"names": names, "named": partial(with_names, names=names)}
 
 
 def has_template(game: Game, name: str) -> bool:
@@ -91,6 +96,7 @@ def picture_svg(
     before: Position | None = None,
     viewer: Viewer = None,
     draft: str = "",
+    players: Sequence[str] = (),
     is_turned: bool = False,
 ) -> str:
     """The picture. docs/game-interface.md says what each of its variants is for."""
@@ -99,7 +105,8 @@ def picture_svg(
         view = game.turned_view(position, draft)
     else:
         view = game.view_of_draft(position, draft) if draft else seen(game, position, viewer)
-    return _render(game, "picture.svg", view=view, picking=picking, bare=bare, before=earlier)
+    facts = {"view": view, "picking": picking, "bare": bare, "before": earlier}
+    return _render(game, "picture.svg", **facts, **_naming(game, players))
 
 
 def showcase_svg(game: Game) -> str:

@@ -25,7 +25,8 @@ _LEAVING = re.compile(r"out:([1-9][0-9]?)")
 class Outcome:
     """How a game ended. `winner` is a side, or None for a draw.
 
-    `reason` is a clause that names sides, not players: "Blue has three in the top row".
+    `reason` is a clause that names sides: "Blue has three in the top row". Readers get it with each
+    side's player in place of its name.
     """
 
     winner: int | None
@@ -138,6 +139,15 @@ class Game(ABC, Generic[PositionT]):
     def show_move(self, position: PositionT, move: Any) -> ShownMove:
         """How people write a move that is made here. A game with secrets is never asked."""
         return ShownMove(str(move))
+
+    def show_text(self, text: str) -> ShownMove:
+        """How people read a move that `show_move` leaves as it is stored, or that is masked."""
+        kind, _, what = text.partition(":")
+        if kind == "roll" and "?" in what:
+            return ShownMove("a secret roll", is_listed=False)
+        if kind == "roll" and what:
+            return ShownMove(f"rolled {what}")
+        return ShownMove(f"resign {what}" if is_resignation(text) else text)
 
     def show_verdict(self, verdict: Verdict, side: int) -> str:
         """How people read the computer's verdict on a move of that side."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from turnpost.games.drawing import BUILT_IN_TEMPLATES
-from turnpost.games.interface import Game
+from turnpost.games.interface import Game, ShownMove
 from turnpost.games.liarsdice import player
 from turnpost.games.liarsdice.notation import LIAR, Move, Roll
 from turnpost.games.liarsdice.position import LiarsDicePosition
@@ -46,6 +46,10 @@ class LiarsDice(Game[LiarsDicePosition]):
 
     def move_for(self, position: LiarsDicePosition, move: Move, side: int | None) -> str:
         return move.masked if isinstance(move, Roll) and side != position.turn else str(move)
+
+    def show_text(self, text: str) -> ShownMove:
+        kind, _, faces = text.partition(":")
+        return super().show_text(f"{kind}:{' '.join(faces)}" if faces else text)
 
     def revealed_by(self, position: LiarsDicePosition, move: Move, side: int | None) -> object:
         return position.hands if move is LIAR else None

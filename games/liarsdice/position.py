@@ -134,7 +134,7 @@ class LiarsDicePosition:
             return f"There are only {sum(self.counts)} dice in play."
         if self.claims and move <= (last := self.claims[-1]).bid:
             return (
-                f"{move} does not raise {SIDES[last.side]}'s bid of {last.bid}."
+                f"{move} does not raise the last bid of {last.bid}."
                 " A raise has more dice, or as many of a higher face."
             )
         return None

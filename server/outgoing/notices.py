@@ -32,6 +32,7 @@ class Picture:
     alt: str
     #: Whom it is drawn for. Unsent mail is stored with these names.
     sight: Viewer = None
+    players: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

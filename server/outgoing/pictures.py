@@ -16,5 +16,5 @@ async def picture_of(picture: Picture) -> bytes | None:
         game = games.find(picture.game)
     except UnknownGame:
         return None
-    options, moves = tuple(picture.options), tuple(picture.moves)
-    return await _PAINTER.png(Position(game, options, moves, viewer=picture.sight))
+    options, moves, players = tuple(picture.options), tuple(picture.moves), tuple(picture.players)
+    return await _PAINTER.png(Position(game, options, moves, viewer=picture.sight, players=players))

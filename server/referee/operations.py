@@ -113,6 +113,10 @@ def show_moves(game: Game, options: Texts, moves: Texts, start: int) -> list[Sho
     return found
 
 
+def show_texts(game: Game, texts: Texts) -> list[ShownMove]:
+    return [ShownMove(str(each.text), bool(each.is_listed)) for each in map(game.show_text, texts)]
+
+
 def show_verdicts(game: Game, verdicts: tuple[tuple[Verdict, int], ...]) -> Texts:
     return tuple(str(game.show_verdict(verdict, side)) for verdict, side in verdicts)
 
@@ -193,8 +197,8 @@ def goal_text(game: Game, options: Texts, moves: Texts, side: int | None) -> str
     return drawing.goal_text(game, replay(game, options, moves), side)
 
 
-def effect_text(game: Game, options: Texts, moves: Texts, viewer: Viewer) -> str:
-    return drawing.effect_text(game, replay(game, options, moves), viewer)
+def effect_text(game: Game, options: Texts, moves: Texts, viewer: Viewer, players: Texts) -> str:
+    return drawing.effect_text(game, replay(game, options, moves), viewer, players)
 
 
 def picture_svg(
@@ -202,6 +206,7 @@ def picture_svg(
     options: Texts,
     moves: Texts,
     viewer: Viewer,
+    players: Texts,
     picking: bool = False,
     bare: bool = False,
     preview: bool = False,
@@ -209,18 +214,24 @@ def picture_svg(
     before = replay(game, options, moves[:-1]) if preview else None
     position = replay(game, options, moves)
     return drawing.picture_svg(
-        game, position, picking=picking, bare=bare, before=before, viewer=viewer
+        game, position, picking=picking, bare=bare, before=before, viewer=viewer, players=players
     )
 
 
 def draft_svg(
-    game: Game, options: Texts, moves: Texts, draft: str, near: int | None
+    game: Game, options: Texts, moves: Texts, players: Texts, draft: str, near: int | None
 ) -> str | Refused:
     position = replay(game, options, moves)
     is_turned = game.faces_reader and near not in (None, position.turn)
     try:
         return drawing.picture_svg(
-            game, position, picking=True, viewer=position.turn, draft=draft, is_turned=is_turned
+            game,
+            position,
+            picking=True,
+            viewer=position.turn,
+            players=players,
+            draft=draft,
+            is_turned=is_turned,
         )
     except GameError as error:
         return Refused(str(error))

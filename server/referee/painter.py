@@ -32,7 +32,7 @@ class Painter:
             return None
 
     def _start_drawing(self, position: Position) -> Future[str]:
-        where = (position.options, position.moves, position.viewer)
+        where = (position.options, position.moves, position.viewer, position.players)
         return self._children.call_game(position.game, operations.picture_svg, *where)
 
     def _start_painting(self, svg: str) -> Future[bytes]:

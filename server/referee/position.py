@@ -10,6 +10,7 @@ from turnpost.games import BadOption, Game, GameError, IllegalMove, Outcome, dra
 from turnpost.games.dice import Chances
 from turnpost.games.drawing import Viewer
 from turnpost.games.interface import has_secrets, overrides
+from turnpost.games.naming import names_of, with_names
 from turnpost.server.referee import operations
 from turnpost.server.referee.calls import GameFault, Lane, ask
 from turnpost.server.referee.operations import Refused, Texts
@@ -20,7 +21,7 @@ ResultT = TypeVar("ResultT")
 
 @dataclass(frozen=True)
 class Position:
-    """All but `play` and `for_preview` call the game, and so may raise GameFault."""
+    """All but `named`, `play` and `for_preview` call the game, and so may raise GameFault."""
 
     game: Game
     options: Texts
@@ -30,6 +31,8 @@ class Position:
     #: Drawings show what this viewer may see.
     viewer: Viewer = None
     lane: Lane = Lane.MOVES
+    #: Drawings and sentences name each side by its player.
+    players: Texts = ()
 
     @property
     def turn(self) -> int | None:
@@ -77,14 +80,14 @@ class Position:
     def drawing(self) -> str:
         return self.drawn(teaching=True, choosing=True)
 
-    def drawn(self, *, teaching: bool, choosing: bool, players: Texts = ()) -> str:
-        return self._call(operations.board_text, self.viewer, teaching, choosing, players)
+    def drawn(self, *, teaching: bool, choosing: bool) -> str:
+        return self._call(operations.board_text, self.viewer, teaching, choosing, self.players)
 
-    def score(self, players: Texts) -> str:
+    def score(self) -> str:
         """Empty if the game has no words for it, or fails to give them."""
         with suppress(GameFault):
             if drawing.has_template(self.game, "score.txt"):
-                return self._call(operations.score_text, self.viewer, players)
+                return self._call(operations.score_text, self.viewer, self.players)
         return ""
 
     @property
@@ -104,14 +107,14 @@ class Position:
         return False
 
     def svg(self, *, picking: bool = False, bare: bool = False, preview: bool = False) -> str:
-        return self._call(operations.picture_svg, self.viewer, picking, bare, preview)
+        return self._call(operations.picture_svg, self.viewer, self.players, picking, bare, preview)
 
     def draft_svg(self, draft: str, near: int | None = None) -> str:
         """The mover's picture after part of a move, or none. Raises IllegalMove.
 
         `near` is the side at the bottom, if that is not to be the mover.
         """
-        svg: str | Refused = self._call(operations.draft_svg, draft, near)
+        svg: str | Refused = self._call(operations.draft_svg, self.players, draft, near)
         if isinstance(svg, Refused):
             raise IllegalMove(svg.reason)
         return svg
@@ -164,18 +167,22 @@ class Position:
     def legal_moves(self) -> Texts:
         return self._call(operations.legal_moves)
 
+    def named(self, text: str) -> str:
+        """One of the game's sentences, with the players in place of their sides."""
+        return with_names(text, names_of(self.game.sides, self.players))
+
     def play(self, *moves: str) -> "Position":
         return replace(self, moves=self.moves + moves)
 
     def for_preview(self) -> "Position":
         return replace(self, lane=Lane.PREVIEWS)
 
-    def check(self, players: Texts = ()) -> None:
+    def check(self) -> None:
         """Raises GameFault unless the game can judge, draw and rate this position.
 
-        With the players' names, its drawing is the one that the mover's mail will need.
+        Its drawing is the one that the mover's mail will need.
         """
-        _ = self.outcome, self.drawn(teaching=False, choosing=True, players=players), self.variant
+        _ = self.outcome, self.drawn(teaching=False, choosing=True), self.variant
 
     @cached_property
     def _state(self) -> operations.State:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from turnpost.games import Game, ShownMove, Verdict
-from turnpost.games.interface import has_secrets, overrides
+from turnpost.games.interface import has_secrets, overrides, side_leaving
 from turnpost.games.registry import registry
 from turnpost.server.referee import operations
 from turnpost.server.referee.calls import GameFault, Lane, ask
@@ -44,11 +44,6 @@ class NumberedMove:
         """What tells it from the board's other moves: `12... Nc6`, or `move 7`."""
         return str(self) if self.is_in_pair else f"move {self.ply}"
 
-    @property
-    def in_full(self) -> str:
-        """With its number in any game: `12... Nc6`, or `move 7, d3`."""
-        return str(self) if self.is_in_pair else f"{self.name}, {self.text}"
-
     def __str__(self) -> str:
         return f"{self.label} {self.text}" if self.is_in_pair else self.text
 
@@ -75,8 +70,10 @@ def shown_moves(position: Position, since: int = 0, seen: Texts = ()) -> list[Nu
     texts = (seen[: len(position.moves)] if has_secrets(game) else position.moves)[since:]
     shown = [ShownMove(text) for text in texts]
     if overrides(game, "show_move") and not has_secrets(game):
-        with suppress(GameFault):  # The stored text will do.
+        with suppress(GameFault):
             shown = _ask_in_blocks(position, since)
+    pairs = zip(shown, texts, show_texts(position, texts), strict=True)
+    shown = [plain if own == ShownMove(text) else own for own, text, plain in pairs]
     return [
         NumberedMove(ply, move.text, move.is_listed, game.numbers_pairs)
         for ply, move in enumerate(shown, start=since + 1)
@@ -89,11 +86,25 @@ def show_move(position: Position, move: str) -> NumberedMove:
     return shown_moves(after, len(position.moves), after.moves)[0]
 
 
-def show_verdicts(game: Game, verdicts: tuple[tuple[Verdict, int], ...]) -> Texts:
-    """Each verdict, which comes with the side that makes its move."""
-    if overrides(game, "show_verdict"):
+def show_texts(position: Position, texts: Texts) -> list[ShownMove]:
+    """What can be made of stored or masked moves by their text alone."""
+    game = position.game
+    shown = [Game.show_text(game, text) for text in texts]
+    if overrides(game, "show_text"):
         with suppress(GameFault):
-            return ask(game, operations.show_verdicts, verdicts)
+            shown = ask(game, operations.show_texts, texts, lane=position.lane)
+    leavers = (side_leaving(game, text) for text in texts)
+    return [
+        move if side is None else ShownMove(position.named(f"{game.sides[side]} dropped out"))
+        for move, side in zip(shown, leavers, strict=True)
+    ]
+
+
+def show_verdicts(position: Position, verdicts: tuple[tuple[Verdict, int], ...]) -> Texts:
+    """Each verdict, which comes with the side that makes its move."""
+    if overrides(game := position.game, "show_verdict"):
+        with suppress(GameFault):
+            return tuple(map(position.named, ask(game, operations.show_verdicts, verdicts)))
     return tuple(str(verdict) for verdict, _ in verdicts)
 
 

@@ -17,12 +17,17 @@ _PAINTER = Painter(at_once=1)
 
 
 def inline(
-    game: Game, options: Texts, moves: Texts, viewer: Viewer = None, **variant: bool
+    game: Game,
+    options: Texts,
+    moves: Texts,
+    viewer: Viewer = None,
+    players: Texts = (),
+    **variant: bool,
 ) -> Markup:
     """Empty if the game cannot draw it. A page then shows the board as text."""
     if not drawing.has_picture(game):
         return Markup()
-    position = Position(game, options, moves, viewer=viewer, lane=Lane.PAGES)
+    position = Position(game, options, moves, viewer=viewer, lane=Lane.PAGES, players=players)
     return _or_nothing(game, lambda: position.svg(**variant))
 
 
@@ -48,8 +53,8 @@ def goal(game: Game, options: Texts, moves: Texts, side: int | None) -> Markup:
     return _remark(game, "goal.txt", operations.goal_text, options, moves, side)
 
 
-def effect(game: Game, options: Texts, moves: Texts, viewer: Viewer = None) -> Markup:
-    return _remark(game, "effect.txt", operations.effect_text, options, moves, viewer)
+def effect(game: Game, options: Texts, moves: Texts, viewer: Viewer, players: Texts) -> Markup:
+    return _remark(game, "effect.txt", operations.effect_text, options, moves, viewer, players)
 
 
 def _remark(game: Game, template: str, operation: Callable[..., str], *about: object) -> Markup:

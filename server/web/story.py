@@ -84,7 +84,7 @@ def _chapter(tx: Transaction, view: BoardView, number: int) -> Chapter:
     effect = ""
     if ply and view.drawing:
         effect = pictures.effect(
-            view.game, view.board.options, view.true_moves[:number], view.viewer
+            view.game, view.board.options, view.true_moves[:number], view.viewer, view.names
         )
     # What came before an undo is stale, though it was in this position. Only a swap is final.
     undos = [place for place, event in enumerate(happened) if isinstance(event, Undone)]

@@ -34,7 +34,7 @@ def test_an_analysis_blames_the_right_move_and_draws_the_board_before_it(server,
 
     assert "by estimate: move 12, bob's d6 (about -0.90). Better was a5 (about -0.20)" in mail.words
     assert "the board before move 12, where bob played d6 and a5 was better" in mail.words
-    assert "Last move: O played c14" in mail.words
+    assert "Last move: alice played c14" in mail.words
     assert "At 5: a5 f5 At 6: d6 e6" in mail.words
 
 
@@ -45,7 +45,7 @@ def test_a_resignation_in_an_even_game_blames_no_move(server, blobs):
 
     mail = server.send("blobs analyse 1").only
 
-    assert "No single move" in mail.words and "Last move: X played b1" in mail.words
+    assert "No single move" in mail.words and "Last move: bob played b1" in mail.words
 
 
 @pytest.mark.slow

@@ -82,7 +82,7 @@ def test_a_match_through_a_double_and_the_crawford_game(server, table):
 
     assert "roll" not in server.board()["moves"][first_of_crawford:]
     assert server.board()["winner"] == "bob"
-    assert "Black took the match" in table.inbox["alice"].words
+    assert "bob took the match" in table.inbox["alice"].words
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def test_a_whole_game_by_replies_and_its_export(server):
         assert ("| 1  White\n  +-", "| 8  Black\n  +-")[count % 2] in mail.text
         mails = server.reply(mail, text)
         assert server.board()["moves"][count:] == [move], mails
-    assert "Black is checkmated" in mails.to("bob").words
+    assert "bob is checkmated" in mails.to("bob").words
 
     game = exported(server)
     assert [game.headers[tag] for tag in ("White", "Black", "Result")] == ["alice", "bob", "1-0"]
@@ -118,7 +118,9 @@ def test_black_gets_the_picture_from_that_side(relay, server):
     server.send("chess challenge alice bob")
     parts = server.play("e4").to("bob").message.walk()
     (image,) = [part for part in parts if part.get_content_type() == "image/png"]
-    assert image.get_content() == drawing.picture_png(games.find("chess"), after("chess", "e4"), 1)
+    assert image.get_content() == drawing.paint(
+        drawing.picture_svg(games.find("chess"), after("chess", "e4"), viewer=1, players=("alice", "bob"))
+    )
 
 
 @in_one_scene("text", ["I play \u2658f3", "\u2658\ufe0f f3, your turn", "Nf3 \u263a"])

@@ -85,7 +85,7 @@ def test_after_a_swap_the_first_move_is_still_its_makers(server):
         )
         assert (
             site.get(f"/boards/{number}?move=3").words(".news")
-            == "bob played f2, with 1 auto move."
+            == "bob played f2, with 1 auto move (a die laid where only one face fits)."
         )
         before = json.loads(site.get(f"/api/boards/{number}?move=0").text)
         assert (before["players"], before["turn"]) == (["alice", "bob"], "alice")

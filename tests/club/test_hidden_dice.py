@@ -122,7 +122,7 @@ def test_no_page_for_a_player_or_the_public_differs(in_each_world, relay):
     assert one == other
     assert bobs != bobs_other
     assert {status for status, _ in one} == {200, 422}
-    assert any("roll:13356" in text for _, text in one)
+    assert any("rolled 1 3 3 5 6" in text for _, text in one)
 
 
 @pytest.mark.slow

@@ -31,8 +31,8 @@ def test_four_play_until_one_has_resigned_one_is_late_and_one_has_no_dice(server
         assert [move for move in made if not move.startswith("roll:")] == list(played)
 
     keep(server.send("liars-dice challenge -dice=2 alice bob carol dave"))
-    assert "* Red (you): 5 5 * Blue: ? ? * Green: ? ? * Yellow: ? ?" in latest["alice"].words
-    assert "* Red: ? ? * Blue (you): 2 6 * Green: ? ? * Yellow: ? ?" in latest["bob"].words
+    assert "* Red (you): 5 5 * bob: ? ? * carol: ? ? * dave: ? ?" in latest["alice"].words
+    assert "* alice: ? ? * Blue (you): 2 6 * carol: ? ? * dave: ? ?" in latest["bob"].words
     assert dice.sha256(SEED) in latest["alice"].words
 
     reply("alice", "I love Liar's Dice! Call me later, this is quite a challenge.")
@@ -43,15 +43,15 @@ def test_four_play_until_one_has_resigned_one_is_late_and_one_has_no_dice(server
     reply("carol", "Hmm, 3 x 6 then", "3x6")
     reply("dave", "challenge", "liar")
     for mail in latest.values():
-        assert "That makes four sixes. * The bid held, so Yellow lost a die." in mail.words
+        assert "That makes four sixes. * The bid held, so dave lost a die." in mail.words
 
     reply("dave", "2\u00d72", "2x2")
     reply("bob", "resign", "out:2")
-    assert "Blue dropped out. So this round has a new roll." in latest["alice"].words
+    assert "bob dropped out. So this round has a new roll." in latest["alice"].words
     reply("dave", "one six", "1x6")
     keep(server.wait(days=23))
     assert "out:1" in server.board()["moves"]
-    assert "* Red: out, 3rd * Blue: out, 4th" in latest["dave"].words
+    assert "* alice: out, 3rd * bob: out, 4th" in latest["dave"].words
     assert SEED not in latest["alice"].words
 
     reply("dave", "Three twos!", "3x2")
@@ -60,7 +60,7 @@ def test_four_play_until_one_has_resigned_one_is_late_and_one_has_no_dice(server
     board = server.board()
     assert (board["winner"], board["places"]) == ("carol", [3, 4, 1, 2])
     for mail in latest.values():
-        assert "The bid failed, so Yellow is out." in mail.words
+        assert "The bid failed, so dave is out." in mail.words
         assert SEED in mail.words
 
 

@@ -63,7 +63,7 @@ def test_the_webs_form_draws_the_sides_and_the_start(server):
     alice.submit("/challenge?game=chess", opponent="bob", first="random", **{"-960": "on"})
     assert (server.board()["players"], server.board()["options"]) == (["bob", "alice"], ["-960=1"])
     news = alice.get("/boards/1").words(".news")
-    assert "White went to bob" in news and "Chess960, number 1" in server.site().signed_in(
+    assert "White went to bob" in news and "Chess960 number 1" in server.site().signed_in(
         "bob"
     ).get("/boards/1").words(".news")
 

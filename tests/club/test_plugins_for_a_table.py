@@ -21,7 +21,7 @@ def test_each_sees_only_their_own_roll_until_the_end(table):
     server.play("low accept high " * 3)
 
     rolls = server.board()["moves"][:3]
-    assert f"Moves 1-3: roll:? {rolls[1]} roll:?" in mails.to("bob").words
+    assert f"Move 2: rolled {rolls[1][-1]}" in mails.to("bob").words
     assert f"Steps: [0, {rolls[1][-1]}, 0]" in mails.to("bob").words
     assert (server.board()["places"], server.board()["winner"]) == ([3, 2, 1], "carol")
 

@@ -133,7 +133,7 @@ def test_a_long_game_is_worked_out_anew_only_from_its_last_snapshot(monkeypatch)
 def test_a_game_with_secrets_shows_only_what_its_reader_has_seen():
     position = Position(games.find("liarsdice"), (), ("roll:12345",))
     assert [move.text for move in shown.shown_moves(position, seen=("roll:?????",))] == [
-        "roll:?????"
+        "a secret roll"
     ]
     assert shown.shown_moves(position) == []
 

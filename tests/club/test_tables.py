@@ -241,6 +241,7 @@ def test_a_pasted_view_is_kept_out_of_all_talk(server, load_dice, way, space):
         ("(you): 1 3 3 5 6", False),
         ("1 3 3 5 6", False),
         ("you rolled 133", False),
+        ("Look at my list, 1-3: rolled 1 3 3 5 6; so there", False),
         ("I rolled 1 3 3 5 6, honest", True),
     ],
 )

@@ -153,7 +153,10 @@ def test_mail_and_vacation_are_set_as_by_mail(server, blobs, alice):
 
 def test_my_move_and_its_auto_moves_stand_beside_the_answer(server, site, blobs, alice):
     server.play("c1 g4 e3 d1")
-    assert news(alice) == "You played e3, with 1 auto move. bob played d1."
+    assert (
+        news(alice)
+        == "You played e3, with 1 auto move (a die laid where only one face fits). bob played d1."
+    )
     assert len(alice.get("/boards/1").tree.css("#last-moves svg")) == 2
     assert news(site) == "bob played d1."
 

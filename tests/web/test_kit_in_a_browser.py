@@ -46,7 +46,7 @@ def test_a_tap_revives_a_group_that_the_computer_took_for_dead(server, open_page
     server.play(WALLS)
     page = open_page(link, **PHONE)
     button(page, "Black stone on f4").tap()
-    expect(page.locator("#picture svg")).to_contain_text("Black 22, White 14.5")
+    expect(page.locator("#picture svg")).to_contain_text("alice 22, bob 14.5")
     for name in ("Done", "Confirm"):
         button(page, name).tap()
 

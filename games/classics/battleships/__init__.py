@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from turnpost.games import Level, Options, Outcome, Verdict, fold
+from turnpost.games import Level, Options, Outcome, ShownMove, Verdict, fold
 from turnpost.games.classics.battleships import fleets
 from turnpost.games.classics.battleships.chart import Chart, Sea
 from turnpost.games.classics.battleships.fleets import LENGTHS, NAMES, SEA, Ship
@@ -149,6 +149,12 @@ class Battleships(GridGame[Battle]):
         if side == state.turn or move == RANDOM:
             return str(move)
         return _ROLL + "?" if state.is_rolling else "fleet:?"
+
+    def show_text(self, text: str) -> ShownMove:
+        if text.startswith(_ROLL):
+            return ShownMove("a random ship", is_listed=False)
+        fleets_in_words = {"random": "random fleet", "fleet:?": "a hidden fleet"}
+        return ShownMove(fleets_in_words.get(text) or text.replace(":", " ").replace(",", ", "))
 
     def revealed_by(self, position: GridPosition[Battle], move: Any, side: int | None) -> object:
         return None if position.state.is_placing else position.state.answer_to(move[0])

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from turnpost.games import Halves, Number, Options, Outcome
+from turnpost.games import Halves, Number, Options, Outcome, ShownMove
 from turnpost.games.classics.go import counting
 from turnpost.games.classics.go.candidates import candidates, unsettled
 from turnpost.games.classics.go.counting import AGREE, DEAD, RESUME
@@ -106,6 +106,9 @@ class Go(EngineGame[GoState]):
 
     def write(self, state: GoState, path: Path) -> str:
         return f"{DEAD}:{','.join(path[1:]) or 'none'}" if path[0] == DEAD else path[0]
+
+    def show_text(self, text: str) -> ShownMove:
+        return ShownMove(text.replace(":", " ").replace(",", " "))
 
     def example_move(self, position: GridPosition[GoState]) -> str:
         return AGREE[0] if position.state.passes == 2 else super().example_move(position)

@@ -18,7 +18,7 @@ from turnpost.server.club.boards.events import (
     Rolled,
     Routine,
 )
-from turnpost.server.club.boards.positions import names_at, position_of
+from turnpost.server.club.boards.positions import position_of
 from turnpost.server.club.boards.turns import pass_turn
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.referee import GameFault, Position
@@ -77,7 +77,7 @@ def plan(board: Board, *run: str) -> list[Planned]:
         if move is None and position.turn is not None and board.seats[position.turn].autoroll:
             move = routine = position.routine_move
         if move is None:
-            position.check(names_at(board))
+            position.check()
             return plies
         if len(plies) == _MOST_IN_A_ROW:
             cause = f"no player had a choice in {_MOST_IN_A_ROW} moves"

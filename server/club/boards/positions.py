@@ -46,7 +46,9 @@ def moves_seen(board: Board, viewer: Viewer) -> tuple[str, ...]:
 
 def position_of(board: Board, after: int | None = None) -> Position:
     """The position now, or after so many moves."""
-    return Position(game_of(board), board.options, board.moves[:after], board.id)
+    return Position(
+        game_of(board), board.options, board.moves[:after], board.id, players=names_at(board)
+    )
 
 
 def names_at(board: Board) -> tuple[str, ...]:

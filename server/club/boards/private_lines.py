@@ -17,6 +17,7 @@ from turnpost.server.club.members.speech import Secret, Speech
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.identity.tokens import REMOVED
 from turnpost.server.referee import GameFault, move_in_words
+from turnpost.server.referee.shown import show_texts
 from turnpost.server.store import Board, Player, Seat
 
 #: Of a player's secret moves, so many of the latest are looked for.
@@ -73,6 +74,9 @@ def _private_runs(seat: Seat) -> set[Run]:
     with suppress(GameFault):
         position = position_of(board)
         own += [move_in_words(position.game, move, "You") for move in moves]
+        # In a row of moves, each follows the row's label or another move.
+        listed = show_texts(position, tuple(moves))
+        own += [f"{mark} {move.text}" for move in listed for mark in ":;"]
         own += replace(position, viewer=seat.side).drawing.split("\n")
         public = _runs(_tokens(position.drawing))
     return {run for text in own for run in _runs(_tokens(text))}.difference(public)

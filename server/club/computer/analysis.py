@@ -91,7 +91,7 @@ def _reviewed_moves(
         for place, step in enumerate(analysis, start=1)
     }
     verdicts = tuple((v, step.side) for step in steps.values() for v in (step.played, step.best))
-    values = dict(zip(verdicts, show_verdicts(game_of(board), verdicts), strict=True))
+    values = dict(zip(verdicts, show_verdicts(position_of(board), verdicts), strict=True))
     movers, shown = log.movers(tx, board), shown_moves(position_of(board), seen=board.moves)
     return [
         ReviewedMove(

@@ -40,6 +40,7 @@ from turnpost.server.referee.shown import (
     in_a_line,
     moves_in,
     show_move,
+    show_texts,
     show_verdicts,
     shown_moves,
 )
@@ -160,9 +161,13 @@ class BoardView:
         """A move that the reader could make here."""
         return show_move(self.position, move)
 
+    def written(self, move: str) -> str:
+        """A move or a run as people write it, wherever it is made."""
+        return show_texts(self.position, (move,))[0].text
+
     def value_of(self, verdict: Verdict) -> str:
         """The verdict on a move that could be made here."""
-        return show_verdicts(self.game, ((verdict, self.position.turn or 0),))[0]
+        return show_verdicts(self.position, ((verdict, self.position.turn or 0),))[0]
 
     @cached_property
     def lines(self) -> list[str]:
@@ -201,7 +206,7 @@ class BoardView:
         return f"{who} rolled {text.removeprefix('roll:')}" if is_roll else f"Chance chose {text}"
 
     def name_of(self, player: Player, side: int | None) -> str:
-        """A drawing knows only sides, and at a large table no one has them by heart."""
+        """At a large table, no one has the sides by heart."""
         if player is self.reader:
             return "You"
         is_table = side is not None and self.board.size > 2
@@ -216,8 +221,13 @@ class BoardView:
         return names_at(self.board)
 
     @property
+    def reason(self) -> str:
+        """Why the board has ended."""
+        return self.position.named(self.board.reason or "")
+
+    @property
     def score(self) -> str:
-        return self.position.score(self.names) if self.drawing else ""
+        return self.position.score() if self.drawing else ""
 
     @property
     def resignations(self) -> tuple[str, ...]:
@@ -242,7 +252,9 @@ class BoardView:
     @cached_property
     def position(self) -> Position:
         board = self.board
-        return Position(self.game, board.options, self.true_moves, board.id, self.viewer, self.lane)
+        return Position(
+            self.game, board.options, self.true_moves, board.id, self.viewer, self.lane, self.names
+        )
 
     @cached_property
     def drawing(self) -> str | None:
@@ -253,10 +265,8 @@ class BoardView:
         )
         with suppress(GameFault):
             if not self.board.set_aside_at:
-                self.position.check(self.names)
-                return self.position.drawn(
-                    teaching=self.is_teaching, choosing=choosing, players=self.names
-                )
+                self.position.check()
+                return self.position.drawn(teaching=self.is_teaching, choosing=choosing)
         return None
 
     @cached_property
@@ -312,7 +322,7 @@ class BoardView:
         alt = f"{self.title} after {counted(count, 'move')}. The same board follows as text."
         notice = render(template, view=self, events=seen, **facts)
         has_picture = notice.shows_picture and self.drawing and drawing.has_picture(self.game)
-        picture = Picture(board.game, board.options, self.true_moves, alt, self.viewer)
+        picture = Picture(board.game, board.options, self.true_moves, alt, self.viewer, self.names)
         return replace(
             notice,
             picture=picture if has_picture else None,
