@@ -84,7 +84,6 @@ def _render(
         "me": visitor_of(request),
         "back": getattr(request.state, "back", "/me"),
         "query": dict(request.query_params),
-        "once": secrets.token_hex(8),
         "can_sign_up": settings.signup != "closed",
     }
     return HTMLResponse(templates_for(settings).render(f"{template}.html", common | facts), status)

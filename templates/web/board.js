@@ -15,8 +15,17 @@ class Refused extends Error {}
 let errands = Promise.resolve();
 let watch = new AbortController();
 let isOffline = false;
-// A form that was sent but not answered: our id for it, what to call it, and any chat in it.
-let unsure = null;
+// The forms that were sent but not answered. Each has its `name` for the server, its `content`, `what`
+// to call it, any `chat`, and `isLost` once the server has said that it did not arrive.
+const DOUBTS = `doubts ${one("main").dataset.board}`;
+let doubts = JSON.parse(drafts()?.getItem(DOUBTS) ?? "[]");
+const openDoubts = () => doubts.filter(({ isLost }) => !isLost);
+
+// They outlast a reload, as a draft does.
+function setDoubts(left) {
+  doubts = left;
+  drafts()?.setItem(DOUBTS, JSON.stringify(openDoubts()));
+}
 
 function warn(text) {
   const banner = one("#offline");
@@ -26,10 +35,10 @@ function warn(text) {
 
 function setOffline(offline, reason = "") {
   isOffline = offline;
-  const what = unsure?.name;
+  const [open, lost] = [openDoubts().at(-1), doubts.findLast(({ isLost }) => isLost)];
   if (reason) warn(reason);
-  else if (offline) warn(`The server does not answer. ${unsure ? `${what} may not have been sent.` : "Trying again…"}`);
-  else warn(unsure ? `${what} was not sent. The server is back, so try again.` : "");
+  else if (offline) warn(`The server does not answer. ${open ? `${open.what} may not have been sent.` : "Trying again…"}`);
+  else warn(lost ? `${lost.what} was not sent. The server is back, so try again.` : "");
 }
 
 // Requests take turns, so that an old answer never lands on top of a newer one.
@@ -38,7 +47,7 @@ function inTurn(errand) {
     () => setOffline(false),
     (error) => {
       const isRefused = error instanceof Refused;
-      if (isRefused) unsure = null;
+      if (isRefused) setDoubts([]);
       setOffline(!isRefused, isRefused ? error.message : "");
       if (!isRefused) watch.abort("offline");
     },
@@ -47,7 +56,7 @@ function inTurn(errand) {
 }
 
 async function ask(url, options) {
-  const headers = unsure ? { ...HEADERS, "X-Sent-Form": unsure.id } : HEADERS;
+  const headers = { ...HEADERS, "X-Sent-Form": doubts.map(({ name }) => name).join(" ") };
   const answer = await fetch(url, { ...options, headers, signal: AbortSignal.timeout(PATIENCE) });
   if (answer.status >= 500) throw new Error(answer.statusText);
   const page = parse(await answer.text());
@@ -57,10 +66,9 @@ async function ask(url, options) {
 
 function show(page, how) {
   redraw(page, how);
-  if (unsure && one("main").dataset.wasDone) {
-    if (unsure.text) clearDraft(unsure.text);
-    unsure = null;
-  }
+  const done = one("main").dataset.done.split(" ");
+  for (const { name, chat } of doubts) if (chat && done.includes(name)) clearDraft(chat);
+  setDoubts(doubts.filter(({ name }) => !done.includes(name)).map((doubt) => ({ ...doubt, isLost: true })));
   watch.abort();
 }
 
@@ -85,14 +93,24 @@ async function replay(link) {
   if (isFarOff && one("#picture").getBoundingClientRect().top < -40) scrollTo(0, 0);
 }
 
-async function send(form, button) {
+// A form that is sent again keeps its name, so that the server carries it out once.
+function named(form, button) {
   const body = new URLSearchParams(new FormData(form, button));
-  const text = body.get("chat")?.replaceAll("\r", "");
-  const name = { "move-form": "Your move", "chat-form": "Your message" }[form.id] ?? "That";
-  unsure = { id: crypto.getRandomValues(new Uint32Array(4)).join("-"), name, text };
+  const content = JSON.stringify([form.action, ...body].filter(([field]) => !["key", "once"].includes(field)));
+  const earlier = doubts.find((doubt) => doubt.content === content);
+  const name = earlier?.name ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  body.set("once", name);
+  const what = { "move-form": "Your move", "chat-form": "Your message" }[form.id] ?? "That";
+  return { body, doubt: { name, content, what, chat: body.get("chat")?.replaceAll("\r", "") } };
+}
+
+async function send(form, { body, doubt }) {
+  setDoubts([...doubts.filter(({ name }) => name !== doubt.name), doubt]);
   const { page, ok } = await ask(form.action, { method: "POST", body });
-  if (!ok) unsure = null;
-  return () => show(page, { hasMoved: ok && form.id === "move-form" });
+  return () => {
+    show(page, { hasMoved: ok && form.id === "move-form" });
+    setDoubts([]);
+  };
 }
 
 // A browser has few connections to one host, so a tab that is out of sight waits only briefly.
@@ -132,7 +150,7 @@ async function keepWatch() {
     const { signal } = watch;
     const { wait } = one("main").dataset;
     const ended = new Promise((done) => signal.addEventListener("abort", done));
-    if (isOffline || (wait && (await hasChanged(wait, signal)))) {
+    if (isOffline || openDoubts().length || (wait && (await hasChanged(wait, signal)))) {
       await inTurn(() => signal.aborted || catchUp());
     }
     await (isOffline ? pause(2) : Promise.race([ended, pause(document.hidden ? 20 : 2)]));
@@ -169,12 +187,12 @@ document.addEventListener("submit", (event) => {
     one("#announcer").textContent = one("#prompt").textContent = "First choose a move on the board, or type one.";
     return;
   }
-  const label = button.textContent;
+  const [label, sending] = [button.textContent, named(form, button)];
   button.setAttribute("aria-busy", true);
   button.textContent = "Sending…";
   inTurn(async () => {
     try {
-      const showAnswer = await send(form, button).finally(() => {
+      const showAnswer = await send(form, sending).finally(() => {
         button.removeAttribute("aria-busy");
         button.textContent = label;
       });

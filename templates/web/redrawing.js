@@ -89,12 +89,11 @@ function keepDraft() {
   drafts()?.setItem(one("#chat-form").dataset.writer, one("#chat").value);
 }
 
-// What was typed during a slow save stays. The next message is a new one, even if it says the same.
+// What was typed during a slow save stays.
 function clearDraft(sent) {
-  const { chat, once } = one("#chat-form")?.elements ?? {};
+  const chat = one("#chat");
   if (!chat) return;
   if (chat.value.startsWith(sent)) chat.value = chat.value.slice(sent.length);
-  once.value += "+";
   keepDraft();
 }
 

@@ -226,35 +226,6 @@ def test_a_slow_save_shows_and_a_failed_one_says_that_it_was_not_sent(
     assert all("ERR_FAILED" in console.pop() for _ in list(console))
 
 
-def lose_the_answer(route):
-    route.fetch(max_redirects=0)
-    route.abort()
-
-
-def test_a_move_whose_answer_is_lost_is_shown_as_played(server, link, open_page, console):
-    page = open_page(link)
-    pick(page, "a1")
-    page.route(f"**{link}", lose_the_answer, times=1)
-    button(page, "Confirm").click()
-    says(page, "Waiting for bob")
-    expect(page.get_by_role("alert")).to_have_count(0)
-    assert all("ERR_FAILED" in console.pop() for _ in list(console))
-
-
-def test_a_message_whose_answer_is_lost_is_said_once_and_can_be_said_again(
-    link, open_page, console
-):
-    page = open_page(link)
-    page.route(f"**{link}", lose_the_answer, times=1)
-    for count in (1, 2):
-        page.get_by_label("Your message").fill("It is alice@example.com")  # We edit that.
-        button(page, "Send").press("Enter")
-        expect(page.locator(".chat li")).to_have_count(count)
-        expect(page.get_by_label("Your message")).to_have_value("")
-    expect(page.get_by_role("alert")).to_have_count(0)
-    assert all("ERR_FAILED" in console.pop() for _ in list(console))
-
-
 def test_a_lost_offer_is_reported_though_the_board_has_changed(server, link, open_page, console):
     def lose_it(route):
         server.play("d3")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.browsing import PHONE, button
+from tests.web.browsing import PHONE, button, pick, says
 
 
 def test_a_double_tap_on_join_does_not_leave_again(server, bob, open_page):
@@ -45,3 +45,42 @@ def test_a_late_copy_of_join_does_not_undo_a_leave(server, bob):
     bob.submit("/tournaments/cup", act="leave")
     assert bob.post("/tournaments/cup", **join).status == 303
     assert bob.get("/tournaments/cup").tree.css("[value=join]")
+
+
+def test_an_outage_and_a_reload_double_nothing_and_call_nothing_lost(
+    server, link, open_page, console
+):
+    def outage(route):
+        """The first form arrives, and from then on nothing is answered."""
+        if route.request.method == "POST":
+            if not sent:
+                route.fetch(max_redirects=0)
+            sent.append(route.request)
+        route.abort()
+
+    def send(name):
+        with page.expect_event("requestfailed", lambda request: request.method == "POST"):
+            button(page, name).press("Enter")
+
+    page, sent = open_page(link, **PHONE), []
+    pick(page, "a1", "tap")
+    page.route("**/play/**", outage)
+    send("Confirm")
+    send("Confirm")
+    page.unroute_all()
+    says(page, "Waiting for bob")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+    sent.clear()
+    page.route("**/play/**", outage)
+    page.get_by_label("Your message").fill("It is alice@example.com")  # We edit that.
+    send("Send")
+    page.unroute_all()
+    page.reload()
+    expect(page.get_by_label("Your message")).to_have_value("")
+    expect(page.locator(".chat li")).to_have_count(1)
+    page.get_by_label("Your message").fill("It is alice@example.com")
+    button(page, "Send").press("Enter")
+    expect(page.locator(".chat li")).to_have_count(2)
+    assert server.board()["moves"] == ["a1"]
+    assert all("ERR_FAILED" in console.pop() for _ in list(console))

@@ -51,7 +51,7 @@ def board_page(
         "pinned": pinned,
         "undone": asked if is_undone else None,
         "stamp": stamps_of(tx, [board.id])[board.id],
-        "was_done": done_in_doubt(tx, request),
+        "done_in_doubt": done_in_doubt(tx, request),
         "whole_story": story_of(tx, view),
         "review": analysis.review_of(tx, board) if board.ended_at else None,
         "record_suffix": exporting.own_suffix(tx, board) if board.moves else None,
