@@ -187,7 +187,7 @@ class BoardView:
 
     def in_words(self, ply: Ply, text: str, shown: str = "") -> str:
         """A sentence for a move or a roll that the reader sees as `text`, with no full stop."""
-        shown = shown or ply.shown or text
+        shown = shown or ply.shown or self.written(text)
         who = "The server" if ply.player is None else self.name_of(ply.player, ply.side)
         if isinstance(ply, DroppedOut):
             return f"{who} dropped out"
