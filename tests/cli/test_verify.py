@@ -90,9 +90,9 @@ def test_the_admin_sees_secrets_only_by_asking(admin, server, load_dice):
     reading = ["games show 1", "games show 1 --json", "games moves 1", "games export 1"]
 
     for line in (*reading, "games list --json", "players export bob"):
-        assert "22444" not in admin(line)
+        assert "22444" not in admin(line).replace(" ", "")
     for line in reading:
-        assert "22444" in admin(f"{line} --reveal")
+        assert "22444" in admin(f"{line} --reveal").replace(" ", "")
     saved(admin.json("games export 1"))
     assert "games export --reveal" in admin.failure("games import r.json")
 

@@ -119,7 +119,9 @@ def test_black_gets_the_picture_from_that_side(relay, server):
     parts = server.play("e4").to("bob").message.walk()
     (image,) = [part for part in parts if part.get_content_type() == "image/png"]
     assert image.get_content() == drawing.paint(
-        drawing.picture_svg(games.find("chess"), after("chess", "e4"), viewer=1, players=("alice", "bob"))
+        drawing.picture_svg(
+            games.find("chess"), after("chess", "e4"), viewer=1, players=("alice", "bob")
+        )
     )
 
 

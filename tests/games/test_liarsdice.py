@@ -156,7 +156,12 @@ def test_chat_is_no_move_and_is_not_repeated(position):
         ("", "11x2", "only 10 dice in play", "from 1x2"),
         pytest.param("", "9" * 5000 + "x2", "only 10 dice in play", "from 1x2", id="huge"),
         ("", "roll:66666", "The server rolls the dice", "from 1x2"),
-        ("3x4", "3x4", "does not raise the last bid of 3x4", "3x5, 3x6, 4x2, 4x3 or 4x4, or higher"),
+        (
+            "3x4",
+            "3x4",
+            "does not raise the last bid of 3x4",
+            "3x5, 3x6, 4x2, 4x3 or 4x4, or higher",
+        ),
         ("3x4", "2x6", "does not raise", "or say liar"),
         ("10x5", "9x6", "does not raise", "You can bid 10x6, or say liar"),
         ("10x6", "11x6", "only 10 dice", "the only move is liar"),

@@ -56,7 +56,10 @@ def test_a_board_alone_as_text_picture_and_json(server, site, blobs):
     game = games.find("blobs")
     for query, moves in (("", ["a1", "d3"]), ("?move=1", ["a1"])):
         position = game.replay([], moves)
-        assert site.get(f"/boards/1.txt{query}").text == drawing.board_text(game, position, players=("alice", "bob")) + "\n"
+        assert (
+            site.get(f"/boards/1.txt{query}").text
+            == drawing.board_text(game, position, players=("alice", "bob")) + "\n"
+        )
         svg = drawing.with_font(drawing.picture_svg(game, position))
         assert site.get(f"/boards/1.svg{query}").text == svg
         assert site.get(f"/boards/1.png{query}").body == drawing.picture_png(game, position)
