@@ -1,10 +1,12 @@
 """Watching, withdrawing and sharing, on a board's page."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.browsing import PHONE, button
 
 
+@pytest.mark.slow
 def test_a_watched_board_is_listed_and_mailed_until_it_is_unwatched(server, site, blobs, alice):
     server.sign_up("carol")
     carol = site.signed_in("carol")

@@ -82,7 +82,7 @@ def test_an_analysis_appears_without_a_reload_and_draws_the_better_move(server, 
     mine, public = open_page("/boards/1", by=alice), open_page("/boards/1", **PHONE)
     button(mine, "Analyse this game").click()
     for page in (mine, public):
-        expect(page.locator("#analysis")).to_contain_text(re.compile(r"move \d, L"))
+        expect(page.locator("#analysis")).to_contain_text(re.compile(r"played L\d"))
         expect(page.locator("#compared svg")).to_have_count(2)
     better = public.locator("#analysis a").nth(1)
     move = better.inner_text()
