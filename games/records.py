@@ -51,6 +51,7 @@ class Heading:
 
     title: str
     tournament: str
+    round: int | None
     club: str
     url: str
     #: The day of the first move.
@@ -76,6 +77,7 @@ class Heading:
         return cls(
             title=f"Board {record['board']}",
             tournament=record.get("tournament") or "",
+            round=record.get("round"),
             club=" ".join(record.get("club", "").split()),
             url=record.get("url") or "",
             day=datetime.fromtimestamp(times[0], UTC).date() if times else None,

@@ -33,7 +33,7 @@ def pgn_of(record: Mapping[str, Any], start: chess.Board) -> str:
         "Date": f"{heading.day:%Y.%m.%d}" if heading.day else "????.??.??",
         "Event": heading.tournament or heading.title,
         "Site": heading.club or "?",
-        "Round": "?" if heading.tournament else "-",
+        "Round": str(heading.round or "-"),
         **dict(zip(SIDES, heading.players or "??", strict=True)),
         "Result": RESULTS[heading.winner] if has_result else "*",
         **dict(zip(("WhiteElo", "BlackElo"), heading.ratings, strict=False)),

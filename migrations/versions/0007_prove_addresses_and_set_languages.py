@@ -1,4 +1,4 @@
-"""Set languages, prove addresses, resend bounced mail, rank dropouts and outlast restores"""
+"""Add languages, proved addresses, time budgets, time zones, ladders, pairings and hints"""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -179,7 +179,8 @@ def _store_pairings() -> None:
             )
         ),
     )
-    op.create_index(op.f("ix_pairings_tournament_id"), "pairings", ["tournament_id"])
+    for column in ("tournament_id", "board_id"):
+        op.create_index(op.f(f"ix_pairings_{column}"), "pairings", [column])
     for tournament in _rows("SELECT id, rounds_started, is_single, is_together FROM tournaments"):
         op.bulk_insert(pairings, list(_pairings_of(tournament)))
     op.execute(

@@ -23,10 +23,12 @@ class WordReader:
     options: list[str] = field(default_factory=list)
     passwords: list[str] = field(default_factory=list)
     userids: list[str] = field(default_factory=list)
+    #: Words that a phrase has taken only because no later field seemed to need them.
+    guessed: list[str] = field(default_factory=list)
 
     def more(self) -> bool:
         """Whether a word is left. Options may stand anywhere, and are set aside."""
-        while self.takes_options and self.left and fold(self.left[0]).startswith("-"):
+        while self.left and self._is_option(self.left[0]):
             self.options.append(self.left.pop(0))
         return bool(self.left)
 
@@ -39,19 +41,23 @@ class WordReader:
         return fold(self.take_as_typed(what))
 
     def take_phrase(self, what: str) -> str:
-        """The words between quotation marks, or else all that the later fields do not need."""
+        """The words between quotation marks, or up to an option or those that later fields need."""
         self.more()
         phrase = [self.take_as_typed(what)]
         if phrase[0].startswith(_QUOTES):
             while not " ".join(phrase)[1:].endswith(_QUOTES):
                 phrase.append(self.take_as_typed("closing quotation mark"))
             return tidy(" ".join(phrase)[1:-1])
-        while self._count_left() > self.reserved and self.more():
+        while self._count_left() > self.reserved and not self._is_option(self.left[0]):
             phrase.append(self.left.pop(0))
+        self.guessed += phrase[1:]
         return tidy(" ".join(phrase))
 
     def _count_left(self) -> int:
-        return sum(not (self.takes_options and fold(word).startswith("-")) for word in self.left)
+        return sum(not self._is_option(word) for word in self.left)
+
+    def _is_option(self, word: str) -> bool:
+        return self.takes_options and fold(word).startswith("-")
 
     def take_move(self) -> str:
         """Like `take`, but in its own letter case unless the game is known to ignore that."""

@@ -9,7 +9,7 @@ from turnpost.server.actions.actors import ANONYMOUS, Actor, Proof
 from turnpost.server.actions.declaring import GAME, Action
 from turnpost.server.actions.fields import ADD_LINES, SEAT, SPEECH, read_userid
 from turnpost.server.actions.performing import perform
-from turnpost.server.actions.reading import WordReader
+from turnpost.server.actions.reading import UsageError, WordReader
 from turnpost.server.actions.results import Result
 from turnpost.server.club.boards.move_numbers import split_number
 from turnpost.server.club.boards.seats import find_board
@@ -20,6 +20,11 @@ from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.passwords import normalised
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Board, Player
+
+_SPARE_WORD = (
+    "Perhaps the line has a word too many, or an option lacks its dash. Quotation marks around the"
+    " name show where it ends."
+)
 
 
 @dataclass(frozen=True, repr=False)  # No repr: it holds a password.
@@ -33,6 +38,8 @@ class Command:
     #: All that the line has of each, wherever they stand.
     passwords: tuple[str, ...]
     userids: tuple[str, ...]
+    #: A name of several words has no quotation marks, so a spare word would shift the login.
+    is_name_guessed: bool
 
     @property
     def name(self) -> str:
@@ -77,7 +84,12 @@ class Command:
         """A wrong password is counted, so do not roll its refusal back."""
         if self.login is None:
             return ANONYMOUS
-        player = players.authenticate(tx, *self.login)
+        try:
+            player = players.authenticate(tx, *self.login)
+        except Refusal as refusal:
+            if self.is_name_guessed:
+                refusal.tip, refusal.send = _SPARE_WORD, (self.usage,)
+            raise
         return Actor(player, Proof.PASSWORD, tx.sender.is_from_own_address(player))
 
     def run(self, tx: Transaction, speech_of: Callable[[Player], Speech]) -> Answer | None:
@@ -118,7 +130,10 @@ def read_command(action: Action[Result], game: Game | None, words: Sequence[str]
         if field.needs > Proof.NONE:
             login = read_userid(reader), normalised(reader.take_password("password"))
     reader.require_end("There are more words than this command takes.")
-    return Command(action, game, values, login, tuple(reader.passwords), tuple(reader.userids))
+    if not set(reader.guessed).isdisjoint(reader.passwords):
+        raise UsageError("Your password would be a part of the name. Give it only once.")
+    passwords, userids = tuple(reader.passwords), tuple(reader.userids)
+    return Command(action, game, values, login, passwords, userids, bool(reader.guessed))
 
 
 def answer_to(

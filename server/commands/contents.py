@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from turnpost.games import fold
+from turnpost.server.actions.fields import OPTIONS
 from turnpost.server.commands.command import Command
 from turnpost.server.commands.incoming_mail import IncomingMail
 from turnpost.server.commands.lines import NearMiss, Reading, read_line
@@ -162,7 +164,7 @@ def _unwrapped(texts: Sequence[str]) -> tuple[Line, int]:
     A wrapped near miss is joined too, since its password may be on the next line.
     """
     line, length = Line(texts[0], read_line(texts[0])), 1
-    while isinstance(line.reading, NearMiss) and length < len(texts) and texts[length]:
+    while length < len(texts) and texts[length] and _may_go_on(line.reading, texts[length]):
         following = texts[length]
         is_wrapped = len(texts[length - 1]) + len(following.split()[0]) >= _WRAP_COLUMN
         if not is_wrapped or isinstance(read_line(following), Command):
@@ -170,3 +172,10 @@ def _unwrapped(texts: Sequence[str]) -> tuple[Line, int]:
         text = f"{line.text}\n{following}"
         line, length = Line(text, read_line(text) or line.reading), length + 1
     return line, length
+
+
+def _may_go_on(reading: Reading, following: str) -> bool:
+    """A command that seems whole may still have lost its options to the next line."""
+    if isinstance(reading, Command):
+        return OPTIONS in reading.action.fields and bool(re.match(r"-\w", fold(following[:40])))
+    return isinstance(reading, NearMiss)

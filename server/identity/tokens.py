@@ -10,6 +10,8 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum
 
+from cryptography.fernet import Fernet
+
 _SIGNATURE_LENGTH = 20  # In base 32, that is 100 bits.
 _TOKEN = re.compile(
     rf"([a-z])((?:-[0-9a-f]{{1,8}}){{1,3}})-([a-z2-7]{{{_SIGNATURE_LENGTH}}})", re.I | re.A
@@ -64,6 +66,11 @@ class Signer:
     def digest(self, *parts: object) -> str:
         """A key for text that must not be stored, and that no one can guess from the key."""
         return self._mac("digest", *parts)[:16].hex()
+
+    def cipher(self, *secret: object) -> Fernet:
+        """For stored text that only whoever brings `secret` again can have opened."""
+        key = self.digest("signing key", *secret) + self.digest("encryption key", *secret)
+        return Fernet(base64.urlsafe_b64encode(bytes.fromhex(key)))
 
     def _mac(self, *parts: object) -> bytes:
         message = ascii([str(part) for part in parts]).encode()

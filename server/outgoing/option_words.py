@@ -26,7 +26,7 @@ def in_words(words: Iterable[str], game_name: str) -> str:
     except BadOption:
         return " ".join(words)
     said = ", ".join(filter(None, _phrases(game, options)))
-    return said[0].upper() + said[1:]
+    return said[:1].upper() + said[1:] or "As usual"
 
 
 def label(option: Option) -> str:

@@ -169,7 +169,7 @@ class Seen(Model):
 
     key: Mapped[str] = mapped_column(primary_key=True)
     forget_at: Mapped[datetime | None] = mapped_column(index=True)
-    #: For a form, the page that it led to.
+    #: For a form, the page that it led to, encrypted.
     answer: Mapped[str | None]
 
 

@@ -73,11 +73,11 @@ class Pairing(Model):
     first_id: Mapped[int] = mapped_column(ForeignKey("entrants.id"))
     #: None for a bye.
     second_id: Mapped[int | None] = mapped_column(ForeignKey("entrants.id"))
-    board_id: Mapped[int | None] = mapped_column(ForeignKey("boards.id"))
+    board_id: Mapped[int | None] = mapped_column(ForeignKey("boards.id"), index=True)
 
     first: Mapped[Entrant] = relationship(foreign_keys=first_id)
     second: Mapped[Entrant | None] = relationship(foreign_keys=second_id)
-    board: Mapped[Board | None] = relationship()
+    board: Mapped[Board | None] = relationship(lazy="selectin")
 
 
 class Removal(Model):

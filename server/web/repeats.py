@@ -4,8 +4,6 @@ Each form is drawn with a random name in its field `once`. What was done is stor
 itself, so it is still known after a restart.
 """
 
-import re
-
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
@@ -15,11 +13,9 @@ from turnpost.server.club.transaction.seen import answer_to, has_seen, record_an
 from turnpost.server.web.layout import page
 from turnpost.server.web.parameters import form_in, is_play_link
 
-#: A board's script lists here the names of its forms that have had no answer, the latest last.
+#: A board's script lists here the names of its forms that have had no answer.
 _IN_DOUBT = "X-Sent-Form"
 _MOST_IN_DOUBT = 10
-#: A play link is a secret, so it is not stored. The repeat brings it along.
-_PLAY_LINK, _ANY_PLAY_LINK = re.compile(r"/play/[^/?#]+"), "/play/*"
 
 
 def is_repeat(tx: Transaction, request: Request) -> bool:
@@ -27,19 +23,17 @@ def is_repeat(tx: Transaction, request: Request) -> bool:
 
 
 def note_done(tx: Transaction, request: Request, leads_to: str | None = None) -> None:
-    if "once" in form_in(request):
-        answer = leads_to and _PLAY_LINK.sub(_ANY_PLAY_LINK, leads_to)
-        record_answer(tx, answer, *_identity(request), remember=DAY)
-    for name in request.headers.get(_IN_DOUBT, "").split()[-1:]:
-        record_if_new(tx, _IN_DOUBT, name, remember=DAY)
+    if name := form_in(request).get("once"):
+        record_answer(tx, leads_to, *_identity(request), remember=DAY)
+        if _IN_DOUBT in request.headers:
+            record_if_new(tx, _IN_DOUBT, name, remember=DAY)
 
 
 def answer_again(tx: Transaction, request: Request) -> Response:
     address = answer_to(tx, *_identity(request))
     # If the form has ended the session, its page would only ask to sign in.
     if address and (tx.authenticated or is_play_link(request)):
-        link = f"/play/{request.path_params.get('token', '')}"
-        return RedirectResponse(address.replace(_ANY_PLAY_LINK, link), 303)
+        return RedirectResponse(address, 303)
     return page(tx, request, "done", blocks=(), back="/me")
 
 

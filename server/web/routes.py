@@ -248,12 +248,12 @@ def _look(path: str, request: Request, tx: Transaction) -> Response:
 
 
 def _way_back(path: str, request: Request) -> str:
-    """Where signing in leads from this page. A token stays out of other addresses."""
+    """Where signing in leads from this page. A token or a thought line stays out of the way in."""
     if "{token}" in path:
         return "/me"
     path = path.format_map({name: quote(text, "") for name, text in request.path_params.items()})
     query = request.scope["query_string"].decode("latin-1")
-    return f"{path}?{query}" if query else path
+    return f"{path}?{query}" if query and not path.endswith("/think") else path
 
 
 async def _static(club_folder: Path | None, request: Request) -> Response:

@@ -57,7 +57,7 @@ def test_the_seeds_go_by_rating_and_one_with_a_bye_is_told(server):
 
 def test_one_who_leaves_between_two_rounds_gives_a_walkover(server):
     start(server, EIGHT[:3], "-knockout")
-    server.act("blobs tournament leave cup alice secret")
+    assert "have withdrawn" in server.act("blobs tournament leave cup alice secret").only.words
 
     final = resign(server, 1, "bob").to("alice").words
 
@@ -65,10 +65,21 @@ def test_one_who_leaves_between_two_rounds_gives_a_walkover(server):
     assert "The winner is carol." in final
 
 
+def test_a_game_file_names_the_tournament_and_its_round(server):
+    server.act("chess tournament create Spring Cup alice secret -knockout")
+    server.act("chess tournament join Spring Cup bob secret", by="bob")
+    server.act("chess tournament start Spring Cup alice secret")
+
+    file = server.site().get("/boards/1.pgn").text
+
+    assert '[Event "Spring Cup"]' in file and '[Round "1"]' in file
+
+
 def test_a_swiss_table_has_byes_and_buchholz(server):
     start(server, EIGHT[:3], "-swiss=2")
     resign(server, 1, "alice")
     assert sorted(server.board(2)["players"]) == ["bob", "carol"]
+    assert table(server)[-1] == (3, "alice", 0, 1)  # Her bye waits for the end of its round.
 
     final = resign(server, 2, "carol").to("alice").text
 

@@ -183,10 +183,9 @@ class Season:
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [1])
-def test_the_rungs_are_always_those_of_the_model(server, monkeypatch, seed):
+def test_the_rungs_are_always_those_of_the_model(server, monkeypatch):
     monkeypatch.setattr(ladder_idleness, "LONGEST_IDLE", IDLE_DAYS * DAY)
-    season = Season(server, seed)
+    season = Season(server, seed=1)
     season.run(days=30)
     kinds = {"refusal", "resignation", "draw", "vacation", "dropout", "timeout", "idle"}
     assert set(+season.seen) == kinds

@@ -161,6 +161,28 @@ def test_a_name_that_cannot_be_is_refused(server, typed):
     assert "2 to 40" in answer.words or "closing quotation mark" in answer.words
 
 
+@in_one_scene(
+    ("words", "cause"),
+    [
+        ("autumn alice secret alice secret", "Your password would be a part of the name"),
+        ("autumn alice secret single", "an option lacks its dash"),
+        ("Duo bob secret2 alice secret", "That name holds a userid"),
+        ("Swiss Open -swiss 4 alice secret", "The userid cannot be right"),
+    ],
+)
+def test_a_spare_word_does_not_end_up_in_the_name(server, words, cause):
+    answer = server.send(f"gobblet tournament create {words}").only
+
+    assert cause in answer.words and "secret" not in answer.text
+    assert "no tournaments yet" in server.act("gobblet tournament list").only.words
+
+
+def test_options_that_a_mail_client_has_wrapped_still_count(server):
+    line = "gobblet tournament create The Great Northern Spring Cup alice secret"
+
+    assert "This is a knockout" in server.send("", f"{line}\n-knockout\n\nThanks").only.words
+
+
 def test_a_board_that_the_admin_cancels_scores_for_no_one_however_old(server, cup):
     server.act("gobblet tournament start cup alice secret")
     server.skip(days=20)

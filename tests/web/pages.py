@@ -31,6 +31,10 @@ class Answer:
     def values(self, selector, attribute):
         return [node.attributes[attribute] for node in self.tree.css(selector)]
 
+    def hidden(self, form):
+        found = self.tree.css_first(form).css("[type=hidden]")
+        return {field.attributes["name"]: field.attributes["value"] for field in found}
+
     @property
     def revision(self):
         return self.values("[name=revision]", "value")[0]
@@ -71,9 +75,9 @@ class Site:
 
     def submit(self, path, form="form", **fields):
         """Open the page, and send a form of it with these fields beside its hidden ones."""
-        found = self.get(path).tree.css_first(f"main {form}")
-        hidden = {n.attributes["name"]: n.attributes["value"] for n in found.css("[type=hidden]")}
-        return self.post(found.attributes.get("action", path), **hidden | fields)
+        page, form = self.get(path), f"main {form}"
+        goal = page.tree.css_first(form).attributes.get("action", path)
+        return self.post(goal, **page.hidden(form) | fields)
 
     def play(self, path, move, **fields):
         return self.submit(path, "form:has([name=revision])", move=move, **fields)

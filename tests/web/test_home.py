@@ -127,12 +127,13 @@ def test_a_tournament_is_joined_left_and_started(server, alice, bob):
     server.act("blobs tournament create cup alice secret")
     for act, entrants in (("join", "alice, bob"), ("leave", "alice Join"), ("join", "alice, bob")):
         bob.submit("/tournaments/cup", act=act)
-        assert f"Entrants: {entrants}" in bob.get("/tournaments/cup").words()
+        assert f"of up to 16): {entrants}" in bob.get("/tournaments/cup").words()
     assert "/tournaments/cup" in bob.get("/me").values("a", "href")
     key = bob.get("/me").values("[name=key]", "value")[0]
     assert "Only its creator" in bob.submit("/tournaments/cup", act="start").words(".refusal")
-    alice.submit("/tournaments/cup", act="start")
-    assert "It has started" in bob.post("/tournaments/cup", key=key, act="leave").words()
+    assert "No one can join" in alice.submit("/tournaments/cup", act="start").words()
+    alice.submit("/tournaments/cup", act="start", confirmed="yes")
+    assert "Leave cup for good?" in bob.post("/tournaments/cup", key=key, act="leave").words()
     assert listed(alice, "waiting") == [1]
     assert "round 1" in server.new_mail().to("alice").words
 

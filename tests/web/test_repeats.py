@@ -1,8 +1,10 @@
 """A tap too many does nothing."""
 
 from playwright.sync_api import expect
+from sqlalchemy import select
 
 from tests.web.browsing import PHONE, button, pick, says
+from turnpost.server.store import Seen
 
 
 def test_a_double_tap_on_join_does_not_leave_again(server, bob, open_page):
@@ -20,27 +22,25 @@ def test_a_double_tap_on_join_does_not_leave_again(server, bob, open_page):
     expect(button(page, "Join")).to_be_visible()
 
 
-def hidden_fields(page, form):
-    found = page.tree.css(f"{form} [type=hidden]")
-    return {field.attributes["name"]: field.attributes["value"] for field in found}
-
-
 def test_a_form_sent_again_leads_where_it_led_and_does_nothing(server, site, link, alice):
     for client, path, form, fields, goal in (
         (site, link, "#move-form", {"move": "a1"}, link),
         (alice, "/boards/1", ".choices", {"move": "resign"}, "/boards/1"),
         (alice, "/challenge", "form.challenge", {"opponent": "bob"}, "/boards/2"),
     ):
-        sent = hidden_fields(client.get(path), form) | fields
+        sent = client.get(path).hidden(form) | fields
         assert client.post(path, **sent).headers["Location"] == goal
         assert server.new_mail()
         assert client.post(path, **sent).headers["Location"] == goal
         assert not server.new_mail()
+    with server.club.reading() as tx:
+        stored = tx.session.scalars(select(Seen.answer).where(Seen.answer.is_not(None))).all()
+    assert len(stored) == 3 and not any("/" in answer for answer in stored)
 
 
 def test_a_late_copy_of_join_does_not_undo_a_leave(server, bob):
     server.send("blobs tournament create cup alice secret")
-    join = hidden_fields(bob.get("/tournaments/cup"), "form:has([value=join])") | {"act": "join"}
+    join = bob.get("/tournaments/cup").hidden("form:has([value=join])") | {"act": "join"}
     bob.post("/tournaments/cup", **join)
     bob.submit("/tournaments/cup", act="leave")
     assert bob.post("/tournaments/cup", **join).status == 303

@@ -172,3 +172,11 @@ def test_bad_input_is_told_its_cause(server, alice, chess):
     assert "can have 100 moves" in alice.get(f"{THINK}?{'m=e5&' * 101}").words()
     server.act("liarsdice challenge alice bob")
     assert "has secrets" in alice.get("/boards/2/think").words()
+
+
+def test_a_line_is_not_passed_on_to_the_way_in(server, site):
+    server.act("chess challenge alice bob")
+
+    page = site.post(try_out(site, "e4 e5"), revision="1.1")
+
+    assert page.values("main [name=next]", "value") == [THINK]

@@ -8,9 +8,10 @@ from turnpost.server.actions.results import Result
 from turnpost.server.club.boards.listings import PAGE
 from turnpost.server.club.competition import names, tournaments, withdrawals
 from turnpost.server.club.competition.formats import read_format
-from turnpost.server.club.competition.formats.round_robin import RoundRobin
+from turnpost.server.club.members import players
 from turnpost.server.club.notifications.tournament_news import table_facts
 from turnpost.server.club.transaction import Transaction
+from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Player, Status, Tournament
 
 
@@ -18,6 +19,7 @@ class TypedName(str):
     """A tournament's name that remembers how it was typed. A fingerprint sees the name alone."""
 
     as_typed: str
+    is_guessed: bool
 
 
 def _read_name(words: WordReader) -> TypedName:
@@ -25,7 +27,7 @@ def _read_name(words: WordReader) -> TypedName:
     if not names.is_title(typed):
         raise UsageError(names.RULE)
     name = TypedName(names.name_for(typed))
-    name.as_typed = typed
+    name.as_typed, name.is_guessed = typed, bool(words.guessed)
     return name
 
 
@@ -51,6 +53,12 @@ def create(
     meets once, and with -together all boards start at once. For up to 128, choose -knockout, or
     -swiss=5 for five Swiss rounds. The options of a challenge may be added.
     """
+    inner_words = name.as_typed.lower().split()[1:-1]
+    if name.is_guessed and any(players.find_player(tx, word) for word in inner_words):
+        raise Refusal(
+            "That name holds a userid, so the word after it may be a password. If you do mean this"
+            " name, put it in quotation marks."
+        )
     return _table(tx, tournaments.create(tx, game, name.as_typed, player, options))
 
 
@@ -65,9 +73,7 @@ def _before_leaving(tournament: Tournament, player: Player) -> str | None:
     if tournament.status is Status.OPEN:
         return None  # One can join again.
     question = f"Leave {tournament.title} for good? You resign your boards in it, and play no more."
-    if isinstance(read_format(tournament.format_options), RoundRobin):
-        question += " If you have played less than half of your games, none counts in its table."
-    return question
+    return f"{question} {read_format(tournament.format_options).warning_to_leavers}".strip()
 
 
 @action(
@@ -84,7 +90,8 @@ def leave(tx: Transaction, tournament: Tournament, player: Player) -> Result:
     table. Running out of time on two boards, with no move made, withdraws you too.
     """
     withdrawals.leave(tx, tournament, player)
-    return _table(tx, tournament)
+    facts = table_facts(tx, tournament) | {"player": player, "cause": withdrawals.Cause.LEFT}
+    return Result("withdrawn", facts, leads_to=tournament)
 
 
 @action(

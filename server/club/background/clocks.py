@@ -41,7 +41,7 @@ def _count_idleness(club: Club) -> None:
     with club.reading() as tx:
         games = ladder_idleness.games_due(tx)
     for game in games:
-        club.run(partial(ladder_idleness.count, game=game))
+        _run_or_note(club, f"the ladder of {game}", partial(ladder_idleness.count, game=game))
 
 
 def _round(
@@ -57,9 +57,7 @@ def _round(
         if tx.session.scalar(select(key).where(key == number, due_at <= tx.now)):
             attend_to(tx, number)
 
-    def put_off(tx: Transaction, number: int, trace: str) -> None:
-        what = f"{key.class_.__name__.lower()} {number}"
-        note_fault(tx, f"clocks {what}", f"the clocks, on {what}: {trace}")
+    def put_off(tx: Transaction, number: int) -> None:
         later = {due_at: tx.now + deadlines.RECHECK}
         tx.session.execute(update(key.class_).where(key == number).values(later))
 
@@ -68,13 +66,23 @@ def _round(
     for number in due:
         if abs(club.clock() - ticked_at) > TICK:  # The next tick is due, or the clock has jumped.
             return
-        try:
-            club.run(partial(attend_if_due, number=number))
-        except Unavailable:
-            raise
-        except Exception as error:
-            log.error("The clocks hit a bug: %s", trace_of(error))
-            club.run(partial(put_off, number=number, trace=trace_of(error)))
+        what = f"{key.class_.__name__.lower()} {number}"
+        if not _run_or_note(club, what, partial(attend_if_due, number=number)):
+            club.run(partial(put_off, number=number))
+
+
+def _run_or_note(club: Club, what: str, work: Callable[[Transaction], None]) -> bool:
+    """False if it hits a bug, which is then noted and holds up nothing else."""
+    try:
+        club.run(work)
+    except Unavailable:
+        raise
+    except Exception as error:
+        trace = trace_of(error)
+        log.error("The clocks hit a bug: %s", trace)
+        club.run(lambda tx: note_fault(tx, f"clocks {what}", f"the clocks, on {what}: {trace}"))
+        return False
+    return True
 
 
 def _keep_time(tx: Transaction, longest_gap: timedelta) -> bool:

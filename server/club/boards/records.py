@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
+from sqlalchemy import select
 
 from turnpost import games
 from turnpost.games import Game, GameError, dice
@@ -19,7 +20,7 @@ from turnpost.server.club.boards.positions import (
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee import GameFault
-from turnpost.server.store import Board, Player, Rating, Seat, Status
+from turnpost.server.store import Board, Pairing, Player, Rating, Seat, Status
 
 FORMAT = 1
 
@@ -76,7 +77,9 @@ def record_of(tx: Transaction, board: Board, viewer: Viewer = None) -> dict[str,
         "winning_side": board.winner,
         "ratings": [_rating_at(tx, seat) for seat in board.seats],
         "clock": _clock_of(board),
-        "tournament": board.tournament.name if board.tournament else None,
+        "tournament": board.tournament.title if board.tournament else None,
+        "round": board.tournament
+        and tx.session.scalar(select(Pairing.round).filter_by(board=board)),
         "club": tx.settings.name,
         "url": f"{web}/boards/{board.id}" if web else None,
     }

@@ -24,7 +24,7 @@ LONGEST = 100
 TOO_LONG = f"A line here can have {LONGEST} moves. Step back to try another way."
 
 
-class Step(NamedTuple):
+class TriedMove(NamedTuple):
     text: str
     #: None for a roll.
     side: int | None
@@ -35,7 +35,7 @@ class Thought:
     board: Board
     #: So many of the board's own moves come before the line. With no line, they all do.
     start: int
-    steps: tuple[Step, ...] = ()
+    steps: tuple[TriedMove, ...] = ()
 
     @cached_property
     def moves(self) -> tuple[str, ...]:
@@ -61,7 +61,9 @@ def thought_of(board: Board, start: int, texts: Sequence[str] = ()) -> Thought:
         raise Refusal(set_aside_reason(board))
     if len(texts) > LONGEST:
         raise Refusal(TOO_LONG)
-    steps = [Step(*step) for step in Thought(board, start).position(start).follow(tuple(texts))]
+    steps = [
+        TriedMove(*step) for step in Thought(board, start).position(start).follow(tuple(texts))
+    ]
     while steps and board.moves[start : start + 1] == (steps[0].text,):
         start, steps = start + 1, steps[1:]
     return Thought(board, start if steps else len(board.moves), tuple(steps))

@@ -23,8 +23,7 @@ class RoundEnded(Event):
 
 
 def so_far(tournament: Tournament) -> SoFar:
-    # This loads all boards in one query, where each pairing would load its own.
-    entrants, _ = list(tournament.entrants), tournament.boards
+    entrants = list(tournament.entrants)
     meetings = [_meeting(pairing) for pairing in tournament.pairings]
     return SoFar(entrants, meetings, tournament.rounds_started)
 

@@ -50,7 +50,11 @@ def known_tournament(tx: Transaction, game: Game | None, name: str) -> Tournamen
     tournament = public_tournament(tx, name)
     if tournament is None:
         listing = f"{game.name} tournament list" if game else ()
-        raise Refusal("There is no tournament of that name.", send=listing)
+        raise Refusal(
+            "There is no tournament of that name.",
+            tip="Check that no other word stands beside the name.",
+            send=listing,
+        )
     if game and tournament.game != game.name:
         raise Refusal(
             f"The tournament {tournament.title} is one of {tournament.game}, not of {game.name}.",
@@ -89,7 +93,9 @@ def create(
     require_offered(game)
     if namesake := find_tournament(tx, title):
         if namesake.status is not Status.CANCELLED or namesake.rounds_started:
-            raise Refusal(f"There is already a tournament named {namesake.title}.")
+            raise Refusal(
+                f"There is already a tournament named {namesake.title}. You could add the year."
+            )
         give_up_name(tx, namesake)
     waiting = select(Tournament.id).filter_by(creator_id=creator.id, status=Status.OPEN)
     if len(tx.session.scalars(waiting).all()) >= _MOST_WAITING:

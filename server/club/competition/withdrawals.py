@@ -12,7 +12,6 @@ from turnpost.server.club.boards.seats import own_seat, two_have_moved
 from turnpost.server.club.boards.setting_aside import is_playable
 from turnpost.server.club.competition import removals
 from turnpost.server.club.competition.formats import read_format
-from turnpost.server.club.competition.formats.round_robin import RoundRobin
 from turnpost.server.club.competition.rounds import so_far
 from turnpost.server.club.competition.tournaments import tournaments_of
 from turnpost.server.club.transaction import Event, Transaction
@@ -94,8 +93,7 @@ def _withdraw(tx: Transaction, tournament: Tournament, player: Player, cause: Ca
         tournament.entrants.remove(entrant)
         return
     entrant.withdrawal = len(tournament.entrants) - len(tournament.staying) + 1
-    format_ = read_format(tournament.format_options)
-    if isinstance(format_, RoundRobin) and format_.misses_most_games(so_far(tournament), entrant):
+    if read_format(tournament.format_options).annuls(so_far(tournament), entrant):
         entrant.is_annulled, entrant.is_ranked = True, False
     for seat in _seats_of(tournament, player):
         board = seat.board

@@ -4,10 +4,7 @@ The key is made from 93 random bits in the question's token. Once the question h
 are in the player's mailbox alone, so neither the database nor a backup gives the password away.
 """
 
-import base64
 import secrets
-
-from cryptography.fernet import Fernet
 
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import DAY
@@ -20,7 +17,7 @@ from turnpost.server.store import HeldMail, Player
 def hold(tx: Transaction, player: Player, mail: bytes) -> Token:
     numbers = (secrets.randbits(31) for _ in range(3))
     token = tx.signer.sign(Purpose.HELD, *numbers, tied_to=mailbox_of(tx.sender.email))
-    sealed = _cipher(tx, token).encrypt(mail).decode()
+    sealed = tx.signer.cipher(token).encrypt(mail).decode()
     tx.session.add(
         HeldMail(digest=_digest(tx, token), player=player, sealed=sealed, lapses_at=tx.now + DAY)
     )
@@ -39,13 +36,8 @@ def take(tx: Transaction, token: Token) -> tuple[Player, bytes]:
     if row is None or row.lapses_at <= tx.now:
         raise Refusal("You have answered that question already, or it is more than a day old.")
     tx.session.delete(row)
-    return row.player, _cipher(tx, token).decrypt(row.sealed)
+    return row.player, tx.signer.cipher(token).decrypt(row.sealed)
 
 
 def _digest(tx: Transaction, token: Token) -> str:
     return tx.signer.digest("held mail", token)
-
-
-def _cipher(tx: Transaction, token: Token) -> Fernet:
-    key = tx.signer.digest("signing key", token) + tx.signer.digest("encryption key", token)
-    return Fernet(base64.urlsafe_b64encode(bytes.fromhex(key)))

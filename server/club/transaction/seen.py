@@ -33,15 +33,15 @@ def record_if_new(tx: Transaction, *what: object, remember: timedelta | None) ->
 
 
 def record_answer(tx: Transaction, answer: str | None, *what: object, remember: timedelta) -> None:
-    """Note `what`, with the answer that a repeat of it is to get."""
+    """Note `what`, with the answer that a repeat of it is to get. Only a repeat can read that."""
     record_if_new(tx, *what, remember=remember)
-    tx.session.execute(
-        update(Seen).where(Seen.key == tx.signer.digest(*what)).values(answer=answer)
-    )
+    sealed = answer and tx.signer.cipher(*what).encrypt(answer.encode()).decode()
+    tx.session.execute(update(Seen).filter_by(key=tx.signer.digest(*what)).values(answer=sealed))
 
 
 def answer_to(tx: Transaction, *what: object) -> str | None:
-    return tx.session.scalar(select(Seen.answer).where(Seen.key == tx.signer.digest(*what)))
+    sealed = tx.session.scalar(select(Seen.answer).filter_by(key=tx.signer.digest(*what)))
+    return sealed and tx.signer.cipher(*what).decrypt(sealed).decode()
 
 
 def forget(tx: Transaction, *what: object) -> None:

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from turnpost.games.records import MEDIA_TYPES
-from turnpost.server.actions.actors import ANONYMOUS, Actor, Proof
+from turnpost.server.actions.actors import ANONYMOUS, Actor
 from turnpost.server.actions.performing import perform
 from turnpost.server.actions.player import looking
 from turnpost.server.club.boards import exporting
@@ -18,6 +18,7 @@ from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.outgoing.mime import zipped
 from turnpost.server.store import Player
 from turnpost.server.web.layout import page
+from turnpost.server.web.pages.playing import actor_at
 from turnpost.server.web.parameters import (
     board_in,
     game_named,
@@ -33,7 +34,7 @@ def one_board(tx: Transaction, request: Request) -> Response:
     """The whole board, with those of its secrets that the reader may see."""
     if is_play_link(request):
         seat = seat_in(tx, request)
-        board, actor = seat.board, Actor(seat.player, Proof.TOKEN, is_private=True)
+        board, actor = seat.board, actor_at(request, seat)
     else:
         board, actor = board_in(tx, request), Actor(tx.authenticated, is_private=True)
     files = perform(tx, looking.export, actor, {"board": board.id}).files

@@ -48,6 +48,11 @@ def own_seat_in(tx: Transaction, request: Request) -> Seat:
         raise Forbidden(f"{refusal} Nothing was done.") from None
 
 
+def actor_at(request: Request, seat: Seat) -> Actor:
+    proof = Proof.TOKEN if is_play_link(request) else Proof.SESSION
+    return Actor(seat.player, proof, is_private=True, only_board=seat.board.id)
+
+
 def show(tx: Transaction, request: Request) -> Response:
     """Also after a refusal, when it shows the board as it is now."""
     seat = own_seat_in(tx, request)
@@ -84,8 +89,7 @@ def submit(tx: Transaction, request: Request) -> Response:
     is_chat = "chat" in form and "move" not in form
     if board.ended_at and not (is_chat and _reader(tx, request, board, player)):
         raise StaleForm(f"Board {board.id} is {board.status}, so nothing was played or passed on.")
-    proof = Proof.TOKEN if is_play_link(request) else Proof.SESSION
-    actor = Actor(player, proof, is_private=True, only_board=board.id)
+    actor = actor_at(request, seat)
     values = {"seat": board.id, "speech": speech_of(tx, player, form.get("chat", ""))}
     if "unqueue" in form:
         _require_fresh(seat, form.get("revision"))

@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from turnpost.games import IllegalMove, drawing, tidy
-from turnpost.server.actions.actors import Actor, Proof
+from turnpost.server.actions.actors import Actor
 from turnpost.server.actions.performing import perform
 from turnpost.server.actions.player import playing
 from turnpost.server.actions.reading import WordReader
@@ -26,7 +26,7 @@ from turnpost.server.referee.shown import in_a_line, shown_moves
 from turnpost.server.store import Board, Player, Seat
 from turnpost.server.web.layout import StaleForm, page, redirect
 from turnpost.server.web.pages.boards import path_of
-from turnpost.server.web.pages.playing import own_seat_in
+from turnpost.server.web.pages.playing import actor_at, own_seat_in
 from turnpost.server.web.parameters import (
     board_in,
     form_in,
@@ -39,7 +39,7 @@ _LONGEST_MOVE = 200
 
 
 @dataclass(frozen=True)
-class Address:
+class ThinkingUrl:
     """All that the page's address says."""
 
     #: That of the real board's page.
@@ -74,14 +74,14 @@ def _mark(board: Board, count: int) -> str:
     return f"{count}.{digest[:6]}"
 
 
-def _address_in(tx: Transaction, request: Request, board: Board, reader: Player | None) -> Address:
+def _url_in(tx: Transaction, request: Request, board: Board, reader: Player | None) -> ThinkingUrl:
     asked, total = request.query_params, len(board.moves)
     path, is_flipped = path_of(tx, request, board, reader), "flip" in asked
     mark = asked.get("from", _mark(board, total))
     start = next((n for n in range(total + 1) if mark.startswith(f"{n}.")), None)
     if start is None or mark != _mark(board, start):
         trouble = "A move before your line has been taken back, so this is the board as it is now."
-        return Address(path, thinking.thought_of(board, total), total, is_flipped, trouble)
+        return ThinkingUrl(path, thinking.thought_of(board, total), total, is_flipped, trouble)
     texts = [text[:_LONGEST_MOVE] for text in asked.getlist("m")]
     thought, at = thinking.thought_of(board, start, texts), number_in(request, "at")
     end = len(thought.moves)
@@ -89,7 +89,7 @@ def _address_in(tx: Transaction, request: Request, board: Board, reader: Player 
     trouble = (
         "" if is_whole else "This address holds a move that is not legal, so the line ends early."
     )
-    return Address(path, thought, end if at is None else min(at, end), is_flipped, trouble)
+    return ThinkingUrl(path, thought, end if at is None else min(at, end), is_flipped, trouble)
 
 
 def show(tx: Transaction, request: Request) -> Response:
@@ -99,36 +99,36 @@ def show(tx: Transaction, request: Request) -> Response:
         board, reader = seat.board, None if seat.board.ended_at else seat.player
     else:
         board, reader = board_in(tx, request), tx.authenticated
-    address, asked = _address_in(tx, request, board, reader), request.query_params
+    url, asked = _url_in(tx, request, board, reader), request.query_params
     if is_play_link(request) and reader is None and request.method != "POST":
-        return redirect(tx, address.link())
+        return redirect(tx, url.link())
     own = seat_of(board, reader)
-    near = ((own.side if own else 0) + address.is_flipped) % 2
-    position = address.thought.position(address.at)
+    near = ((own.side if own else 0) + url.is_flipped) % 2
+    position = url.thought.position(url.at)
     try:
-        if (draft := asked.get("draft")) and not address.trouble:
+        if (draft := asked.get("draft")) and not url.trouble:
             if position.turn is None or not drawing.has_picture(position.game):
                 raise Refusal("No move is made in parts here.")
             svg = position.draft_svg(draft[:_LONGEST_MOVE], near)
             return page(tx, request, "draft", svg=Markup(svg))
-        if "move" in asked and not address.trouble:
+        if "move" in asked and not url.trouble:
             text = tidy(asked["move"][:_LONGEST_MOVE])
-            thought, at = thinking.with_move(address.thought, address.at, text)
-            return redirect(tx, address.link(thought=thought, at=at))
+            thought, at = thinking.with_move(url.thought, url.at, text)
+            return redirect(tx, url.link(thought=thought, at=at))
     except (Refusal, IllegalMove) as error:
         request.state.refusal = Refusal(str(error))
     facts = {
-        "shown": address,
+        "shown": url,
         "seat": own,
         "back": f"/boards/{board.id}",
-        "own": own and _own_facts(address, own),
+        "own": own and _own_facts(url, own),
     }
-    return page(tx, request, "think", 200, **facts | _position_facts(address, near))
+    return page(tx, request, "think", 200, **facts | _position_facts(url, near))
 
 
-def _position_facts(address: Address, near: int) -> dict[str, object]:
-    thought = address.thought
-    position = thought.position(address.at)
+def _position_facts(url: ThinkingUrl, near: int) -> dict[str, object]:
+    thought = url.thought
+    position = thought.position(url.at)
     position = replace(position, viewer=near if position.game.faces_reader else position.turn)
     svg = ""
     with suppress(GameFault):  # The board as text will do.
@@ -137,13 +137,13 @@ def _position_facts(address: Address, near: int) -> dict[str, object]:
     return {
         "position": position,
         "svg": Markup(svg),
-        "last": shown_moves(position, address.at - 1)[0] if address.at else None,
+        "last": shown_moves(position, url.at - 1)[0] if url.at else None,
         "line": shown_moves(thought.position(len(thought.moves)), thought.start),
     }
 
 
-def _own_facts(address: Address, seat: Seat) -> dict[str, object]:
-    thought, board = address.thought, seat.board
+def _own_facts(url: ThinkingUrl, seat: Seat) -> dict[str, object]:
+    thought, board = url.thought, seat.board
     saving, lines = thinking.saving_of(thought, seat), queue.lines_of(seat)
     start = thought.start + len(saving.played)
 
@@ -153,7 +153,7 @@ def _own_facts(address: Address, seat: Seat) -> dict[str, object]:
         if not known:
             return ""
         saved = thinking.thought_of(board, len(board.moves), known)
-        return address.link(thought=saved, at=len(board.moves) + 1)
+        return url.link(thought=saved, at=len(board.moves) + 1)
 
     return {
         "saving": saving,
@@ -170,20 +170,19 @@ def submit(tx: Transaction, request: Request) -> Response:
     """Remove saved lines, save this one, or with `play` make its first move and save the rest."""
     seat, form = own_seat_in(tx, request), form_in(request)
     board = seat.board
-    address = _address_in(tx, request, board, seat.player)
-    then = address.path if "play" in form else address.link()
-    if form.get("revision") != f"{board.id}.{board.revision}" or address.trouble:
+    url = _url_in(tx, request, board, seat.player)
+    then = url.path if "play" in form else url.link()
+    if form.get("revision") != f"{board.id}.{board.revision}" or url.trouble:
         raise StaleForm(
             "Nothing was played, saved or removed: the real board has changed since that page was"
             " drawn. Look at your line again."
         )
-    proof = Proof.TOKEN if is_play_link(request) else Proof.SESSION
-    actor = Actor(seat.player, proof, is_private=True, only_board=board.id)
+    actor = actor_at(request, seat)
     if "unqueue" in form:
         numbers = playing.LINES.read(WordReader(form["unqueue"].split()))
         perform(tx, playing.unqueue, actor, {"seat": board.id, "numbers": numbers})
     else:
-        _save(tx, actor, seat, thinking.saving_of(address.thought, seat), may_play="play" in form)
+        _save(tx, actor, seat, thinking.saving_of(url.thought, seat), may_play="play" in form)
     return redirect(tx, then)
 
 

@@ -102,6 +102,8 @@ class Format(ABC):
     most_entrants: ClassVar[int] = 128
     #: If not, the seeds go by seniority in the club.
     seeds_by_rating: ClassVar[bool] = True
+    #: What else one who is about to leave should know.
+    warning_to_leavers: ClassVar[str] = ""
 
     @property
     @abstractmethod
@@ -119,6 +121,10 @@ class Format(ABC):
     def replays(self, so_far: SoFar) -> list[Pair]:
         """The games that the present round needs besides. Asked whenever a board has ended."""
         return []
+
+    def annuls(self, so_far: SoFar, leaver: Entrant) -> bool:
+        """Whether none of the games of one who has just withdrawn is to count."""
+        return False
 
     @abstractmethod
     def table(self, so_far: SoFar) -> list[Standing]: ...

@@ -11,7 +11,7 @@ from turnpost.server.club.competition.formats.interface import (
     ranked,
 )
 from turnpost.server.club.competition.formats.sides import with_sides
-from turnpost.server.store import Entrant
+from turnpost.server.store import Entrant, Status
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Match:
         last = self.meetings[-1] if self.meetings else None
         if last and last.second and not last.board:
             return "by a withdrawal"
+        if last and last.board and last.board.status is Status.CANCELLED and last.points:
+            return "by default"
         if last and self.winner and last.points.get(self.winner) != 1:
             return "as the higher seed"
         return "in a replay" if len(self.meetings) > 1 else ""

@@ -29,6 +29,7 @@ class RoundRobin(Format):
     title = "round robin"
     most_entrants = 16
     seeds_by_rating = False
+    warning_to_leavers = "If you have played less than half of your games, none of them counts."
 
     @property
     def summary(self) -> str:
@@ -66,7 +67,7 @@ class RoundRobin(Format):
             lines.append(Standing(entrant, points[entrant], tiebreak, own[entrant]))
         return ranked(lines)
 
-    def misses_most_games(self, so_far: SoFar, leaver: Entrant) -> bool:
+    def annuls(self, so_far: SoFar, leaver: Entrant) -> bool:
         """As in FIDE's rules for a round robin, one who has played exactly half still counts."""
         boards = [meeting.board for meeting in so_far.of[leaver] if meeting.board]
         not_begun = sum(not (board.ended_at or two_have_moved(board)) for board in boards)

@@ -8,7 +8,7 @@ def claim_to_first(so_far: SoFar, entrant: Entrant) -> int:
     """Above zero they are due to move first, and below it second.
 
     As in FIDE's Swiss rules, 1 is a wish to alternate, and 2 a wish to even the count. 3 or more is
-    a need: they would otherwise have one side three times running, or three times more often.
+    a need: they would otherwise have one side three times running, or lead with it by three.
     """
     played = (meeting for meeting in so_far.of[entrant] if meeting.second)
     owed = [-1 if meeting.first is entrant else 1 for meeting in played]
@@ -23,6 +23,10 @@ def claim_to_first(so_far: SoFar, entrant: Entrant) -> int:
 def with_sides(so_far: SoFar, higher: Entrant, lower: Entrant) -> Pair:
     """The stronger claim wins. Between equal ones, the higher of the two has their wish."""
     claim, other = claim_to_first(so_far, higher), claim_to_first(so_far, lower)
-    # With no games behind them, the odd seeds move first.
-    is_first = claim > other if claim != other else claim > 0 if claim else so_far.seed[higher] % 2
+    if claim != other:
+        is_first = claim > other
+    elif claim:
+        is_first = claim > 0
+    else:  # With no games behind them, the odd seeds move first.
+        is_first = so_far.seed[higher] % 2 == 1
     return (higher, lower) if is_first else (lower, higher)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, combinations
 
 import rustworkx
@@ -60,6 +60,15 @@ class Swiss(Format):
         ]
 
     def table(self, so_far: SoFar) -> list[Standing]:
+        """A bye counts once its round is over, so that it does not put its player ahead early."""
+        if not all(meeting.is_over for meeting in so_far.meetings):
+            waiting = [
+                meeting
+                if meeting.second or meeting.round < so_far.round
+                else replace(meeting, is_over=False, points={})
+                for meeting in so_far.meetings
+            ]
+            so_far = replace(so_far, meetings=waiting)
         points, lines = _points(so_far), []
         for entrant, meetings in so_far.of.items():
             opponents = (meeting.opponent_of(entrant) for meeting in meetings if meeting.points)
