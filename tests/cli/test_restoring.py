@@ -79,7 +79,10 @@ def test_a_restored_board_has_a_new_seed_and_all_its_rolls_verify(admin, machine
     told, second = server.new_mail().to("alice"), server.board()["seed_sha256"]
     assert second != first and f"SHA-256 of the new seed: {second}" in told.words
     assert server.board(2)["seed_sha256"] != posted
-    page, shown = server.site().get("/boards/1").text, server.send("liarsdice show 1").only.words
+    page, shown = (
+        server.site().get("/boards/1/dice").text,
+        server.send("liarsdice show 1").only.words,
+    )
     for running in (page, shown, admin("games export 1 --reveal")):
         assert first in running and second in running and published not in running
 
@@ -87,7 +90,7 @@ def test_a_restored_board_has_a_new_seed_and_all_its_rolls_verify(admin, machine
     last = server.move("alice", "resign").to("bob").words
     record = admin.json("games export 1")
     assert dice.sha256(record["seed"]) == second
-    for ended in (last, server.site().get("/boards/1").text):
+    for ended in (last, server.site().get("/boards/1/dice").text):
         assert published in ended and record["seed"] in ended
     Path("r.json").write_text(json.dumps(record))
     checked = admin.json(f"verify r.json --sha256 {first} --sha256 {second}")

@@ -127,7 +127,7 @@ def test_the_challenged_player_who_wins_the_roll_off_may_still_decline(server, m
 @pytest.mark.slow
 def test_the_page_has_buttons_for_autoroll_and_for_each_resignation(server, mails):
     site, own = server.site(), play_link(mails.to("alice"))
-    offered = site.get(own).values("#leaving button, #autoroll", "value")
+    offered = site.get(own).values(".choices .asking button, #autoroll", "value")
     assert offered == [
         "resign:game",
         "resign:gammon",
@@ -138,7 +138,7 @@ def test_the_page_has_buttons_for_autoroll_and_for_each_resignation(server, mail
     site.play(own, "autoroll on")
     assert "Say how much" in site.play(own, "resign").text
     site.play(own, "resign:gammon")
-    assert site.get(own).values("#leaving button, #autoroll", "value") == [
+    assert site.get(own).values(".choices .asking button, #autoroll", "value") == [
         "resign match",
         "autoroll off",
     ]

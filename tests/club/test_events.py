@@ -27,7 +27,7 @@ def test_the_stored_format_of_the_events():
         **dict.fromkeys("challenged joined imported draw_accepted swapped".split(), ""),
         **dict.fromkeys("resigned signed_off hint_asked reminded set_aside resumed".split(), ""),
         **dict.fromkeys("declined withdrew called_off restored left sides_drawn".split(), ""),
-        "paired": "tournament round rounds",
+        "paired": "tournament round rounds is_replay",
         "challenged_on_ladder": "rung",
         "climbed": "rung",
         **dict.fromkeys(

@@ -9,6 +9,7 @@ import pytest
 
 from tests.harness import direct_server, running_server
 from tests.web.pages import Site, play_link
+from turnpost.games.liarsdice import player
 from turnpost.server.identity.tokens import without_tokens
 
 STRANGER = "someone@example.net"
@@ -22,11 +23,13 @@ def hands(seed, rounds):
 
 
 @pytest.fixture
-def in_each_world(tmp_path, migrated_folder, load_dice):
+def in_each_world(tmp_path, migrated_folder, load_dice, monkeypatch):
     def run(story, open_server, rounds, seeds=(1, 2)):
         seen = []
         for seed in seeds:
             load_dice(hands(seed, rounds))
+            # The computer gets a generator of its own, since libraries draw from the common one.
+            monkeypatch.setattr(player, "random", random.Random(0))
             random.seed(0)
             with open_server(shutil.copytree(migrated_folder, tmp_path / str(seed))) as server:
                 server.sign_up("alice", "bob", "carol", "dave")

@@ -1,9 +1,8 @@
 """The account's forms, and those that reach other people, each on its own page."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.web.browsing import PHONE, button, link
+from tests.web.browsing import PHONE, button, check_page, link
 from tests.web.pages import sign_in_link
 from turnpost.server.club.members.players import find_player
 
@@ -129,12 +128,6 @@ def test_an_invitation_has_the_game_and_the_options_of_its_form(server, alice):
 
 
 def test_the_forms_can_be_reached_and_read(site, alice, open_page, console):
-    def check(width):
-        page.set_viewport_size({"width": width, "height": 640})
-        found = Axe().run(page, "main").response["violations"]
-        assert [fault for fault in found if fault["impact"] in ("serious", "critical")] == []
-        assert page.evaluate("document.documentElement.scrollWidth") == width
-
     page = open_page("/challenge", by=alice, **PHONE)
     page.get_by_label("A player", exact=True).tap()
     page.get_by_label("That player's userid").fill("bob")
@@ -148,13 +141,13 @@ def test_the_forms_can_be_reached_and_read(site, alice, open_page, console):
     expect(page.get_by_label("Theirs")).to_be_checked()
     link(page, "Invite them by mail").tap()
     expect(page.get_by_label("Your friend's address")).to_be_visible()
-    check(360)
+    check_page(page, 360)
 
     page.goto(site.url("/players/bob"))
     button(page, "Mute").tap()
     expect(button(page, "Unmute")).to_be_visible()
     page.get_by_text("Write to bob").tap()
-    check(360)
+    check_page(page, 360)
 
     page.goto(site.url("/settings"))
     page.get_by_text("Change my password").tap()
@@ -164,8 +157,8 @@ def test_the_forms_can_be_reached_and_read(site, alice, open_page, console):
     expect(page.get_by_role("alert")).to_be_in_viewport()
     assert "422" in console.pop()
     page.get_by_text("Add, change or remove").tap()
-    check(360)
-    check(1280)
+    check_page(page, 360)
+    check_page(page, 1280)
     link(page, "Forgot your password?").tap()
     expect(button(page, "Mail me a link")).to_be_visible()
-    check(1280)
+    check_page(page, 1280)

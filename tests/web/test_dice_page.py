@@ -3,11 +3,10 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.rolling import SEED
-from tests.web.browsing import PHONE
+from tests.web.browsing import PHONE, check_page
 from turnpost import games
 from turnpost.games import dice
 from turnpost.server.store import Board
@@ -68,8 +67,7 @@ def test_the_browser_passes_true_dice_and_fails_changed_ones(server, site, open_
     paste(second[1:], "no whole fingerprint")
     paste(SEED, "the seed itself")
     paste(f"{first.text} {'0' * 64}", "The check fails")
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-    assert Axe().run(page).violations_count == 0
+    check_page(page)
 
     *moves, last = server.board()["moves"]
     change(server, moves=(*moves, "roll:21" if last != "roll:21" else "roll:31"))
@@ -77,7 +75,7 @@ def test_the_browser_passes_true_dice_and_fails_changed_ones(server, site, open_
     page.reload()
     expect(verdict).to_contain_text("fails: 1 of 6 rolls differs")
     expect(page.locator("tr.wrong")).to_contain_text(f"{last} ✗")
-    assert Axe().run(page, context="#verdict, #rolls").violations_count == 0
+    check_page(page)
 
     change(server, moves=(*moves, last), earlier_seeds=("cd" * 32,))
     page.reload()

@@ -1,10 +1,9 @@
 """Hints on a board's page."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.web.browsing import PHONE, button
+from tests.web.browsing import PHONE, button, check_page
 from tests.web.pages import play_link
 from turnpost.server.club.computer.process import Problem
 
@@ -58,4 +57,4 @@ def test_it_appears_without_a_reload(link, open_page):
     expect(page.locator(".hint")).to_have_text("Hint: play 1. It wins at once.")
     expect(page.locator("#announcer")).to_contain_text("Hint: play 1.")
     assert page.evaluate("window.isFirstLoad")
-    assert Axe().run(page, context=".messages, #tools").violations_count == 0
+    check_page(page)

@@ -1,10 +1,9 @@
 import re
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.harness import FIGURE
-from tests.web.browsing import PHONE, button, link, pick, says
+from tests.web.browsing import PHONE, button, check_page, link, pick, says
 from tests.web.pages import sign_in_link
 
 
@@ -127,9 +126,7 @@ def test_seen_chat_loses_its_mark_and_a_draft_outlasts_a_sign_in_that_ends(
     assert "403" in console.pop()
 
 
-def test_axe_finds_nothing_serious_and_nothing_is_wider_than_a_phone(
-    server, site, alice, open_page
-):
+def test_axe_finds_no_fault_and_nothing_is_wider_than_a_phone(server, site, alice, open_page):
     longest = "w" * 32
     server.sign_up(longest)
     server.send("blobs challenge alice bob")
@@ -156,9 +153,7 @@ def test_axe_finds_nothing_serious_and_nothing_is_wider_than_a_phone(
         page.emulate_media(color_scheme=("light", "dark")[count % 2])
         page.goto(site.url(path))
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-        found = Axe().run(page).response["violations"]
-        assert [fault for fault in found if fault["impact"] in ("serious", "critical")] == [], path
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+        check_page(page)
 
 
 def test_one_tap_takes_the_browsers_time_zone(alice, open_page):

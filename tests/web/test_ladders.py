@@ -1,10 +1,9 @@
 """A game's ladder on the web."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.club.test_ladders import join, rungs
-from tests.web.browsing import PHONE, button, link, says
+from tests.web.browsing import PHONE, button, check_page, link, says
 
 LADDER = "/games/blobs/ladder"
 
@@ -26,22 +25,17 @@ def test_each_button_sent_twice_does_its_deed_once(server, site, bob):
 
 
 def test_a_player_joins_challenges_and_leaves(server, bob, open_page):
-    def is_accessible(width):
-        page.set_viewport_size({"width": width, "height": 640})
-        assert Axe().run(page).response["violations"] == []
-        assert page.evaluate("document.documentElement.scrollWidth") == width
-
     join(server, "alice")
     page = open_page("/games/blobs", by=bob, **PHONE)
     link(page, "Ladder").tap()
     button(page, "Join").tap()
     expect(page.locator("tr[aria-current]")).to_contain_text("bob")
-    is_accessible(360)
+    check_page(page, 360)
     button(page, "Challenge alice").tap()
     says(page, "Your move")
     link(page, "the Blobs ladder").tap()
     expect(link(page, "board 1")).to_be_visible()
-    is_accessible(1280)
+    check_page(page, 1280)
     link(page, "My boards").tap()
     page.get_by_text("Rung 2 of 2").tap()
     button(page, "Leave").tap()

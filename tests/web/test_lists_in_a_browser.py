@@ -1,9 +1,8 @@
 """Lists, the club's name and diagrams, at the widths of phones, tablets and desktops."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.web.browsing import PHONE, link
+from tests.web.browsing import PHONE, check_page, link
 
 _SPILLS = "all => all.filter(each => each.scrollWidth > each.clientWidth).length"
 _LONGEST_NAME = "The Correspondence Games Society of the Northern Hemisphere."
@@ -26,4 +25,4 @@ def test_a_pager_lands_on_its_list_and_nothing_is_cut_off(server, site, alice, o
         page.set_viewport_size({"width": width, "height": 640})
         assert page.locator("html, .brand, .brand span").evaluate_all(_SPILLS) == 0, width
         if width in (360, 1280):
-            assert Axe().run(page).response["violations"] == []
+            check_page(page)

@@ -1,9 +1,8 @@
 """Dragging, and the board to think on."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.web.browsing import PHONE, button, link
+from tests.web.browsing import PHONE, button, check_page, link
 from tests.web.pages import play_link
 
 
@@ -35,12 +34,6 @@ def drag(how, page, source, target):
     how(page, middle_of(page, source), middle_of(page, target))
 
 
-def is_accessible(page):
-    found = Axe().run(page).response["violations"]
-    assert [fault for fault in found if fault["impact"] in ("serious", "critical")] == []
-    return page.evaluate("document.documentElement.scrollWidth == innerWidth")
-
-
 def test_a_line_is_dragged_out_on_a_phone_and_a_king_onto_its_rook_by_mouse(server, open_page):
     path = play_link(server.send("chess challenge alice bob").to("alice"))
     server.play("e4 e5 Nf3 Nc6 Bc4")
@@ -61,7 +54,7 @@ def test_a_line_is_dragged_out_on_a_phone_and_a_king_onto_its_rook_by_mouse(serv
     page.reload()
     button(page, "Save this line").click()
     expect(page.locator("#queued")).to_contain_text("if 3... Bc5 then 4. c3")
-    assert is_accessible(page)
+    check_page(page)
     assert len(server.board()["moves"]) == 5
 
     server.play("Nf6")
@@ -75,4 +68,4 @@ def test_a_line_is_dragged_out_on_a_phone_and_a_king_onto_its_rook_by_mouse(serv
     expect(page.locator("h1")).to_have_text("Only thinking")
     page.keyboard.press("ArrowLeft")
     expect(page.locator("#moment")).to_contain_text("After 3. Bc4")
-    assert is_accessible(page)
+    check_page(page)

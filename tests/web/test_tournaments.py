@@ -1,9 +1,8 @@
 """Opening and running a tournament on the web."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.web.browsing import PHONE, button, link
+from tests.web.browsing import PHONE, button, check_page, link
 
 
 def press(player, act, **more):
@@ -35,13 +34,6 @@ def test_a_refused_form_keeps_what_was_typed(alice):
     assert page.values("[name=game]", "value") == ["gobblet"]
 
 
-def check(page):
-    for width in (1280, 360):
-        page.set_viewport_size({"width": width, "height": 640})
-        assert Axe().run(page).response["violations"] == []
-        assert page.evaluate("document.documentElement.scrollWidth") == width
-
-
 def test_a_knockout_is_run_from_a_phone(server, alice, open_page):
     server.sign_up("carol")
     page = open_page("/tournaments", by=alice, **PHONE)
@@ -49,7 +41,7 @@ def test_a_knockout_is_run_from_a_phone(server, alice, open_page):
     page.get_by_label("Its name").fill("Spring Cup")
     page.get_by_label("Knockout").tap()
     expect(page.get_by_label("Swiss rounds")).to_be_hidden()
-    check(page)
+    check_page(page, 1280, 360)
     button(page, "Open the tournament").tap()
     expect(page.locator("h1")).to_have_text("Spring Cup")
     for who in ("bob", "carol"):
@@ -60,7 +52,7 @@ def test_a_knockout_is_run_from_a_phone(server, alice, open_page):
     expect(page.locator(".bracket h2")).to_have_text(["Semi-finals", "Final"])
     names = ["alice", "bye", "bob", "carol", "alice", "not yet known"]
     expect(page.locator(".match .who")).to_have_text(names)
-    check(page)
+    check_page(page, 1280, 360)
 
 
 def test_tables_fit_a_phone_and_a_desktop(server, alice, open_page):
@@ -75,4 +67,4 @@ def test_tables_fit_a_phone_and_a_desktop(server, alice, open_page):
     for name in ("round", "swiss"):
         page = open_page(f"/tournaments/{name}", by=alice)
         expect(page.locator("tr.own .who")).to_have_text("alice")
-        check(page)
+        check_page(page, 1280, 360)
