@@ -70,6 +70,12 @@ class Backgammon(Game[BackgammonPosition]):
     def show_move(self, position: BackgammonPosition, move: Move) -> ShownMove:
         return shown(position, move)
 
+    def show_text(self, text: str) -> ShownMove:
+        kind, _, what = text.partition(":")
+        if kind == "opens":
+            return ShownMove(f"{what.capitalize()} opens")
+        return super().show_text(f"roll:{'-'.join(what)}" if kind == "roll" and what else text)
+
     def show_verdict(self, verdict: Verdict, side: int) -> str:
         return f"{(verdict.estimate + 1) / 2:.1%}"
 

@@ -100,6 +100,13 @@ def show_texts(position: Position, texts: Texts) -> list[ShownMove]:
     ]
 
 
+def show_rolls(position: Position, rolls: Iterable[str]) -> dict[str, str]:
+    """Each roll as it stands alone, such as `5-1`. They stay as stored if two would read alike."""
+    stored = tuple(dict.fromkeys(rolls))
+    shown = [roll.text.removeprefix("rolled ") for roll in show_texts(position, stored)]
+    return dict(zip(stored, shown if len(set(shown)) == len(stored) else stored, strict=True))
+
+
 def show_verdicts(position: Position, verdicts: tuple[tuple[Verdict, int], ...]) -> Texts:
     """Each verdict, which comes with the side that makes its move."""
     if overrides(game := position.game, "show_verdict"):

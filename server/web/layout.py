@@ -13,6 +13,7 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from turnpost import games
 from turnpost.games import drawing, registry
 from turnpost.server.actions.player import ACTIONS
+from turnpost.server.club.boards.positions import names_at
 from turnpost.server.club.members.players import timezone_of_sender
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
@@ -128,6 +129,7 @@ def _templates(root: str, address: str, branding: Branding, club_folder: Path | 
         games_by_family=registry.by_family,
         has_picture=drawing.has_picture,
         picture=pictures.inline,
+        names_at=names_at,
         badge=pictures.badge,
         goal_of=pictures.goal,
         effect_of=pictures.effect,

@@ -58,11 +58,20 @@ def story_of(tx: Transaction, view: BoardView) -> list[Chapter]:
         shown.insert(0, _chapter(tx, view, shown[0].number - 1))
     if view.is_current:  # A roll that is another's secret is no news.
         shown = [c if c.is_played or _sees(view, c) else replace(c, ply=None) for c in shown]
+    shown = [replace(c, ply=None) if _is_retold(view, c) else c for c in shown[:-1]] + shown[-1:]
     return [c for c in shown if c.ply or c.news or c.lapsed] or shown[-1:]
 
 
 def _sees(view: BoardView, move: Chapter) -> bool:
     return move.ply is not None and view.sees(move.ply)
+
+
+def _is_retold(view: BoardView, roll: Chapter) -> bool:
+    """Whether it is a roll that the next move's text holds, as in `65: 24/13`."""
+    if not isinstance(roll.ply, events.Rolled) or roll.effect or view.keeps_secrets:
+        return False
+    own, following = view.shown_record[roll.number - 1 : roll.number + 1]
+    return following.is_listed and not own.is_listed
 
 
 def _needs_more(view: BoardView, shown: list[Chapter]) -> bool:

@@ -15,6 +15,7 @@ class Refused extends Error {}
 let errands = Promise.resolve();
 let watch = new AbortController();
 let isOffline = false;
+let isSending = false; // A form waits for its turn, or for its answer.
 // The forms that were sent but not answered. Each has its `name` for the server, its `content`, `what`
 // to call it, any `chat`, and `isLost` once the server has said that it did not arrive.
 const DOUBTS = `doubts ${one("main").dataset.board}`;
@@ -36,7 +37,7 @@ function warn(text) {
 function setOffline(offline, reason = "") {
   isOffline = offline;
   const [open, lost] = [openDoubts().at(-1), doubts.findLast(({ isLost }) => isLost)];
-  if (reason) warn(reason);
+  if (reason || isSending) warn(reason);
   else if (offline) warn(`The server does not answer. ${open ? `${open.what} may not have been sent.` : "Trying again…"}`);
   else warn(lost ? `${lost.what} was not sent. The server is back, so try again.` : "");
 }
@@ -90,7 +91,11 @@ async function replay(link) {
   if (!link) return;
   const isFarOff = !link.closest("#steps, #action");
   show((await ask(link.href)).page, { isReplay: true });
-  if (isFarOff && one("#picture").getBoundingClientRect().top < -40) scrollTo(0, 0);
+  if (isFarOff) revealBoard();
+}
+
+function revealBoard() {
+  if (one("#picture").getBoundingClientRect().top < -40) scrollTo(0, 0);
 }
 
 // A form that is sent again keeps its name, so that the server carries it out once.
@@ -182,7 +187,7 @@ document.addEventListener("submit", (event) => {
   const [form, button] = [event.target, event.submitter ?? one("button:last-of-type", event.target)];
   if (!("stays" in form.dataset)) return;
   event.preventDefault();
-  if (one("button[aria-busy]")) return;
+  if (isSending) return;
   if (form.id === "move-form" && !one("#move").value.trim()) {
     one("#announcer").textContent = one("#prompt").textContent = "First choose a move on the board, or type one.";
     return;
@@ -190,12 +195,16 @@ document.addEventListener("submit", (event) => {
   const [label, sending] = [button.textContent, named(form, button)];
   button.setAttribute("aria-busy", true);
   button.textContent = "Sending…";
+  isSending = true;
+  warn("");
   inTurn(async () => {
     try {
       const showAnswer = await send(form, sending).finally(() => {
+        isSending = false;
         button.removeAttribute("aria-busy");
         button.textContent = label;
       });
+      if (form.closest("#tools")) revealBoard(); // A tool's answer is read with the board.
       showAnswer();
     } catch (error) {
       if (error instanceof Refused) await catchUp().catch(() => {}); // The page may be another player's by now.

@@ -18,11 +18,14 @@ async function roll(seed, number, outcomes) {
   const total = outcomes.reduce((sum, { weight }) => sum + weight, 0n);
   const point = BigInt(`0x${await sha256(`${seed}:${number}`)}`) * total;
   let sum = 0n;
-  return outcomes.find(({ weight }) => (sum += weight) << 256n > point).text;
+  return outcomes.find(({ weight }) => (sum += weight) << 256n > point).words;
 }
 
 function readOutcomes(list) {
-  const read = ({ children: [text, weight] }) => ({ text: text.textContent, weight: BigInt(weight.textContent) });
+  const read = (item) => {
+    const [words, text, weight] = [...item.children].map((part) => part.textContent);
+    return { words, text, weight: BigInt(weight) };
+  };
   return all("li", list).map(read).sort((a, b) => (a.text < b.text ? -1 : 1));
 }
 

@@ -11,7 +11,10 @@ function inTurn(errand) {
   one("#picture").setAttribute("aria-busy", true);
   errands = errands
     .then(errand)
-    .catch(() => (one("#offline").hidden = false))
+    .catch(() => {
+      one("#offline").hidden = false;
+      revealTrouble();
+    })
     .then(() => one("#picture").removeAttribute("aria-busy"));
   return errands;
 }
@@ -34,7 +37,11 @@ function show(page, { isNew = true, toSpot = false } = {}) {
     (next ?? one("#picture")).focus({ preventScroll: true });
   }
   one("#announcer").textContent = one("#moment").innerText;
-  one(".refusal:not([hidden])")?.scrollIntoView({ block: "nearest" });
+  revealTrouble();
+}
+
+function revealTrouble() {
+  all(".refusal:not([hidden])").at(-1)?.scrollIntoView({ block: "nearest" });
 }
 
 function addressWith(changes) {
@@ -90,3 +97,4 @@ document.addEventListener("submit", (event) => {
 addEventListener("popstate", () => inTurn(async () => show(await ask(location.href), { isNew: false })));
 
 preparePicking();
+revealTrouble();

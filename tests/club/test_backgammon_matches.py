@@ -135,6 +135,7 @@ def test_the_page_has_buttons_for_autoroll_and_for_each_resignation(server, mail
         "resign match",
         "autoroll on",
     ]
+    assert "the server rolls for you" in site.get(own).words("#autoroll + p")
     site.play(own, "autoroll on")
     assert "Say how much" in site.play(own, "resign").text
     site.play(own, "resign:gammon")
@@ -159,6 +160,7 @@ def test_however_many_turns_were_forced_mail_and_page_tell_them_all(server, load
     assert mail.words.count("alice rolled 6-6 and could not move") == 5
     told = server.site().get(link).words("#meanwhile + ul")
     assert "bob played 43: 24/21 24/20*, hitting a checker" in told
+    assert "bob rolled" not in told
     assert told.count("You had no choice") == 5
 
 

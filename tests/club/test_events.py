@@ -95,14 +95,14 @@ def test_a_page_tells_of_an_undo_and_of_the_move_that_stands(server, blobs):
     site, link = server.site(), play_link(blobs.to("alice"))
     server.play("a1 d3")
     server.club.run(lambda tx: admin.undo(tx, seats.known_board(tx, 1)))
-    assert site.get(link).words(".news").endswith("Taken back: d3")
+    assert site.get(link).words(".news").endswith("Taken back: d3.")
 
     server.play("b1")
     server.move("alice", "propose")
     server.move("bob", "reject")
 
     assert site.get("/boards/1").words(".news") == "bob played b1. bob rejected the draw."
-    assert site.get(link).words(".news").endswith("d3 bob played b1. bob rejected the draw.")
+    assert site.get(link).words(".news").endswith("d3. bob played b1. bob rejected the draw.")
 
 
 @pytest.mark.slow

@@ -205,7 +205,7 @@ def test_the_page_tells_an_undo_with_no_word_of_hidden_rolls(server):
     server.move("alice", "undo")
     server.move("bob", "accept")
     page = server.site().signed_in("alice").get("/boards/1")
-    assert re.fullmatch(r"bob accepted the undo\. Taken back: 2x3", page.words(".news"))
+    assert re.fullmatch(r"bob accepted the undo\. Taken back: 2x3\.", page.words(".news"))
 
 
 @pytest.mark.parametrize(("text", "warns"), [("Not sure. Maybe 3x4?", True), ("Maybe 3x4?", False)])

@@ -76,7 +76,7 @@ class Site:
     def submit(self, path, form="form", **fields):
         """Open the page, and send a form of it with these fields beside its hidden ones."""
         page, form = self.get(path), f"main {form}"
-        goal = page.tree.css_first(form).attributes.get("action", path)
+        goal = page.tree.css_first(form).attributes.get("action", path).partition("#")[0]
         return self.post(goal, **page.hidden(form) | fields)
 
     def play(self, path, move, **fields):

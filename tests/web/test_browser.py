@@ -220,7 +220,14 @@ def test_a_slow_save_shows_and_a_failed_one_says_that_it_was_not_sent(
     page.unroute_all()
     expect(page.get_by_role("alert")).to_contain_text("Your move was not sent", timeout=10_000)
     assert server.board()["moves"] == []
+    # The second try waits behind one more look at the board, which finds the first one lost.
+    page.evaluate("void inTurn(() => new Promise((go) => (window.go = go)).then(catchUp))")
+    page.route(f"**{link}", lambda r: held.append(r) if r.request.post_data else r.fallback())
     button(page, "Confirm").press("Enter")
+    with page.expect_request(lambda request: request.method == "POST"):
+        page.evaluate("go()")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    page.unroute_all()
     says(page, "Waiting for bob")
     expect(page.get_by_role("alert")).to_have_count(0)
     assert all("ERR_FAILED" in console.pop() for _ in list(console))

@@ -38,7 +38,8 @@ def test_it_has_no_seed_and_no_roll_until_the_end(server, site, alice, load_dice
     assert f"https://example.org{PAGE}" in server.move("alice", "resign").to("bob").text
     page = site.get(PAGE)
     assert page.words(".seed code") == SEED
-    assert [roll.text() for roll in page.tree.css("#rolls a")] == server.board()["moves"]
+    hands = [" ".join(move.removeprefix("roll:")) for move in server.board()["moves"]]
+    assert [roll.text() for roll in page.tree.css("#rolls a")] == hands
     assert page.words("#verdict").startswith("Nothing has been checked")
 
 
@@ -74,7 +75,7 @@ def test_the_browser_passes_true_dice_and_fails_changed_ones(server, site, open_
     page.set_viewport_size({"width": 1280, "height": 800})
     page.reload()
     expect(verdict).to_contain_text("fails: 1 of 6 rolls differs")
-    expect(page.locator("tr.wrong")).to_contain_text(f"{last} ✗")
+    expect(page.locator("tr.wrong")).to_contain_text(f"{last[-2]}-{last[-1]} ✗")
     check_page(page)
 
     change(server, moves=(*moves, last), earlier_seeds=("cd" * 32,))

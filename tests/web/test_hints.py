@@ -55,6 +55,8 @@ def test_it_appears_without_a_reload(link, open_page):
     page.evaluate("window.isFirstLoad = true")
     button(page, "Hint (your opponent is told)").tap()
     expect(page.locator(".hint")).to_have_text("Hint: play 1. It wins at once.")
+    for part in ("#picture", ".hint"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     expect(page.locator("#announcer")).to_contain_text("Hint: play 1.")
     assert page.evaluate("window.isFirstLoad")
     check_page(page)

@@ -183,7 +183,7 @@ def test_the_page_says_what_an_undo_takes_back_and_a_replay_of_it_stays(server, 
     server.move("alice", "undo")
     assert "alice asks to take back f2 and h4." in bob.get("/boards/1").words(".offer")
     bob.play("/boards/1", "accept")
-    assert news(alice) == "bob played b1. bob accepted the undo. Taken back: f2 h4"
+    assert news(alice) == "bob played b1. bob accepted the undo. Taken back: f2 h4."
     assert news(alice, "/boards/1?move=4").startswith("Move 4 has been taken back")
     assert alice.get("/boards/1?move=5").status == 404
 

@@ -45,6 +45,7 @@ def test_a_whole_game_on_a_phone_by_taps_and_by_keys(server, open_page, monkeypa
     assert "bob had" not in page.content()
     tap("Confirm")
     shows("bob had 2 6. That made one six, so bob lost a die.")
+    assert "so bob lost a die" in server.site().get("/players/bob").text
 
     bob_replies("one two")
     shows("bob bid one two")

@@ -297,6 +297,17 @@ def test_a_mistyped_address_is_mended_by_signing_up_again_with_the_password(serv
     assert "carol@example.com" in site.get("/settings").words()
 
 
+def test_the_spare_link_of_a_second_signup_leads_on_to_signing_in(server, site):
+    links = []
+    for _ in range(2):
+        sign_up(site)
+        links.append(sign_in_link(server.new_mail().only))
+    server.site().post(links[0])
+    page = site.post(links[1])
+    assert "carol is confirmed already" in page.words(".lead") and who(site) is None
+    assert page.values("main .primary", "href") == ["/login"]
+
+
 def test_a_bad_signup_names_its_cause_and_keeps_all_but_the_password(server, site):
     for fields, cause in (
         ({"userid": "alice"}, "is taken"),

@@ -46,7 +46,7 @@ def test_a_line_is_saved_by_a_play_link_and_plays_itself_unseen(server, site, bo
     path = try_out(site, "e5 Nf3 Nc6", f"{chess}/think")
     assert "if 1... e5 then 2. Nf3. The line ends with no answer" in site.get(path).words("#saving")
     assert site.submit(path, "#saving").headers["Location"] == path
-    assert "Saved:" in site.get(path).words("#saving")
+    assert "Saved:" in site.get(path).words("#line > .note")
     assert not server.new_mail().subjects
     assert "2. Nf3" not in bob.get(THINK).text + site.get(THINK).text
     server.move("bob", "e5")
@@ -132,8 +132,12 @@ def test_rolls_are_chosen_and_never_saved(server, alice, monkeypatch):
     server.act("backgammon challenge alice bob")
     path = try_out(alice, "24/14")
     assert len(alice.get(path).values("option", "value")) == 21
+    page = alice.get(path)
+    assert page.words("#moment b") == "Black to roll" and "for Black" in page.words("#prompt")
+    assert page.words("option").startswith("1-1")
     path = try_out(alice, "roll:31", path)
     page = alice.get(path)
+    assert page.values("#picture svg", "data-prompt") == ["Black rolled 3-1. Choose a checker."]
     assert page.values('[data-pick="8"]', "aria-label") == ["Point 17: 3 Black"]
     assert "past a roll of dice" in page.words("#saving")
     assert alice.get(f"{path}&draft=8/5").values("[data-move='8/5 6/5']", "aria-label") == [
@@ -141,6 +145,15 @@ def test_rolls_are_chosen_and_never_saved(server, alice, monkeypatch):
     ]
     alice.submit(try_out(alice, "8/5,6/5", path), "#saving", play="yes")
     assert len(server.board()["moves"]) == 3 and saved(alice) == []
+
+
+@pytest.mark.slow
+def test_a_line_that_autoroll_passes_over_is_said_to_be_dropped(server, alice, monkeypatch):
+    monkeypatch.setattr(dice, "new_seed", lambda imported_rolls=0: "109b" * 16)
+    server.act("backgammon challenge -points=5 alice bob")
+    server.move("bob", "autoroll")
+    alice.submit(try_out(alice, "24/14 double take"), "#saving", play="yes")
+    assert "What you had queued is dropped" in alice.get("/boards/1").words(".news")
 
 
 @pytest.mark.slow

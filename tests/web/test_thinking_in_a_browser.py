@@ -34,7 +34,9 @@ def drag(how, page, source, target):
     how(page, middle_of(page, source), middle_of(page, target))
 
 
-def test_a_line_is_dragged_out_on_a_phone_and_a_king_onto_its_rook_by_mouse(server, open_page):
+def test_a_line_is_dragged_out_on_a_phone_and_a_king_onto_its_rook_by_mouse(
+    server, open_page, console
+):
     path = play_link(server.send("chess challenge alice bob").to("alice"))
     server.play("e4 e5 Nf3 Nc6 Bc4")
     page = open_page(f"{path}/think", **PHONE)
@@ -52,7 +54,14 @@ def test_a_line_is_dragged_out_on_a_phone_and_a_king_onto_its_rook_by_mouse(serv
     drag(by_finger, page, "a4", "a8")  # From an empty square, a swipe scrolls.
     page.wait_for_function("() => scrollY > 0")
     page.reload()
+    page.evaluate("document.querySelector('#saving').revision.value = 'stale'")
     button(page, "Save this line").click()
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=0.99)
+    assert "409" in console.pop()
+    page.evaluate("scrollTo(0, 0); fetch = () => Promise.reject(); follow('back')")
+    expect(page.locator("#offline")).to_be_in_viewport(ratio=0.99)
+    button(page, "Save this line").click()
+    expect(page.get_by_text("Saved:")).to_be_in_viewport(ratio=0.99)
     expect(page.locator("#queued")).to_contain_text("if 3... Bc5 then 4. c3")
     check_page(page)
     assert len(server.board()["moves"]) == 5

@@ -30,6 +30,10 @@ _WHY_ENDED = {
 }
 
 
+class AlreadyConfirmed(Refusal):
+    """The link of a sign-up came after the account was confirmed in another way."""
+
+
 def open_session(tx: Transaction, player: Player, *, by_link: bool) -> Token:
     """For a player who has just been proven."""
     theirs = select(SignIn.id).filter_by(player_id=player.id).order_by(SignIn.lapses_at.desc())
@@ -133,10 +137,21 @@ def _wait_only_for(player: Player, email: str) -> None:
 
 def link_for(tx: Transaction, text: str) -> SignIn:
     """Refuses one that cannot be used, with the reason."""
+    if (found := _find(tx, text, Purpose.SIGN_IN)) and _is_spare_confirmation(tx, found):
+        raise AlreadyConfirmed(
+            f"The account {found.player.userid} is confirmed already, so this link is not needed."
+        )
     link = _require_valid(tx, text, Purpose.SIGN_IN, "This link", "is too old, or was cut short")
     if link.player.state is not AccountState.PENDING:
         players.require_can_play(link.player)
     return link
+
+
+def _is_spare_confirmation(tx: Transaction, link: SignIn) -> bool:
+    """Only a sign-up's link lasts for more than a day."""
+    is_outdated = link.key_generation != link.player.key_generation
+    is_unused = link.state is SignInState.MAILED and link.lapses_at > tx.now + DAY
+    return is_outdated and is_unused and link.player.is_active
 
 
 def spend_link(tx: Transaction, text: str, click: str) -> SignIn:

@@ -10,6 +10,7 @@ from turnpost.server.club.notifications.views import view_of
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee.rolls import rolls_in
+from turnpost.server.referee.shown import show_rolls
 from turnpost.server.web.layout import page
 from turnpost.server.web.parameters import board_in
 
@@ -23,10 +24,12 @@ def show(tx: Transaction, request: Request) -> Response:
     # While the game runs, even what could have been rolled may give a secret away.
     rolls = rolls_in(view.position) if board.ended_at else {}
     tables = list(dict.fromkeys(rolls.values()))
+    texts = [board.moves[ply - 1] for ply in rolls] + [text for t in tables for text, _ in t]
     facts = {
         "view": view,
         "seeds": (*board.earlier_seeds, board.seed) if board.ended_at else (),
         "rolls": [(ply, tables.index(chances) + 1) for ply, chances in rolls.items()],
+        "words": show_rolls(view.position, texts),
         "tables": [_in_whole_numbers(chances) for chances in tables],
     }
     return page(tx, request, "dice", 200, **facts)

@@ -72,7 +72,8 @@ def link_page(tx: Transaction, request: Request) -> Response:
     try:
         player = sign_ins.link_for(tx, request.path_params["token"]).player
     except Refusal as refusal:
-        return page(tx, request, "link", 410, player=None, reason=str(refusal))
+        is_ready = isinstance(refusal, sign_ins.AlreadyConfirmed)
+        return page(tx, request, "link", 410, player=None, reason=str(refusal), is_ready=is_ready)
     return page(tx, request, "link", player=player, is_new=player.state is AccountState.PENDING)
 
 

@@ -16,13 +16,14 @@ from turnpost.server.actions.actors import Actor
 from turnpost.server.actions.performing import perform
 from turnpost.server.actions.player import playing
 from turnpost.server.actions.reading import WordReader
-from turnpost.server.club.boards import pending_moves, queue, queue_reading, thinking
+from turnpost.server.club.boards import log, pending_moves, queue, queue_reading, thinking
+from turnpost.server.club.boards.events import QueueDropped
 from turnpost.server.club.boards.seats import seat_of
 from turnpost.server.club.boards.thinking import Saving, Thought
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee import GameFault, runs
-from turnpost.server.referee.shown import in_a_line, shown_moves
+from turnpost.server.referee.shown import in_a_line, show_rolls, shown_moves
 from turnpost.server.store import Board, Player, Seat
 from turnpost.server.web.layout import StaleForm, page, redirect
 from turnpost.server.web.pages.boards import path_of
@@ -137,6 +138,7 @@ def _position_facts(url: ThinkingUrl, near: int) -> dict[str, object]:
     return {
         "position": position,
         "svg": Markup(svg),
+        "rolls": show_rolls(position, (roll for roll, weight in position.chances if weight)),
         "last": shown_moves(position, url.at - 1)[0] if url.at else None,
         "line": shown_moves(thought.position(len(thought.moves)), thought.start),
     }
@@ -191,8 +193,10 @@ def _save(tx: Transaction, actor: Actor, seat: Seat, saving: Saving, *, may_play
     start = board.moves + saving.played
 
     def add_line() -> None:
-        # The opponent's autoroll may have gone on. A refusal would then take back a roll.
-        if saving.queued and board.moves == start:
+        if saving.queued and board.moves != start:
+            # The opponent's autoroll has gone on. A refusal would take back a roll.
+            log.record(tx, QueueDropped(board, seat.player, None))
+        elif saving.queued:
             plan = queue_reading.plan_of(saving.queued)
             perform(tx, playing.queue, actor, {"seat": board.id, "plan": plan})
 
