@@ -126,7 +126,7 @@ def test_a_player_finds_their_own_rank_on_any_page(server, two_winners, monkeypa
         page = bob.get(f"/games/blobs/ratings?page={number}")
         assert [cell.text() for cell in page.tree.css("td.rank")] == shown
         assert page.words("tr.own").startswith("3bob You")
-    assert bob.get("/players/dave").words("td.figure a") == "3"
+    assert bob.get("/players/dave").words("td.rank a") == "3"
     assert (
         "Your rank is 3, with a rating of 1338." in server.act("blobs ratings", by="bob").only.text
     )
