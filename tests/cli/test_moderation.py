@@ -7,8 +7,9 @@ import pytest
 from tests.mails import bounce
 from tests.web.pages import play_link
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 def test_a_block_covers_the_players_addresses_and_hides_what_they_offer(admin, server):
     site = server.site()
     server.prove("bob")
@@ -78,7 +79,6 @@ def test_a_ban_names_the_players_whom_it_hits(admin, server):
     assert admin.json("players ban @example.com")["players"] == ["alice", "bob"]
 
 
-@pytest.mark.slow
 def test_a_renamed_player_keeps_their_tokens_links_and_history(admin, server, blobs):
     server.send("blobs challenge alice bob")
     server.move("alice", "resign", board=2)
@@ -151,7 +151,6 @@ def test_the_admin_removes_an_entrant_and_cancels_a_tournament(admin, server, cu
     assert admin.json("games list") == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "line", ["tournaments cancel cup", "tournaments remove cup bob", "players erase bob"]
 )
@@ -167,7 +166,6 @@ def test_what_destroys_asks_first(admin, server, cup, monkeypatch, line):
     assert server.boards() != before
 
 
-@pytest.mark.slow
 def test_bad_input_is_named_and_changes_nothing(admin, server):
     before = admin.json("players list")
     for line, cause in (

@@ -7,6 +7,8 @@ import pytest
 
 from turnpost import games
 
+pytestmark = pytest.mark.slow
+
 
 def play_on(server, turns, number=1):
     for _ in range(turns):
@@ -50,7 +52,6 @@ def test_a_true_record_verifies_against_the_first_mail_and_keeps_its_seed_on_imp
     assert (imported["moves"], imported["seed"]) == (record["moves"], record["seed"])
 
 
-@pytest.mark.slow
 def test_any_changed_roll_fails_and_is_not_imported(admin, record):
     for at, move in enumerate(record["moves"]):
         if move.startswith("roll:"):
@@ -72,7 +73,6 @@ def test_what_cannot_be_verified_says_why(admin, record):
         assert cause in admin.failure("verify r.json")
 
 
-@pytest.mark.slow
 def test_an_imported_running_board_gets_a_new_seed_for_its_later_rolls(admin, server, record):
     saved(record | {"status": "active", "moves": record["moves"][:4]})
     assert admin.json("games import r.json")["seed_sha256"] != record["seed_sha256"]
@@ -97,7 +97,6 @@ def test_the_admin_sees_secrets_only_by_asking(admin, server, load_dice):
     assert "games export --reveal" in admin.failure("games import r.json")
 
 
-@pytest.mark.slow
 def test_a_table_is_imported_with_its_secrets_kept_and_its_places(admin, server):
     server.sign_up("carol")
     server.send("liarsdice challenge alice bob carol")
@@ -161,7 +160,6 @@ def test_a_resignation_is_checked_as_far_as_it_can_be_and_not_vouched_for(admin,
         assert cause in admin.failure("verify r.json")
 
 
-@pytest.mark.slow
 def test_each_true_ending_away_from_the_board_verifies(admin, server):
     server.sign_up("carol")
     for players in ("alice bob", "alice bob", "alice bob", "alice bob carol", "alice bob carol"):

@@ -8,6 +8,8 @@ from tests.scenes import in_one_scene
 from turnpost.server.cli.doctor.sending_checks import check_sending
 from turnpost.server.store import SentCopy
 
+pytestmark = pytest.mark.slow
+
 HOUR = timedelta(hours=1)
 
 
@@ -48,7 +50,6 @@ def test_a_forged_or_repeated_bounce_does_not_count(server, blobs):
     assert not is_paused(server)
 
 
-@pytest.mark.slow
 @in_one_scene("status", ["5.7.26", "5.4.5", "5.7.1", "5.7.708", "5.9.9"])
 def test_the_clubs_own_fault_pauses_no_one_and_shows_for_a_day(server, status):
     def failures():
@@ -91,7 +92,6 @@ def test_a_move_from_anywhere_ends_the_pause(server):
     assert not is_paused(server)
 
 
-@pytest.mark.slow
 @pytest.mark.whole_mail
 def test_a_turn_that_bounced_through_the_clubs_fault_goes_again_three_times(server, blobs):
     mail, waits = server.move("alice", "a1").to("bob"), []
@@ -154,7 +154,6 @@ def test_the_copy_of_a_sent_mail_is_unreadable_and_does_not_last(server, ended_b
     assert server.wait(days=1) == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("status", "ends"),
     [("5.0.0 Message rejected", "active"), ("5.7.28", "active"), ("5.2.2", "finished")],
@@ -183,7 +182,6 @@ def test_a_bounce_in_prose_that_only_answers_our_mail_is_understood(server, blob
     assert server.wait(hours=1).only.subject == "Blobs board 1: your move"
 
 
-@pytest.mark.slow
 def test_bounced_warnings_stall_a_board_for_two_weeks_at_most(server):
     server.act("blobs challenge -forfeittime=1 alice bob")
     server.play("a1 d3")

@@ -2,6 +2,8 @@ import pytest
 
 from tests.scenes import in_one_scene
 
+pytestmark = pytest.mark.slow
+
 FRIEND = "carol@example.net"
 
 

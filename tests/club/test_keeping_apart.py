@@ -9,6 +9,8 @@ from tests.scenes import in_one_scene
 from tests.web.pages import play_link
 from turnpost.server.club import admin
 
+pytestmark = pytest.mark.slow
+
 
 def mute(server):
     assert server.send("mute alice secret bob").only.subject == "Turnpost: bob is muted"
@@ -18,7 +20,6 @@ def to_alice(mails):
     return [mail for mail in mails if mail.to == "alice@example.com"]
 
 
-@pytest.mark.slow
 def test_a_muted_players_message_and_chat_look_sent_and_reach_no_one(server, blobs):
     lines = ("message bob secret alice", "blobs chat 1 bob secret")
     before = [server.send(line, "Hello", by="bob").to("bob").text for line in lines]
@@ -35,7 +36,6 @@ def test_a_muted_players_message_and_chat_look_sent_and_reach_no_one(server, blo
     assert "Sorry" in server.send(lines[0], "Sorry", by="bob").to("alice").text
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("by", ["bob", "stranger"])
 @pytest.mark.parametrize("mail", ["each", "daily"])
 def test_a_muted_players_challenge_looks_ordinary_and_lapses_unseen(server, by, mail):

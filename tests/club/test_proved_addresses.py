@@ -2,10 +2,14 @@
 
 import re
 
+import pytest
+
 from tests.scenes import in_one_scene
 from tests.web.pages import play_link, sign_in_link
 from turnpost.server.club import admin
 from turnpost.server.club.privacy.personal_data import export_player
+
+pytestmark = pytest.mark.slow
 
 ALICE, WORK = "alice@example.com", "alice@work.example"
 

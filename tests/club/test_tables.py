@@ -8,6 +8,8 @@ from tests.scenes import in_one_scene
 from turnpost.server.club.competition import glicko
 from turnpost.server.club.competition.glicko import Strength
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def server(server, load_dice):
@@ -141,7 +143,6 @@ def test_the_round_is_rolled_again_when_one_signs_off(server, table):
     assert "carol (Green) dropped out" in mails.to("alice").words
 
 
-@pytest.mark.slow
 def test_computers_play_on_alone_and_the_player_gets_two_mails(server):
     server.act("liarsdice challenge -dice=2 alice computer computer-easy computer-easy")
     assert "takes no draw" in server.refusal("liarsdice move 1 alice secret propose").words
@@ -215,7 +216,6 @@ def test_a_question_says_that_a_move_will_take_the_held_text_along(server, table
     assert ("alice: Not sure." in server.reply(asked, "2x5").to("bob").words) is warns
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "way",
     ["message alice secret bob", "liarsdice chat 1 alice secret", "blobs chat 2 alice secret"],

@@ -7,6 +7,8 @@ from tests.mails import compose
 from tests.scenes import in_one_scene
 from turnpost.server.store import HeldMail, Model
 
+pytestmark = pytest.mark.slow
+
 MOVE = "blobs move 1 alice secret a1"
 
 

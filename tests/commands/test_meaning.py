@@ -192,6 +192,7 @@ def test_after_the_end_there_is_only_a_rematch(server, blobs):
     assert misread(server, table, side=0) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("moves", "language", "table"),
     [

@@ -1,10 +1,13 @@
 """The account's forms, and those that reach other people, each on its own page."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.browsing import PHONE, button, check_page, link
 from tests.web.pages import sign_in_link
 from turnpost.server.club.members.players import find_player
+
+pytestmark = pytest.mark.slow
 
 
 def can_sign_in(server, password):

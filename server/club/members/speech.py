@@ -21,7 +21,7 @@ from turnpost.server.store import Player
 
 # Emoji and several scripts are spelt with the two joiners.
 _INVISIBLE_BUT_MEANT = "\n\u200c\u200d\u00a0"
-_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++(?:'[\w.+-]++)?(?:@|%40)[\w-]++(?:\.[\w-]++)*+")
+_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++(?:'[\w.+-]++)?(?:@|%40)[\w-]++(?>(?:\.[\w-]++)*)")
 #: A word that is long enough for a password, and is not the mark of one that was taken out.
 _LONG_WORD = rf"(?!{re.escape(REMOVED)})(?P<word>\S{{{SHORTEST},}})"
 #: Words that are too short for a password may stand between, as in `password is`.

@@ -20,9 +20,9 @@ _NAME = re.compile(r"(?<=[gc])[Nn]{1,2}(?=[,.e]|$)|(?<=[gc],)[Nn]{1,2}(?=[.e]|,?
 _TALK = re.compile(r"(?<!i)L(?=[ugcknfro])|(?<=[ugcknLW])W(?=[ugcknfL])")
 #: As in `Hi Bob, nice one, I play`. A courtesy or remark must be set off from the move, since
 #: `see you 12/25` and `nice move e4` are talk. So must `no`.
-_BEFORE = r"(?:[xfer,]|g[,n]*|o(?=[,c])|[ck][ckn]*+(?=[,e]))*+"
+_BEFORE = r"(?>(?:[xfer,]|g[,n]*|o(?=[,c])|[ck][ckn]*+(?=[,e]))*)"
 #: As in `please, good luck Bob, draw?`
-_AFTER = r"(?:[xfe,gcnm]|r[x,]*\??)*+"
+_AFTER = r"(?>(?:[xfe,gcnm]|r[x,]*\??)*)"
 #: As in `if Nc6, then I play Bb5, if a6 then Ba4`, or moves with later numbers, as in `Nc6#4`.
 _CONDITIONAL = r"(?:(?:i[x,]*[ml]|a)[,xftiaml]*[ml]|l(?:[,x]*l)*)[xe,]*"
 _STATES_MOVE = re.compile(rf"{_BEFORE}m{_AFTER}(?:{_CONDITIONAL})?\.?")

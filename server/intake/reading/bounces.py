@@ -16,7 +16,7 @@ _STATUS_TYPES = {"message/delivery-status", "message/global-delivery-status"}
 _ACTION = re.compile(r"^action: *+(\w+)", re.IGNORECASE | re.MULTILINE)
 _NAMED_ID = re.compile(rb"message-id:\s{0,80}+(<[!-;=?-~]{1,250}+>)", re.IGNORECASE)
 _SPARE_ID = re.compile(rb"<%b[!-;=?-~]{1,250}+>" % re.escape(SPARE_ID).encode())
-_DIAGNOSIS = re.compile(r"^(status|diagnostic-code): *+(.*+(?:\n[ \t].*+)*+)", re.I | re.M)
+_DIAGNOSIS = re.compile(r"^(status|diagnostic-code): *+(.*+(?>(?:\n[ \t].*+)*))", re.I | re.M)
 _RETURNED_MAIL = re.compile(
     r"^[> ]*+(?:received|return-path|message-id|subject|references|[\w-]*-signature"
     r"|[\w-]*authentication-results|arc-seal|delivered-to):",

@@ -18,9 +18,9 @@ _PRODUCT = (
 )
 # A word with a digit may be a move, so it counts as a name only where a model's would stand.
 _NAME = (
-    r"(?:(?:Galaxy|Huawei|Xperia) [A-Z]\d+|\[?[A-Z][^\W\d]++(?:[.&-][^\W\d]++)*+\]?|iP\w+|iOS|K-9"
-    r"|T-Mobile|AT&T|\dG|\d\d?(?![\w/-])|my|the|an?|all|new|for|on|with|app|device|secure|e?mail"
-    r"|(?:smart)?phone|mobile|tablet|de[mr]?|mit|für|gesendet|beziehen|herunterladen|mon|pour"
+    r"(?:(?:Galaxy|Huawei|Xperia) [A-Z]\d+|\[?[A-Z][^\W\d]++(?>(?:[.&-][^\W\d]++)*)\]?|iP\w+|iOS"
+    r"|K-9|T-Mobile|AT&T|\dG|\d\d?(?![\w/-])|my|the|an?|all|new|for|on|with|app|device|secure"
+    r"|e?mail|(?:smart)?phone|mobile|tablet|de[mr]?|mit|für|gesendet|beziehen|herunterladen|mon|pour"
     r"|appareil|mi|para|dispositivo|mio|per|mijn|voor|apparaat|downloaden|do|meu|o|min)"
 )
 _FOOTER = re.compile(

@@ -31,7 +31,7 @@ _ALERT = (
     "caution|warning|attention|notice|achtung|vorsicht|hinweis|avertissement|atención|precaución"
     "|aviso|attenzione|let op|waarschuwing|atenção|cuidado"
 )
-_LABEL = rf"(?:\W*+(?:{_ALERT}|{_EXTERNAL}|{_MAIL}|{_SENDER}|use)\b)++\W*+"
+_LABEL = rf"(?>(?:\W*+(?:{_ALERT}|{_EXTERNAL}|{_MAIL}|{_SENDER}|use)\b)+)\W*+"
 _FROM_OUTSIDE = (
     r"(?:outside|au(?:ß|ss)erhalb|extérieur|dehors|fuera|esterno|buiten|fora)\b.{0,20}?"
     r"(?:organi[sz]|compan|universi|unternehm|entreprise|empresa|aziend|bedrijf)\w*"
@@ -73,7 +73,7 @@ _LEGAL = (
     ),
 )
 _LEGAL_HEADING = re.compile(
-    r"(?:\W*+(?:notice|hinweis|aviso|disclaimer|confidentiality|legal|important))++\W*+",
+    r"(?>(?:\W*+(?:notice|hinweis|aviso|disclaimer|confidentiality|legal|important))+)\W*+",
     re.IGNORECASE,
 )
 _TWO_SENTENCES = re.compile(r"\w[.;] +\w")

@@ -26,9 +26,11 @@ from turnpost.server.intake.reading.old_mail import FIELD, FROM
 QUOTE = ">"
 
 _ORNAMENT = r"[-_=*~#+<>/\\^\u2013\u2014•·\u2500-\u25ff]"
-_RULE = re.compile(rf"(?!\+--)(?:{_ORNAMENT} ?){{3,}}+|(?:[.:] ?){{8,}}+")
+_RULE = re.compile(rf"(?!\+--)(?>(?:{_ORNAMENT} ?){{3,}})|(?>(?:[.:] ?){{8,}})")
 # Two stars next to a word are bold type, and no rule.
-_TITLED_RULE = re.compile(rf"(?!\*\*\w)(?:{_ORNAMENT} ?){{2,}}+.*(?:[^\W\d_]{{4}}|[^\W\0-\x7f]).*")
+_TITLED_RULE = re.compile(
+    rf"(?!\*\*\w)(?>(?:{_ORNAMENT} ?){{2,}}).*(?:[^\W\d_]{{4}}|[^\W\0-\x7f]).*"
+)
 _MAIL_TITLE = re.compile(r"origin|forward|previous|earlier|quoted|repl|wrote", re.IGNORECASE)
 _SENT_BEFORE = re.compile(r"\b(?:sent|wrote|said|mailed)\b[^:]{0,40}:$")
 _NAME_AND_TIME = re.compile(rf"[A-Z][^,]*+,.*{TIME.pattern}(?: ?[AP]M)?:?")
