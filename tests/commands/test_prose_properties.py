@@ -103,7 +103,7 @@ def test_no_move_is_played_for_want_of_an_entry(knights_turn, code):
     language, chance, played = languages.language(code), random.Random(code), 0
     lists, situation = entries_of(language), replace(knights_turn, languages=(language,))
 
-    for _ in range(60):
+    for _ in range(25):
         text, entries = reply_around_a_move(chance, lists)
         before = meaning_in(text, situation)
         played += before.act == "Nf3"

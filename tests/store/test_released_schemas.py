@@ -185,7 +185,8 @@ def test_a_stored_table_keeps_its_secrets_its_seed_and_its_offer(upgrade):
 
     end = server.board()
     assert end["places"] == [1, 1, 1, 4]
-    assert f"roll:????? {end['moves'][6]} roll:?????" in unsent.words
+    hands = [move.removeprefix("roll:") for move in end["moves"][5:8]]
+    assert {hand for hand in hands if hand in unsent.words.replace(" ", "")} == {hands[1]}
     game, record = games.find("liarsdice"), Record(**end)
     assert len(verify(game, record.options, record.moves, *record.seeds)) == 7
     assert check_result(game, record) is None
