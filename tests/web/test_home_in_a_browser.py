@@ -56,7 +56,8 @@ def test_a_visitor_signs_up_and_plays_five_boards_on_a_phone(server, site, open_
         expect(page.locator("h1")).to_contain_text(f"board {number}")
         make_any_move(page)
         assert server.board(number)["moves"]
-        server.settle()
+        if number in (3, 4):  # The computer's answer redraws the link, and so could spoil a tap.
+            expect(page.locator(".news")).to_contain_text(re.compile(r"computer\S* played"))
         if number < 5:
             link(page, "Next board").tap()
 
