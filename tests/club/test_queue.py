@@ -5,6 +5,7 @@ import pytest
 from tests.commands.effects import chat_in
 from tests.web.pages import play_link
 from turnpost.server.club.boards import queue
+from turnpost.server.identity.tokens import without_tokens
 from turnpost.server.store import Board
 
 RUY = "if 1... e5 then 2. Nf3, if 2... Nc6 then 3. Bb5"
@@ -200,6 +201,6 @@ def test_a_queued_move_counts_for_the_time_control_and_the_end_clears_the_queue(
     with server.club.reading() as tx:
         assert tx.session.get(Board, 1).seats[1].turn_ends == [2, 4]
 
-    assert "c5" not in server.act("chess resign 1 alice secret").to("bob").words
+    assert "c5" not in without_tokens(server.act("chess resign 1 alice secret").to("bob").words)
     with server.club.reading() as tx:
         assert tx.session.get(Board, 1).seats[1].queued == {}

@@ -11,6 +11,7 @@ import pytest
 from tests.commands.effects import chat_in
 from tests.mails import compose
 from tests.scenes import in_one_scene
+from turnpost.server.identity.tokens import without_tokens
 
 with (Path(__file__).parent / "cases" / "replies.tsv").open(encoding="utf-8") as file:
     CASES = list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
@@ -61,7 +62,7 @@ def test_after_yes_all_that_was_meant_is_done(server):
 
     assert question.subject == "Chess board 1: do you want to play Nf3 and offer a draw?"
     assert chat_in([told]) == "Wie geht es Sam?"
-    assert "proposed a draw" in told.words and "b5" not in told.text
+    assert "proposed a draw" in told.words and "b5" not in without_tokens(told.text)
     server.move("bob", "reject")
     server.play("Nc6")
     assert server.board()["moves"][2:] == ["Nf3", "Nc6", "Bb5"]
