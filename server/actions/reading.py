@@ -45,16 +45,15 @@ class WordReader:
         self.more()
         phrase = [self.take_as_typed(what)]
         if phrase[0].startswith(_QUOTES):
-            while not " ".join(phrase)[1:].endswith(_QUOTES):
+            phrase[0] = phrase[0][1:]
+            while not phrase[-1].endswith(_QUOTES):
                 phrase.append(self.take_as_typed("closing quotation mark"))
-            return tidy(" ".join(phrase)[1:-1])
-        while self._count_left() > self.reserved and not self._is_option(self.left[0]):
+            return tidy(" ".join(phrase)[:-1])
+        spare = sum(not self._is_option(word) for word in self.left) - self.reserved
+        while len(phrase) <= spare and not self._is_option(self.left[0]):
             phrase.append(self.left.pop(0))
         self.guessed += phrase[1:]
         return tidy(" ".join(phrase))
-
-    def _count_left(self) -> int:
-        return sum(not self._is_option(word) for word in self.left)
 
     def _is_option(self, word: str) -> bool:
         return self.takes_options and fold(word).startswith("-")
