@@ -1,14 +1,28 @@
-"""A board's options on a form: which are offered, and how they are read.
+"""A form that starts boards: its game, which options it offers, and how they are read.
 
 templates/web/options.html draws them.
 """
 
 from collections.abc import Iterable, Mapping
 
+from starlette.requests import Request
+
 from turnpost.games import Game
 from turnpost.games.interface import is_plain, players_option
 from turnpost.games.options import Option
+from turnpost.server.club.boards.positions import require_offered
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.referee.terms import terms_for
+from turnpost.server.web.parameters import game_in
+from turnpost.server.web.sessions import signed_in_player
+
+
+def game_to_start(tx: Transaction, request: Request) -> Game:
+    """Such a form is only for a signed-in player, and for a game that the club offers."""
+    signed_in_player(tx, request)
+    game = game_in(request)
+    require_offered(game)
+    return game
 
 
 def offered_options(game: Game) -> list[Option]:

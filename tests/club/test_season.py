@@ -16,7 +16,7 @@ from turnpost.server.club import admin
 from turnpost.server.club.boards import records
 from turnpost.server.club.competition import withdrawals
 from turnpost.server.club.competition.formats.round_robin import circle_rounds
-from turnpost.server.club.competition.tables import table_of
+from turnpost.server.club.competition.tables import tournament_facts
 from turnpost.server.club.competition.tournaments import find_tournament
 from turnpost.server.store import Board
 
@@ -42,7 +42,7 @@ def table(server):
     with server.club.reading() as tx:
         return [
             (line.rank, line.entrant.player.userid, line.points, line.tiebreak)
-            for line in table_of(find_tournament(tx, "cup"))
+            for line in tournament_facts(find_tournament(tx, "cup"))["lines"]
         ]
 
 
@@ -115,7 +115,7 @@ def test_a_season_of_eight_accounts_for_each_pair_in_any_order_of_entry(
             play_a_season(server, options, random.Random(seed).sample(EIGHT[1:], 7))
             tables.append(table(server))
             with server.club.reading() as tx:
-                lines = table_of(find_tournament(tx, "cup"))
+                lines = tournament_facts(find_tournament(tx, "cup"))["lines"]
             finals = [mail for mail in server.sent if mail.subject.endswith("the final table")]
 
         for one, other in combinations(lines, 2):

@@ -12,7 +12,7 @@ from sqlalchemy import select
 
 from turnpost import games
 from turnpost.server.club.background import clocks
-from turnpost.server.club.competition.tables import table_of
+from turnpost.server.club.competition.tables import tournament_facts
 from turnpost.server.identity.tokens import Purpose, find_tokens
 from turnpost.server.outgoing.blame import Blame
 from turnpost.server.outgoing.carriers import Undelivered
@@ -257,4 +257,6 @@ def test_the_club_keeps_its_promises(start_server, seed, meets):
             staying = [player.userid for player in cup.staying]
             assert len(pairs) == len(set(pairs)) and set(permutations(staying, 2)) <= set(pairs)
             counted = sum(not entrant.is_annulled for entrant in cup.entrants)
-            assert sum(line.points for line in table_of(cup)) == counted * (counted - 1)
+            assert sum(line.points for line in tournament_facts(cup)["lines"]) == counted * (
+                counted - 1
+            )

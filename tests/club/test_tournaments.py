@@ -7,7 +7,7 @@ from tests.scenes import in_one_scene
 from turnpost.server.club import admin
 from turnpost.server.club.boards import seats
 from turnpost.server.club.competition.formats.round_robin import circle_rounds
-from turnpost.server.club.competition.tables import table_of
+from turnpost.server.club.competition.tables import tournament_facts
 from turnpost.server.store import Tournament
 
 
@@ -298,4 +298,6 @@ def test_leavers_with_no_games_count_for_no_one_however_many_went_before(server,
         server.act(f"gobblet tournament leave cup {who} secret", by=who)
 
     with server.club.reading() as tx:
-        assert not any(line.points for line in table_of(tx.session.get(Tournament, 1)))
+        assert not any(
+            line.points for line in tournament_facts(tx.session.get(Tournament, 1))["lines"]
+        )

@@ -16,7 +16,7 @@ from turnpost.server.club.boards.records import record_of
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.referee import GameFault, record_files
 from turnpost.server.referee.record_files import RecordFile
-from turnpost.server.store import Board, Player, Status
+from turnpost.server.store import Board, Player
 
 #: One export of a player's games ends at either. The text must fit into a mail.
 MOST_BOARDS, MOST_CHARACTERS = 200, 500_000
@@ -58,8 +58,7 @@ def name_of(board: Board, file: RecordFile) -> str:
 
 def counts_of(tx: Transaction, player: Player) -> dict[str, int]:
     """For each game, how many boards an export of the player's games would have."""
-    boards = listings.board_listing(None, [player], listings.Which.ALL).query.order_by(None)
-    played = boards.where(Board.status.in_([Status.ACTIVE, Status.FINISHED]))
+    played = listings.played_by(None, player, None).query.order_by(None)
     counts = played.with_only_columns(Board.game, func.count()).group_by(Board.game)
     return dict(tx.session.execute(counts.order_by(Board.game)).all())
 

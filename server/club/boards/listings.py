@@ -121,7 +121,7 @@ def running_of(player: Player) -> Listing[Board]:
     return replace(found, query=found.query.where(Board.ended_at.is_(None)))
 
 
-def played_by(game: Game, player: Player, newest: int | None) -> Listing[Board]:
+def played_by(game: Game | None, player: Player, newest: int | None) -> Listing[Board]:
     """List their running and finished boards, from the number `newest` down."""
     found = board_listing(game, [player], Which.ALL).query
     found = found.where(Board.status.in_([Status.ACTIVE, Status.FINISHED]))

@@ -1,13 +1,8 @@
 """What a tournament's mail and page are drawn from."""
 
 from turnpost.server.club.competition.formats import read_format
-from turnpost.server.club.competition.formats.interface import Standing
 from turnpost.server.club.competition.rounds import so_far
 from turnpost.server.store import Status, Tournament
-
-
-def table_of(tournament: Tournament) -> list[Standing]:
-    return read_format(tournament.format_options).table(so_far(tournament))
 
 
 def tournament_facts(tournament: Tournament) -> dict[str, object]:

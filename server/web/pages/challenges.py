@@ -10,15 +10,12 @@ from turnpost.games import Game
 from turnpost.games.interface import table_sizes
 from turnpost.games.options import Option
 from turnpost.server.actions.player import challenges
-from turnpost.server.club.boards.positions import require_offered
 from turnpost.server.club.members import invitations, players
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.outgoing.phrases import ordinal
 from turnpost.server.referee.terms import RANDOM_SIDES, terms_for
 from turnpost.server.store import Status
-from turnpost.server.web.action_forms import send_form
-from turnpost.server.web.board_options import offered_options, option_words
+from turnpost.server.web.board_options import game_to_start, offered_options, option_words
 from turnpost.server.web.forms import perform_form
 from turnpost.server.web.layout import page
 from turnpost.server.web.pages.playing import own_seat_in
@@ -28,9 +25,7 @@ from turnpost.server.web.sessions import signed_in_player
 
 
 def form(tx: Transaction, request: Request) -> Response:
-    signed_in_player(tx, request)
-    game = game_in(request)
-    require_offered(game)
+    game = game_to_start(tx, request)
     return page(
         tx,
         request,
@@ -59,9 +54,7 @@ def challenge(tx: Transaction, request: Request) -> Response:
 
 
 def invitation_form(tx: Transaction, request: Request) -> Response:
-    signed_in_player(tx, request)
-    game = game_in(request)
-    require_offered(game)
+    game = game_to_start(tx, request)
     return page(
         tx,
         request,
@@ -73,10 +66,10 @@ def invitation_form(tx: Transaction, request: Request) -> Response:
     )
 
 
-def invite(tx: Transaction, request: Request) -> Response | Refusal:
+def invite(tx: Transaction, request: Request) -> Response:
     game = game_in(request)
     options = option_words(_invitation_options(game), form_in(request))
-    return send_form(tx, request, challenges.invite, game=game, options=options)
+    return perform_form(tx, request, challenges.invite, game=game, options=options)
 
 
 def _invitation_options(game: Game) -> list[Option]:

@@ -93,8 +93,7 @@ def submit(tx: Transaction, request: Request) -> Response:
     values = {"seat": board.id, "speech": speech_of(tx, player, form.get("chat", ""))}
     if "unqueue" in form:
         _require_fresh(seat, form.get("revision"))
-        numbers = playing.LINES.read(WordReader(form["unqueue"].split()))
-        perform(tx, playing.unqueue, actor, values | {"numbers": numbers})
+        remove_lines(tx, request, seat)
     elif not is_chat:
         _require_fresh(seat, form.get("revision"))
         if fold(form.get("move", "")) == "resign" and position_of(board).may_resign_a_game:
@@ -103,6 +102,12 @@ def submit(tx: Transaction, request: Request) -> Response:
     else:
         perform(tx, talking.chat, actor, values)
     return redirect(tx, path_of(tx, request, board, _reader(tx, request, board, player)))
+
+
+def remove_lines(tx: Transaction, request: Request, seat: Seat) -> None:
+    numbers = playing.LINES.read(WordReader(form_in(request)["unqueue"].split()))
+    values = {"seat": seat.board.id, "numbers": numbers}
+    perform(tx, playing.unqueue, actor_at(request, seat), values)
 
 
 def note_read(tx: Transaction, request: Request) -> Response:

@@ -15,7 +15,6 @@ from turnpost.games import IllegalMove, drawing, tidy
 from turnpost.server.actions.actors import Actor
 from turnpost.server.actions.performing import perform
 from turnpost.server.actions.player import playing
-from turnpost.server.actions.reading import WordReader
 from turnpost.server.club.boards import log, pending_moves, queue, queue_reading, thinking
 from turnpost.server.club.boards.events import QueueDropped
 from turnpost.server.club.boards.seats import seat_of
@@ -27,7 +26,7 @@ from turnpost.server.referee.shown import in_a_line, show_rolls, shown_moves
 from turnpost.server.store import Board, Player, Seat
 from turnpost.server.web.layout import StaleForm, page, redirect
 from turnpost.server.web.pages.boards import path_of
-from turnpost.server.web.pages.playing import actor_at, own_seat_in
+from turnpost.server.web.pages.playing import actor_at, own_seat_in, remove_lines
 from turnpost.server.web.parameters import (
     board_in,
     form_in,
@@ -179,12 +178,11 @@ def submit(tx: Transaction, request: Request) -> Response:
             "Nothing was played, saved or removed: the real board has changed since that page was"
             " drawn. Look at your line again."
         )
-    actor = actor_at(request, seat)
     if "unqueue" in form:
-        numbers = playing.LINES.read(WordReader(form["unqueue"].split()))
-        perform(tx, playing.unqueue, actor, {"seat": board.id, "numbers": numbers})
+        remove_lines(tx, request, seat)
     else:
-        _save(tx, actor, seat, thinking.saving_of(url.thought, seat), may_play="play" in form)
+        saving = thinking.saving_of(url.thought, seat)
+        _save(tx, actor_at(request, seat), seat, saving, may_play="play" in form)
     return redirect(tx, then)
 
 

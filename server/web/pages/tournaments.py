@@ -4,18 +4,16 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from turnpost.server.actions.player.tournaments import cancel, create, join, leave, remove, start
-from turnpost.server.club.boards.positions import require_offered
 from turnpost.server.club.competition import formats, tournaments
 from turnpost.server.club.competition.tables import tournament_facts
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.store import Tournament
-from turnpost.server.web.board_options import offered_options, option_words
+from turnpost.server.web.board_options import game_to_start, offered_options, option_words
 from turnpost.server.web.forms import perform_form
 from turnpost.server.web.layout import page
 from turnpost.server.web.paging import Listed, read_page
 from turnpost.server.web.parameters import LONG_PAGE, form_in, game_in, game_named, paging_in
-from turnpost.server.web.sessions import signed_in_player
 
 _BUTTONS = {"join": join, "leave": leave, "start": start, "remove": remove, "cancel": cancel}
 
@@ -28,9 +26,7 @@ def index(tx: Transaction, request: Request) -> Response:
 
 
 def form(tx: Transaction, request: Request) -> Response:
-    signed_in_player(tx, request)
-    game = game_in(request)
-    require_offered(game)
+    game = game_to_start(tx, request)
     rounds = {"swiss": formats.SWISS, "usual_rounds": formats.USUAL_SWISS_ROUNDS}
     return page(tx, request, "organise", 200, game=game, options=offered_options(game), **rounds)
 
