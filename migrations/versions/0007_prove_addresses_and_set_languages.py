@@ -95,7 +95,7 @@ def _outlast_restores() -> None:
 
 
 def _budget_time() -> None:
-    for name, empty in (("charges", "{}"), ("turn_ends", "[]")):
+    for name, empty in (("charges", "{}"), ("turn_ends", "[]"), ("extensions", "{}")):
         op.add_column("seats", sa.Column(name, sa.JSON(), nullable=False, server_default=empty))
 
 

@@ -209,13 +209,16 @@ class Seat(Model):
     defaulted: Mapped[bool] = mapped_column(default=False)
     #: Its player has muted the challenger, and hears nothing of the board unless they move on it.
     is_hidden_by_mute: Mapped[bool] = mapped_column(default=False)
-    #: This is counted only on a board with a total time.
+    #: This is counted only on a board with a total time. Time that the admin adds is taken off.
     seconds_used: Mapped[float] = mapped_column(default=0)
     #: What an undo can give back of those seconds, by how many moves the board had when they
     #: were charged.
     charges: Mapped[dict[str, float]] = mapped_column(JSON, default=dict)
-    #: On such a board, how many moves it had after each of this player's turns.
+    #: How many moves the board had after each of this player's turns. They are counted only with
+    #: a total time, or from the first extension on.
     turn_ends: Mapped[list[int]] = mapped_column(JSON, default=list)
+    #: The seconds that the admin has added to a move's limit, by the turns counted before it.
+    extensions: Mapped[dict[str, float]] = mapped_column(JSON, default=dict)
     #: The running time, on earlier turns, since the warning that the total time is running out.
     grace_used: Mapped[float | None]
     #: The number of the last event that this player's digest has covered.
