@@ -55,11 +55,12 @@ DAYS = Field("days", "<days>", "Days from now", _read_days)
 def signup(tx: Transaction, userid: str, password: str, emails: list[str]) -> Result:
     """Become a player, at the address that you write from.
 
-    A userid is 2 to 32 characters from a-z, 0-9, _ . and -, and starts with a letter. A password
-    is one word of 4 to 128 characters. Mail is not secret, so use one that you use nowhere else.
+    A userid is your name in the club. It has 2 to 32 characters from a-z, 0-9, _ . and -, and
+    starts with a letter. A password is one word of 4 to 128 characters. Mail is not secret, so
+    choose a password that you use nowhere else.
 
-    You may have five addresses. Each other one gets a request, and is used once a reply from it
-    confirms it.
+    You may have up to five addresses. We write to each further address that you name, and start to
+    use it once you have replied from there.
     """
     player = accounts.sign_up(tx, userid, password, emails)
     if not tx.sender.is_from_own_address(player):
@@ -69,17 +70,17 @@ def signup(tx: Transaction, userid: str, password: str, emails: list[str]) -> Re
 
 @action("change password", PLAYER_WITH_PASSWORD, NEW_PASSWORD)
 def change_password(tx: Transaction, player: Player, password: str) -> Result:
-    """Set a new password. Replies to earlier mail, and earlier play links, stop working."""
+    """Set a new password. You can then no longer move by our earlier mails or their links."""
     accounts.set_password(tx, player, password)
     return Result("password_changed", {"player": player})
 
 
 @action("change address", PLAYER_WITH_PASSWORD, EMAILS)
 def change_address(tx: Transaction, player: Player, emails: list[str]) -> Result:
-    """Replace your addresses.
+    """Replace your addresses with those that you name, or else with the one that you write from.
 
-    Each new one gets a request. The old addresses stay until a new one is confirmed, and are then
-    told. If you name none, the address that you write from is meant.
+    We write to each new address, and you confirm it by replying. Your old addresses stay in use
+    until you have confirmed a new one, and we then tell them of the change.
     """
     accounts.change_addresses(tx, player, emails or [tx.sender.email])
     return Result("account", {"player": player, "subject": "addresses"})
@@ -87,7 +88,7 @@ def change_address(tx: Transaction, player: Player, emails: list[str]) -> Result
 
 @action("reset", NAMED_PLAYER)
 def ask_reset(tx: Transaction, player: Player) -> Result:
-    """Forgotten your password? This mails a code to your addresses, good once within a day."""
+    """Get a code by mail if you have forgotten your password. It works once, within a day."""
     accounts.send_reset_code(tx, players.require_can_play(player))
     if tx.sender.is_from_own_address(player):
         return Result()  # The code is the answer.
@@ -96,23 +97,28 @@ def ask_reset(tx: Transaction, player: Player) -> Result:
 
 @action("reset", NAMED_PLAYER, CODE, NEW_PASSWORD)
 def reset(tx: Transaction, player: Player, code: str, password: str) -> Result:
-    """Set a new password with that code."""
+    """Set a new password, with the code that we mailed to you."""
     accounts.reset_password(tx, players.require_can_play(player), code, password)
     return Result("password_changed", {"player": player}, reader=player)
 
 
 @action("set", PLAYER, CHOICES)
 def set_(tx: Transaction, player: Player, choices: list[tuple[str, str]]) -> Result:
-    """Choose what mail you get, your time zone, and how your replies are read.
+    """Choose what mail you get, your time zone, and the language of your replies.
 
-    format=html or text. mail=each, daily (one digest a day) or off. copies=on or off, for the mail
-    after your own move. broadcasts=on or off. Warnings of a forfeit always come.
+    mail=each sends a mail for each turn, mail=daily sends one digest a day, and mail=off sends
+    neither. You are always warned before your time runs out.
 
-    timezone=Europe/Berlin gives you all times in that zone; at first it is UTC. digest_hour=7 is
-    the hour there, from 0 to 23, at which the digest comes.
+    copies=off stops the mail that follows your own move, and broadcasts=off stops mail to the whole
+    club. Set either to on to get that mail again. format=text sends plain text only, and
+    format=html adds a picture of the board.
 
-    language=en, de, fr, es, it, nl or pt is that of your replies, with its letters for chess.
-    language=default leaves it to the club. Our mail and the commands stay English.
+    timezone=Europe/Berlin shows all times in that zone, in place of UTC. digest_hour=18 sends your
+    digest at 18:00 in your zone. The hour may be 0 to 23, and is 7 at first.
+
+    language=fr says that you reply in French, with the French letters for pieces. The choices are
+    en, de, fr, es, it, nl and pt, or default for the club's own choice. Our mail and the commands
+    stay in English.
     """
     accounts.set_preferences(tx, player, dict(choices))
     return Result("account", {"player": player, "subject": "settings", "now": tx.now})
@@ -120,9 +126,9 @@ def set_(tx: Transaction, player: Player, choices: list[tuple[str, str]]) -> Res
 
 @action("vacation", PLAYER, DAYS)
 def vacation(tx: Transaction, player: Player, days: int) -> Result:
-    """Stop your clocks for so many days, up to 45 a year. 0 ends a vacation.
+    """Stop your clocks for this many days, up to 45 a year. Give 0 days to end a vacation.
 
-    A day is 24 hours, counted from now, and one that has begun is used.
+    The vacation starts now. A day is 24 hours, and a day that has begun counts as used.
     """
     deadlines.take_vacation(tx, player, days)
     return Result("vacation", {"player": player, "days": days, "allowed": VACATION_DAYS})

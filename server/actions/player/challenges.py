@@ -54,20 +54,25 @@ EMAIL = Field("email", "<address>", "Your friend's address", read_email)
 def challenge(
     tx: Transaction, actor: Actor, game: Game, options: list[str], table: list[Player | None]
 ) -> Result:
-    """Start a board. The first player moves first. A game for more takes more userids.
+    """Start a board between the players that you name. The first of them moves first.
 
-    In place of a userid, anyone posts an open challenge for 30 days; send that from your own
-    address. computer, computer-medium and computer-easy are always ready to play.
+    To play the computer, name computer, computer-medium or computer-easy as a player. To post an
+    open challenge for 30 days, write "anyone" in place of a userid, and send the mail from your own
+    address. A game for more than two players takes more userids.
 
-    A game's help lists its own options. Any game also takes -nagtime=7 (days until a reminder),
-    -forfeittime=21 (days for one move), -totaltime=0 (days for all of a player's moves), where 0
-    is no limit; -swap (the second player may take over the first move), which some games have
-    unless you say -noswap; -random (the sides are drawn by lot, once all seats are taken); and
-    -unrated.
+    A game's help lists its own options, and those below work in every game. -unrated keeps the
+    board out of the ratings. -random draws the sides by lot, once all seats are taken. -swap lets
+    the second player take over the first move, in a game for two with no dice or secrets. Some
+    games have that rule unless you say -noswap.
 
-    In place of -totaltime, -control=10/50 gives fifty days for every ten moves, and unused time is
-    carried on. -increment=1 adds a day to either after each move. With -control or -increment, one
-    move may take all the time that you have, unless you give -forfeittime.
+    Times are in days, and 0 means no limit. -forfeittime=21 is the time for one move, -nagtime=7 is
+    the time until a reminder, and -totaltime=0 is the time for all of a player's moves. These
+    values are the defaults.
+
+    In place of -totaltime, -control=10/50 gives each player fifty days for every ten moves, and
+    they keep what they do not use. With either option, -increment=1 adds a day after each move.
+    With -control or -increment, one move may take all the time that you have, unless you also give
+    -forfeittime.
     """
     require_offered(game)
     words = as_asked_for(game, options, len(table))
@@ -76,7 +81,7 @@ def challenge(
 
 @action("GAME open", is_query=True)
 def open_(tx: Transaction, game: Game) -> Result:
-    """The open challenges."""
+    """List the open challenges, which any player may join."""
     return Result("open", {"game": game, "page": listings.boards(tx, game, which=Status.OPEN)})
 
 
@@ -91,9 +96,9 @@ def join(tx: Transaction, board: Board, player: Player) -> Result:
 
 @action("GAME rematch", SEAT, cost=1)
 def rematch(tx: Transaction, seat: Seat) -> Result:
-    """After a game, start the same one with the sides changed. Or just reply rematch.
+    """After a game, play it again with the sides changed. You can also just reply "rematch".
 
-    If both players ask for it, they get one board.
+    If both players ask for a rematch, only one board starts.
     """
     if running := challenges.running_rematch(tx, seat):
         view = view_for_sender(tx, running, prefer=seat.player)
@@ -105,11 +110,13 @@ def rematch(tx: Transaction, seat: Seat) -> Result:
 def invite(
     tx: Transaction, game: Game, player: Player, email: str, options: list[str], speech: Speech
 ) -> Result:
-    """Invite a friend who is no player yet.
+    """Invite a friend who is not yet a player.
 
-    They get one mail from us. If they reply within 14 days with a userid and a password, they are
-    signed up and the board starts, with their move unless you say -random. Your text, or your
-    mail's body, goes with it as a note of up to 300 characters and without links.
+    Your friend gets one mail from us. If they reply within 14 days with a userid and a password,
+    they are signed up and the board starts. They move first, unless you say -random.
+
+    Your text, or the body of your mail, goes with the invitation as a note. The note may have up to
+    300 characters, and no links.
     """
     require_offered(game)
     own, club = split_options(game, as_asked_for(game, options))

@@ -11,17 +11,20 @@ from turnpost.server.store import Board, Seat
 
 @action("GAME hint", SEAT, cost=1)
 def hint(tx: Transaction, actor: Actor, seat: Seat) -> Result:
-    """The best move, and why. Only against the computer or with -unrated; your opponent is told."""
+    """Ask the computer for the best move, and why. Your opponent is told that you asked.
+
+    You can have hints only against the computer, or on a board that was started with -unrated.
+    """
     hints.ask(tx, seat, is_private=actor.is_private)
     return Result()
 
 
 @action("GAME analyse", BOARD, cost=1, aliases=("GAME analyze",))
 def analyse(tx: Transaction, board: Board) -> Result:
-    """For a finished board: each move's value, the move that gave most away, and what was better.
+    """Have the computer go through a finished board, and say what each move was worth.
 
-    It draws the board before that move, and says which verdicts are proved and which are
-    estimates. For 3x3 Gobblet all are exact.
+    The analysis names the move that gave most away, draws the board before that move, and says what
+    would have been better. It also says which values are proved and which are estimates.
     """
     analysis.ask_analysis(tx, board)
     return Result(leads_to=board)

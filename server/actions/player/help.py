@@ -74,14 +74,17 @@ GAMES = Field("named", "[GAME...]", read=many(_read_game, "games"), look_up=_loo
 
 @action("help", TOPICS, is_everyday_word=True, is_query=True)
 def help_(tx: Transaction, topics: list[str]) -> Result:
-    """How to start, or help on a topic: a command, a game, commands or tutorial."""
+    """Get help on how to start, or on a topic.
+
+    A topic is the name of a command or of a game, or the word "commands" or "tutorial".
+    """
     pages = [_page(tx, topic) for topic in dict.fromkeys(topics or [""])]
     return pages[0] if len(pages) == 1 else Result("help/several", sections=pages)
 
 
 @action("GAME help", is_query=True)
 def rules(tx: Transaction, game: Game) -> Result:
-    """A game's rules, options and notation."""
+    """Get a game's rules and options, and how to write its moves."""
     return _rules_of(game)
 
 
@@ -95,10 +98,10 @@ def list_(tx: Transaction, named: list[Game]) -> Result:
 
 @action("multiple", is_everyday_word=True)
 def multiple(tx: Transaction) -> Result:
-    """As the Subject: run each line of the body in order, and get one report.
+    """Put this in the Subject to run each line of the body as a command, and get one report.
 
-    At most 50 lines run. A refused line does not stop the rest. A board on which it is your move
-    comes in a mail of its own, so that you can reply to it.
+    Up to 50 lines run, in order. A line that is refused does not stop the others. Each board on
+    which it is your move comes in a mail of its own, so that you can reply to it.
     """
     # If the body has lines, those run in its place.
     raise Refusal("There are no commands to run. Put one on each line of the body.")

@@ -24,9 +24,10 @@ def _ladder(tx: Transaction, game: Game, reader: Player | None) -> Result:
 
 @action("GAME ladder join", PLAYER)
 def join(tx: Transaction, game: Game, player: Player) -> Result:
-    """Step onto the bottom rung of a game's ladder. Those below you can then challenge you.
+    """Join a game's ladder, on the bottom rung. Players who are below you can challenge you.
 
-    If you could challenge someone and play no ladder board for 60 days, you are taken off it.
+    You are taken off the ladder after 60 days in which you could have challenged someone but had no
+    ladder board.
     """
     ladder_play.join(tx, game, player)
     return _ladder(tx, game, player)
@@ -62,5 +63,5 @@ def leave(tx: Transaction, game: Game, player: Player) -> Result:
 
 @action("GAME ladder show", is_query=True)
 def show(tx: Transaction, actor: Actor, game: Game) -> Result:
-    """The rungs, and the boards that are being played for them."""
+    """See who is on each rung, and the ladder boards that are being played."""
     return _ladder(tx, game, actor.player or player_at_sender(tx))

@@ -97,29 +97,35 @@ def _board_list(tx: Transaction, game: Game | None, players: list[Player], which
 
 @action("GAME show", VIEWS, is_query=True)
 def show(tx: Transaction, game: Game, views: list[BoardView]) -> Result:
-    """A board as it is now, or after move n, where each side's move counts as one."""
+    """See a board as it is now, or as it was after move n. The moves of all sides are counted."""
     return _showing(f"{game.title} boards", views, len(views))
 
 
 @action("GAME show", some_players("<userid>...", least=1), FILTER, is_query=True)
 def show_players(tx: Transaction, game: Game, players: list[Player], which: Which) -> Result:
-    """Those players' boards, in one mail. next means those that wait for them."""
+    """See these players' boards, in one mail.
+
+    You get the running boards, unless you add "inactive" for those that have ended, "all" for all
+    boards, or "next" for those on which it is their turn.
+    """
     page = listings.boards(tx, game, players, which, limit=MOST_IN_A_LIST)
     return _showing_page(tx, f"{game.title} boards", page, players[0])
 
 
 @action("all show", NAMED_PLAYER, _filter(Which.NEXT, Which.ACTIVE), is_query=True)
 def all_show(tx: Transaction, player: Player, which: Which) -> Result:
-    """A player's boards in every game, in one mail."""
+    """See a player's running boards in every game. "next" shows only those that wait for them."""
     page = listings.boards(tx, None, [player], which, limit=MOST_IN_A_LIST)
     return _showing_page(tx, f"the boards of {player.userid}", page, player)
 
 
 @action("GAME showas", PLAYER, OWN_BOARDS)
 def showas(tx: Transaction, actor: Actor, player: Player, wanted: Sequence[Board]) -> Result:
-    """Your boards with their latest chat, one mail each, ready to answer.
+    """Get each of your boards in a mail of its own, with its latest chat, ready for your reply.
 
-    The filter is active, inactive, all or next. The mails go to your own addresses.
+    Name the boards by number, or give a filter: "active" for the running ones, "inactive" for those
+    that have ended, "all" for all boards, or "next" for those on which it is your turn. The mails
+    go to your own addresses.
     """
     budgets.spend_on_costly_action(tx, player, len(wanted))  # Its cost depends on what was found.
     tx.events += [BoardAskedFor(board, player) for board in wanted]
@@ -130,25 +136,29 @@ def showas(tx: Transaction, actor: Actor, player: Player, wanted: Sequence[Board
 
 @action("GAME games", some_players("[<userid>...]", least=0), FILTER, is_query=True)
 def games_(tx: Transaction, game: Game, players: list[Player], which: Which) -> Result:
-    """A table of boards: everyone's, or those players'. next means those that wait for them."""
+    """List everyone's boards in a table, or only the boards of these players.
+
+    You get the running boards, unless you add "inactive" for those that have ended, "all" for all
+    boards, or "next" for those on which it is their turn.
+    """
     return _board_list(tx, game, players, which)
 
 
 @action("all games", NAMED_PLAYER, FILTER, is_query=True)
 def all_games(tx: Transaction, player: Player, which: Which) -> Result:
-    """A table of a player's boards in every game."""
+    """List a player's boards in every game, in a table."""
     return _board_list(tx, None, [player], which)
 
 
 @action("GAME standings", is_query=True)
 def standings(tx: Transaction, game: Game) -> Result:
-    """Wins, losses and draws between people."""
+    """See each player's wins, losses and draws. Boards against the computer do not count."""
     return Result("standings", {"game": game, "leagues": ratings.leagues(tx, game, by="wins")})
 
 
 @action("GAME ratings", is_query=True)
 def ratings_(tx: Transaction, game: Game) -> Result:
-    """The Glicko-2 ratings.
+    """See the players' ratings, which follow the Glicko-2 system.
 
     A board is not rated if it is cancelled, was started with -unrated, or is against the computer,
     yourself, or a player at your own address.
@@ -160,7 +170,7 @@ def ratings_(tx: Transaction, game: Game) -> Result:
 
 @action("GAME history", ONE_AT_MOST, is_query=True)
 def history(tx: Transaction, game: Game, players: list[Player]) -> Result:
-    """Finished boards, with their rating changes."""
+    """List the finished boards, with the changes that they made to the ratings."""
     page = listings.boards(tx, game, players, Status.FINISHED)
     facts = {"game": game, "players": players, "page": page, "timezone": timezone_of_sender(tx)}
     return Result("history", facts)
@@ -168,10 +178,11 @@ def history(tx: Transaction, game: Game, players: list[Player]) -> Result:
 
 @action("GAME export", BOARD, is_query=True)
 def export(tx: Transaction, actor: Actor, board: Board) -> Result:
-    """A board's record as an attachment, which the admin of any Turnpost server can import.
+    """Get a board's record as an attachment.
 
-    A game may add a format that other programs open, such as PGN. While a game with secrets runs,
-    the record holds only what you may see. Once a game with dice has ended, it holds their seed.
+    The admin of any Turnpost server can import the record. Some games add a file that other
+    programs open, such as PGN. While a game with secrets is running, the record holds only what you
+    may see. Once a game with dice has ended, the record holds the seed from which they were rolled.
     """
     view = view_of(tx, board, actor.player) if actor.is_private else view_for_sender(tx, board)
     own = exporting.in_own_format(tx, board, view.viewer)
@@ -182,10 +193,11 @@ def export(tx: Transaction, actor: Actor, board: Board) -> Result:
 
 @action("GAME export", NAMED_PLAYER, NEWEST, is_query=True)
 def export_all(tx: Transaction, game: Game, player: Player, newest: int | None) -> Result:
-    """All of a player's running and finished boards, in one file.
+    """Get all of a player's running and finished boards, in one file.
 
-    It is a zip archive if the game's format holds only one board. A long list is cut, and the
-    answer then names the board from which to go on. In a mail of several commands, put this first.
+    The file is a zip archive if the game's format holds only one board. If there are too many
+    boards, you get the newest, and the answer gives the board number to add for the rest. In a mail
+    of several commands, put this command first.
     """
     if tx.holds_lock:
         raise Refusal("An export of many boards must come before any command that changes things.")

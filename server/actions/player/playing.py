@@ -62,19 +62,22 @@ LINES = Field(
 def move(
     tx: Transaction, seat: Seat, move: str, speech: Speech, add_lines: Callable[[], None] | None
 ) -> Result:
-    """Play a move. Or just reply to the board's mail with the move.
+    """Play a move. You can also just reply to the board's mail with the move.
 
-    d3#7 plays d3 only if it would be the board's seventh move. While you wait for your turn, a
-    move with a number that is still to come is queued. Text under the move goes to your
-    opponent. Where a move earns another, you may send the whole run: 3 6 1.
+    Text under the move goes to your opponent. In a game where a move can earn another move, you may
+    send several at once, as in 3 6 1.
 
-    In place of a move: resign; propose, to offer a draw; undo, to ask for your last move back;
-    accept or reject, to answer either; withdraw, to take your offer back; swap, as the second
-    player's first move on a board with -swap; decline, to turn down a challenge on which
-    you have not moved.
+    These words can stand in place of a move. "resign" gives up the board. "propose" offers a draw,
+    and "undo" asks to take your last move back. "accept" and "reject" answer such an offer, and
+    "withdraw" takes back your own. "decline" turns down a challenge on which you have not moved.
+    "swap" takes over the first player's side, as the second player's first move on a board with
+    -swap.
 
-    An offer lapses when the other player moves, but not by a queued move. An offer of a draw waits
-    until both have moved, and can be accepted only then.
+    An offer ends when the other player moves, unless they had queued that move. A draw can be
+    accepted only once both players have moved, and an earlier offer waits until then.
+
+    A move may have a number, which counts the moves of all sides: d3#7 plays d3 only as the board's
+    seventh move. If it is not your turn and that number is still to come, the move is queued.
     """
     if move_numbers.is_for_later(seat, move):
         replaced = queue_reading.add(seat, (None, move))
@@ -100,20 +103,20 @@ def _playing(
 
 @action("GAME autoroll", SEAT, SWITCH)
 def set_autoroll(tx: Transaction, seat: Seat, switch: str) -> Result:
-    """Have the server roll for you on this board, where it would ask whether you double.
+    """Have the server roll for you on this board, without asking whether you want to double.
 
-    It holds until you turn it off, and rolls at once if you are being asked now. Or just reply
-    autoroll or autoroll off, by itself or after a move.
+    This lasts until you turn it off. If you are being asked now, the server rolls at once. You can
+    also just reply "autoroll" or "autoroll off", by itself or after a move.
     """
     return _playing(tx, seat, switch)
 
 
 @action("GAME resign", SEAT)
 def resign(tx: Transaction, seat: Seat) -> Result:
-    """Give up a board. Before both players have moved, this only cancels it.
+    """Give up a board. If a player has not moved yet, this only cancels the board.
 
-    In a tournament or on a ladder it is always a loss. On a board of more than two you drop out,
-    and the others play on.
+    In a tournament or on a ladder, resigning always counts as a loss. On a board of more than two
+    players you drop out, and the others play on.
     """
     moves.play(tx, seat, "resign")
     return Result(leads_to=seat.board)
@@ -121,25 +124,26 @@ def resign(tx: Transaction, seat: Seat) -> Result:
 
 @action("GAME resign", SEAT, AMOUNT)
 def offer_to_resign(tx: Transaction, seat: Seat, amount: str) -> Result:
-    """In a match, offer to give up only this game: as a game, a gammon or a backgammon.
+    """In a match, offer to give up only the game under way.
 
-    Do so on your turn. Your opponent answers accept or reject. Or just reply resign game.
+    Say how much you give up: "game", "gammon" or "backgammon". It must be your turn, and your
+    opponent then accepts or rejects the offer. You can also just reply "resign game".
     """
     return _playing(tx, seat, f"resign {amount}")
 
 
 @action("GAME decline", SEAT)
 def decline(tx: Transaction, seat: Seat) -> Result:
-    """Turn down a challenge on which you have not moved. Or just reply decline."""
+    """Turn down a challenge on which you have not moved. You can also just reply "decline"."""
     moves.decline(tx, seat)
     return Result(leads_to=seat.board)
 
 
 @action("GAME preview", BOARD, MOVES, is_query=True)
 def preview(tx: Transaction, board: Board, texts: list[str]) -> Result:
-    """See the board after these moves. Nothing is played.
+    """See how the board would look after these moves. Nothing is played.
 
-    It stops where dice are rolled, and a running game with secrets has no preview.
+    A preview stops at the next roll of dice. A game with secrets has no preview until it has ended.
     """
     return _previewing(tx, board, pending_moves.preview(board, texts), None)
 
@@ -153,7 +157,7 @@ def _previewing(
 
 @action("GAME submit", SEAT, MOVE)
 def submit(tx: Transaction, seat: Seat, move: str) -> Result:
-    """See the result of a move, and keep it ready to confirm."""
+    """See the result of a move before you play it. The command confirm then plays it."""
     board, run = seat.board, pending_moves.submit(seat, move)
     if keeps_secrets(board):
         view = view_for_sender(tx, board, prefer=seat.player).brief()
@@ -171,28 +175,33 @@ def confirm(tx: Transaction, seat: Seat) -> Result:
 
 @action("GAME queue", SEAT, PLAN)
 def queue(tx: Transaction, seat: Seat, plan: Plan) -> Result:
-    """Play a move as soon as your turn comes; with if, only after that move.
+    """Leave a move to be played as soon as your turn comes. No one else sees it.
 
-    A line may go on for 40 moves: if e5 then Nf3 if Nc6 then Bb5. Each further line adds a branch,
-    or replaces one that answers the same moves differently. No one else sees them. Nc6#4 queues
-    the board's fourth move: yours to play, or your opponent's to expect.
+    "if e5 then Nf3" plays Nf3 only if your opponent plays e5. Such a line may go on for up to 40
+    moves, as in "if e5 then Nf3 if Nc6 then Bb5". You can queue several lines, to answer different
+    moves. A new line replaces an earlier one that answers the same moves differently.
 
-    A move with no if is dropped if it is illegal when its turn comes, and you are told. Blobs
-    numbers its positions anew on each turn, so it needs if. A line cannot go past a roll of dice,
-    and a game with secrets has no queue.
+    A move with no "if" is played whatever your opponent does. If it is illegal by then, it is
+    dropped and you are told. A game that numbers its positions anew on each turn always needs the
+    "if".
+
+    You can also queue by number: Nc6#4 is the board's fourth move. If the fourth move is yours, it
+    is played, and otherwise it is the move that you expect from your opponent.
+
+    A line cannot go past a roll of dice, and nothing can be queued in a game with secrets.
     """
     return _listing(tx, seat, "queued", replaced=queue_reading.add(seat, plan))
 
 
 @action("GAME lines", SEAT)
 def lines(tx: Transaction, seat: Seat) -> Result:
-    """List the lines that you have queued on a board. Or just reply lines."""
+    """List the lines that you have queued on a board. You can also just reply "lines"."""
     return _listing(tx, seat, "your lines")
 
 
 @action("GAME unqueue", SEAT, LINES)
 def unqueue(tx: Transaction, seat: Seat, numbers: list[int]) -> Result:
-    """Drop the lines with these numbers, or all that you have queued on a board."""
+    """Drop the queued lines with these numbers. With no number, drop all of them."""
     return _listing(tx, seat, "dropped", dropped=queues.remove(seat, numbers))
 
 

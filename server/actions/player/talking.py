@@ -29,7 +29,7 @@ RECIPIENTS = some_players("<to>...", least=1, what="recipient")
 
 @action("GAME chat", SEAT, SPEECH, is_talk=True)
 def chat(tx: Transaction, seat: Seat, speech: Speech) -> Result:
-    """Send your text, or a mail's body, to your opponent. Only the board's players can read it."""
+    """Send your text, or the body of your mail, to the board's other players. Only they see it."""
     talk.say(tx, seat, speech)
     view = view_for_sender(tx, seat.board, prefer=seat.player)
     facts = {"removed": speech.removed, "slip": None}
@@ -38,9 +38,9 @@ def chat(tx: Transaction, seat: Seat, speech: Speech) -> Result:
 
 @action("message", AUTHOR, RECIPIENTS, SPEECH, is_talk=True)
 def message(tx: Transaction, player: Player, players: list[Player], speech: Speech) -> Result:
-    """Send your text, or a mail's body, to other players.
+    """Send your text, or the body of your mail, to the players that you name.
 
-    They can reply, and no one sees an address.
+    They can reply, and no one sees anyone's address.
     """
     to = [require_can_play(recipient) for recipient in dict.fromkeys(players)]
     talk.message(tx, player, to, speech)
@@ -55,7 +55,10 @@ def message(tx: Transaction, player: Player, players: list[Player], speech: Spee
     question=lambda **_: "Mail this to the whole club? It cannot be called back.",
 )
 def broadcast(tx: Transaction, player: Player, speech: Speech) -> Result:
-    """Send your text, or a mail's body, to all who take broadcasts, if the admin allows you to."""
+    """Send your text, or the body of your mail, to the whole club, if the admin allows you to.
+
+    Players who have turned broadcasts off do not get it.
+    """
     count = talk.broadcast(tx, player, speech)
     return Result("message_sent", {"count": count, "to": (), "removed": speech.removed})
 

@@ -47,11 +47,14 @@ def _table(tx: Transaction, tournament: Tournament) -> Result:
 def create(
     tx: Transaction, game: Game, name: TypedName, player: Player, options: list[str]
 ) -> Result:
-    """Open a tournament, with a name such as Spring Cup. You are its first entrant, and may leave.
+    """Open a tournament, with a name such as Spring Cup. You are its first entrant, but may leave.
 
-    It is a round robin for up to 16, in which each pair plays both colours. With -single each pair
-    meets once, and with -together all boards start at once. For up to 128, choose -knockout, or
-    -swiss=5 for five Swiss rounds. The options of a challenge may be added.
+    Unless you choose another format, it is a round robin for up to 16 players, in which each pair
+    plays twice, once from each side. With -single each pair plays only once, and with -together all
+    boards start at once.
+
+    For up to 128 players, choose -knockout, or -swiss=5 for five Swiss rounds. You may also add the
+    options of a challenge, except -random.
     """
     inner_words = name.as_typed.lower().split()[1:-1]
     if name.is_guessed and any(players.find_player(tx, word) for word in inner_words):
@@ -84,10 +87,10 @@ def _before_leaving(tournament: Tournament, player: Player) -> str | None:
     aliases=("GAME tournament withdraw",),
 )
 def leave(tx: Transaction, tournament: Tournament, player: Player) -> Result:
-    """Withdraw. Once it has started, you resign your boards in it, and play no more.
+    """Withdraw from a tournament. If it has started, you resign your boards in it.
 
     If you have played less than half of your games in a round robin, none of them counts in the
-    table. Running out of time on two boards, with no move made, withdraws you too.
+    table. You are also withdrawn if your time runs out on two boards before your first move.
     """
     withdrawals.leave(tx, tournament, player)
     facts = table_facts(tx, tournament) | {"player": player, "cause": withdrawals.Cause.LEFT}
@@ -102,9 +105,11 @@ def leave(tx: Transaction, tournament: Tournament, player: Player) -> Result:
     question="Remove {other.userid} from {tournament.title}, for good?".format,
 )
 def remove(tx: Transaction, tournament: Tournament, player: Player, other: Player) -> Result:
-    """Take an entrant out of your tournament. A board on which both have moved plays out.
+    """Take an entrant out of your tournament.
 
-    If you play in it yourself, this works only until they have moved or a game has a result.
+    A board on which both players have moved is still played to its end. If you play in the
+    tournament yourself, you can remove an entrant only until they have moved or any game has a
+    result.
     """
     tournaments.require_creator(tournament, player, "remove a player from")
     if other is player:
@@ -121,9 +126,10 @@ def remove(tx: Transaction, tournament: Tournament, player: Player, other: Playe
     question="Cancel {tournament.title}, for good?".format,
 )
 def cancel(tx: Transaction, tournament: Tournament, player: Player) -> Result:
-    """Call your tournament off. It has no final table, but boards that both have moved on go on.
+    """Call your tournament off. It then has no final table and no winner.
 
-    If you play in it yourself, this works only until its first game has a result.
+    A board on which both players have moved is still played to its end. If you play in the
+    tournament yourself, you can cancel it only until any game has a result.
     """
     tournaments.require_creator(tournament, player, "cancel")
     withdrawals.cancel(tx, tournament, by=player)
@@ -144,15 +150,16 @@ def start(tx: Transaction, tournament: Tournament, player: Player) -> Result:
 
 @action("GAME tournament show", TOURNAMENT, is_query=True)
 def show(tx: Transaction, tournament: Tournament) -> Result:
-    """The table, or a knockout's bracket. Equal players share a rank.
+    """See a tournament's table, or a knockout's bracket.
 
-    A board that is cancelled for want of a first move scores as a loss for the player who owed it.
+    Players who are equal share a rank. If a board is cancelled because a player never made their
+    first move, it scores as a loss for that player.
     """
     return _table(tx, tournament)
 
 
 @action("GAME tournament list", is_query=True)
 def list_(tx: Transaction, game: Game) -> Result:
-    """The latest tournaments."""
+    """List the latest tournaments."""
     latest = tournaments.listing(game, unfinished_first=False).read(tx, PAGE, 0)
     return Result("tournaments", {"game": game, "tournaments": latest})
