@@ -1,4 +1,24 @@
-"""A whole game, judged from its end, so that what later moves reveal counts for earlier ones."""
+"""The analysis of a finished game, for which it needs only the game's `analyse`.
+
+`review` judges a game from its end, so that what later moves reveal counts for earlier ones:
+
+1. It searches every position, from the last to the first.
+2. Each played move takes the value of the position that it led to, and the best move is chosen
+   again. An estimate never replaces a proof.
+3. Where a better move has only an estimate, it checks that move by searching the position after
+   it, the largest gain first. If the move fails the check, the next best takes its place. While
+   time lasts, the moves that hold are checked again, for longer.
+
+With dice, secrets or more than two players, `review_each_choice` does only the searches, so each
+choice is judged by what its player knew at the time.
+
+An analysis can miss these things:
+
+- A position may be lost beyond the search's sight. The blame then falls on too late a move, and
+  the better move loses too. Only a better move that is proved to win or draw is certain.
+- A game that slips away in small steps has no move to blame.
+- The time is shared among all positions, so a long game is searched less deeply than a short one.
+"""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,11 @@
 """Alpha-beta with iterative deepening, for any game. It tells what it proved from what it guessed.
 
+It remembers positions in a transposition table, and tries first the moves that have cut the search
+short before (the history heuristic). When its time is up, it answers with the best that it has.
+
 A score is for the side to move: an estimate between -1 and 1, or _WIN less the plies from the root
-to a win, or the negative of that for a loss.
+to a win, or the negative of that for a loss. With each score goes whether it rests on a guess,
+which is how a proved draw differs from an even estimate. So a bad evaluation never spoils a proof.
 """
 
 import random

@@ -1,4 +1,8 @@
-"""GNU Backgammon, through the commands of its text mode."""
+"""GNU Backgammon, through the commands of its text mode.
+
+It keeps to no clock. It looks two plies ahead, however long that takes, unless it is given hardly
+any time.
+"""
 
 import re
 from tempfile import TemporaryDirectory

@@ -1,4 +1,7 @@
-"""The chance to win the match, from the score, the cube and the prospects in this game."""
+"""The chance to win the match, from the score, the cube and the prospects in this game.
+
+It computes its own match table, from a guess at how often a game is worth 1, 2 or 4 points.
+"""
 
 from functools import cache
 from typing import NamedTuple

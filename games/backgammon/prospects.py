@@ -1,4 +1,10 @@
-"""How a game is likely to end, judged from the layout alone."""
+"""How a game is likely to end, judged from the layout alone.
+
+While the sides are in contact, three logistic models give the chances of a win and of each side's
+gammon. Their inputs are the race and each side's traits (`traits.py`). Their weights were fitted by
+TD(lambda) in games of the computer against itself, which `tests/benchmarks/backgammon_fitting.py`
+repeats. A pure race is judged by a formula (`race.py`), since there is no bear-off table.
+"""
 
 from collections.abc import Sequence
 from math import tanh

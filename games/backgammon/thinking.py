@@ -1,4 +1,15 @@
-"""The computer's verdicts. It averages over all rolls, and so knows nothing of the coming ones."""
+"""The computer's verdicts. It averages over all rolls, and so knows nothing of the coming ones.
+
+It first judges each play by the layout that it leaves (`prospects.py`), and turns that into the
+chance to win the match (`equity.py`). While time lasts, it judges the few best plays again by the
+opponent's best reply to each of the 21 rolls. It looks ahead in the same way for the cube. The
+weaker levels do not look ahead, and add a random error to each judgement.
+
+An estimate is the chance to win the match, scaled from -1 to 1, for plays and the cube alike.
+
+It accepts a resignation unless playing on is worth more to the match, and allows for dice that are
+already rolled. An engine decides the plays and the cube, but never answers a resignation.
+"""
 
 import random
 from contextlib import suppress

@@ -4,7 +4,12 @@ It works on a sketch of the board. The coloured corners are points of a slanted 
 with its auto moves colours one more point. Four points of one colour in a square ring a white
 circle. A patch of one colour is closed once it has no gaps, that is, no blank neighbours.
 
+It first plays out any forced blocks, and then hunts for a run of threats that ends in a fork.
+Failing that, it counts the threats that each side could still make.
+
 The sketch overlooks large white blobs and a few odd shapes, so it gives estimates, never proofs.
+Proofs come from the search, which plays by the ordinary rules. So a long run of threats stays an
+estimate until the search reaches its end.
 """
 
 from functools import cache

@@ -1,5 +1,9 @@
 """A guess at a position's worth: material, where it stands, and what can be taken at once.
 
+It values central pieces, advanced pawns and the king's place. It adds the best exchange that the
+side to move can start on one square, so even a search of one ply sees a recapture. It drives a king
+that has only pawns left to the edge. There is no opening book, and there are no endgame tables.
+
 Worth is counted in hundredths of a pawn, as engines count it.
 """
 

@@ -1,4 +1,9 @@
-"""The Universal Chess Interface, which Stockfish speaks, and Fairy-Stockfish for its variants."""
+"""The Universal Chess Interface, which Stockfish speaks, and Fairy-Stockfish for its variants.
+
+An analysis needs a value for every move, so the engine first looks a few plies ahead from each. It
+spends the rest of its time on the best few. The time that it takes to start comes on top. An engine
+without the option MultiPV gives a value only to its best move.
+"""
 
 import re
 from collections.abc import Callable, Mapping

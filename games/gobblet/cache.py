@@ -1,4 +1,10 @@
-"""Keeps the table of 3x3 Gobblers in the user's cache folder, and builds it when needed."""
+"""Keeps the table of 3x3 Gobblers in the user's cache folder, and builds it when needed.
+
+No table ships with Turnpost. A file that is missing, damaged or of another format is built again.
+Each move looks at the file's inode, size and time of change, and verifies the checksum only if one
+of them differs. If two processes need the table at once, the second waits and builds nothing.
+Only a complete file gets the table's name.
+"""
 
 import fcntl
 import os

@@ -1,4 +1,9 @@
-"""What the search needs to know about 4x4 Gobblet: a position's worth, and when two are alike."""
+"""What the search needs to know about 4x4 Gobblet: a position's worth, and when two are alike.
+
+This size is not solved. The evaluation counts each side's top pieces in every line, and discounts a
+line that holds a large opposing piece. It values large and medium pieces in play, and opposing
+pieces that are held down. It also sees a line of three that the mover can complete.
+"""
 
 from collections.abc import Hashable
 from functools import lru_cache

@@ -1,6 +1,9 @@
 """The 3x3 board as three layers, one for each size, and what the board's symmetries do to them.
 
-A layer is a pair of sets of squares: the pieces of the player to move, then the opponent's.
+A layer is a pair of sets of squares: the pieces of the player to move, then the opponent's. Each
+set is a number, with square 1 as bit 0. The pieces of one size can stand in 1,423 ways, and a
+position is a large, a medium and a small layer. The eight symmetries reduce the large layers to
+219, which leaves 219 * 1,423 * 1,423 = 443,459,451 positions to solve.
 """
 
 from functools import cache

@@ -1,8 +1,12 @@
 """Exact verdicts for a game of 3x3 Gobblers: the table's, put right for threefold repetition.
 
-A winner never needs to see a position twice. So all that the past changes is that a position which
-has already come up twice is now a draw, which can only delay a win or undo it. Where a winning line
-might run into such a position, it is played out until it is clear of them all.
+Perfect play is the shortest win, or else a draw, or else the longest loss. The weaker levels read
+the same verdicts, through `games/levels.py`.
+
+The table knows nothing of a game's past, but a winner never needs to see a position twice. So all
+that the past changes is that a position which has already come up twice is now a draw, which can
+only delay a win or undo it. Where a winning line might run into such a position, it is played out
+until it is clear of them all.
 """
 
 import random

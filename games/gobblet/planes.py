@@ -4,6 +4,10 @@ A plane has a row for each medium layer and a bit in that row for each small lay
 laid out for speed: a row has a block for each of the 16 views of the board (8 symmetries, with and
 without a change of sides), and block v holds view v of the same few layers. Another view of a
 plane is then a shuffle of whole blocks. Some layers appear twice, which does no harm.
+
+The move of a large piece is an OR of other planes. The move of a medium piece is an OR of rows,
+without the moves that touch a square under a large piece. The move of a small piece is the same on
+the transposed plane, masked by the squares that medium pieces cover.
 """
 
 from functools import cache, reduce

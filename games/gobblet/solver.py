@@ -1,4 +1,12 @@
-"""Solves 3x3 Gobblers backwards from the finished positions, one ply at a time."""
+"""Solves 3x3 Gobblers backwards from the finished positions, one ply at a time.
+
+This is retrograde analysis on two sets of positions, "lost" and "not won". A position is won in n
+plies if some move leads to one that is lost in n - 1. It is lost once no move leads to a position
+that is not won. When a ply finds nothing new, all that is still open is a draw.
+
+A plane is skipped if the latest ply changed none of the planes that it leads to. All of the work is
+done in memory and on one core, so a solver that is killed leaves nothing behind.
+"""
 
 from collections.abc import Callable, Iterator
 

@@ -1,4 +1,20 @@
-"""The solution of 3x3 Gobblers as the bytes of a file: how they are packed, and looked up."""
+"""The solution of 3x3 Gobblers as the bytes of a file: how they are packed, and looked up.
+
+The file has four parts, in this order:
+
+1. The line in _FORMAT.
+2. The SHA-256 of all that follows it, in 32 bytes.
+3. An index of 38,983 little-endian 32-bit offsets, counted from the start of the index. They say
+   where each block starts, and where the last one ends.
+4. The blocks, 178 for each plane. A block is a zlib stream of 8 rows of 1,423 entries, except that
+   the last block of a plane has 7 rows.
+
+A plane belongs to a large layer, a row to a medium layer and an entry to a small layer, and each
+comes in the ascending order of the layers. Only an upright large layer has a plane.
+
+An entry is one byte: twice the plies to the end, plus 1 if the player to move wins. A draw is 0.
+A finished position is never looked up, so its entry means nothing.
+"""
 
 import hashlib
 import struct

@@ -1,4 +1,13 @@
-"""The computer's verdicts and choices. It is given the mover's view, and so cannot peek."""
+"""The computer's verdicts and choices. It is given the mover's view, and so cannot peek.
+
+It chooses at random among the safest moves (`safety.py`), and the safer a move is, the more often
+it is chosen. Its bluffs come from that choice. No level misses a challenge that its own dice prove
+right, or makes one that they prove wrong while it can still bid. It does a fixed amount of work,
+however much time it is given.
+
+It does not play an equilibrium, so a player who knows its strategy can exploit it. It learns
+nothing about a player from earlier rounds or games.
+"""
 
 import random
 from math import comb, exp
@@ -49,7 +58,11 @@ def strategy(view: LiarsDiceView, level: Level) -> dict[Move, float]:
 
 
 def verdicts(view: LiarsDiceView) -> list[Verdict]:
-    """An estimate is the place to expect, from -1 for the last to 1 for the first."""
+    """An estimate is the place to expect, from -1 for the last to 1 for the first.
+
+    So a die counts for more as the dice run out. The only proof is of a challenge that ends the
+    game, and that the mover's own dice settle.
+    """
     me = view.mover
     assert me is not None
     counts = [seat.count for seat in view.seats]

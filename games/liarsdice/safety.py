@@ -1,4 +1,9 @@
-"""A move's safety: the chance that someone else, and not the mover, loses this round's die."""
+"""A move's safety: the chance that someone else, and not the mover, loses this round's die.
+
+It works out each rival's likely hands from their bids in this round, by the model in `habits.py`.
+For a bid, it then looks at the next player's challenge or raise, and at its own best answer to a
+raise. With more than two players, it still models only the next player's answer.
+"""
 
 import numpy as np
 

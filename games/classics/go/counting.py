@@ -39,6 +39,7 @@ def naming(state: GoState, dead: frozenset[Cell]) -> Path:
 
 
 def proposal(state: GoState) -> Path:
+    """It never comes from an engine, since `agree` must accept just what the mail has shown."""
     return naming(state, dead_stones(state))
 
 

@@ -1,4 +1,9 @@
-"""GNU Go, which speaks the Go Text Protocol (GTP)."""
+"""GNU Go, which speaks the Go Text Protocol (GTP).
+
+It decides the computer's moves, which stones the computer takes for dead, and whether it agrees to
+a count. It plays at its best level if it is given a second or more, and at a lower level with less.
+The values rest on its rough estimate of the score, so an analysis finds only large mistakes.
+"""
 
 from turnpost.games import Verdict
 from turnpost.games.classics.go import counting

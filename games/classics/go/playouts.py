@@ -1,4 +1,9 @@
-"""Random games of Go, and what they tell: who wins, who owns each point, and what is dead."""
+"""Random games of Go, and what they tell: who wins, who owns each point, and what is dead.
+
+A second holds few such games on 19 by 19, so there the built-in player is a beginner. The games may
+also leave a lone stone alive in a wide territory. Finding the owners takes a fixed number of games,
+however little time the computer is given.
+"""
 
 import random
 from collections import Counter, deque

@@ -1,6 +1,8 @@
 """How the pieces move and attack, as tables that are built at first use.
 
-pyffish knows this too, but each call to it takes as long as dozens of a search's positions.
+pyffish knows this too, and the tests compare its moves with ours. We do not use its moves for two
+reasons. Each call to it takes as long as dozens of a search's positions. And in shogi it lists a
+pawn's drop that gives checkmate as legal, and then scores it as a loss, where we refuse the drop.
 """
 
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,9 @@
-"""The rules, the scene and the evaluation that xiangqi and shogi have in common."""
+"""The rules, the scene and the evaluation that xiangqi and shogi have in common.
+
+The evaluation counts material, where the pieces stand, and the best capture that the side to move
+has, so even a search of one ply sees a recapture. There is no opening book, and no search for long
+mates.
+"""
 
 import re
 from abc import abstractmethod

@@ -1,4 +1,8 @@
-"""Asks pyffish who is to blame for a repetition: one who gave check or chased all along."""
+"""Asks pyffish who is to blame for a repetition: one who gave check or chased all along.
+
+Every other ending is judged by our own rules. pyffish is known to miss some of xiangqi's chases:
+https://github.com/fairy-stockfish/Fairy-Stockfish/issues/468
+"""
 
 from collections.abc import Sequence
 from importlib.util import find_spec
