@@ -48,9 +48,9 @@ from turnpost.server.outgoing.quota import allowance
 from turnpost.server.referee import workers
 from turnpost.server.service.wiring import serving
 from turnpost.server.store import Address, Board, Broadcast, Job, Outgoing, Player, Progress
+from turnpost.server.web.application import application
 from turnpost.server.web.executor import Executor
 from turnpost.server.web.long_poll import LongPoll
-from turnpost.server.web.routes import application
 
 #: The figure from the rules of Blobs, in which O completes a win for X.
 FIGURE = "a1 b1 f2 h4 g5 f7 g8"

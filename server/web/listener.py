@@ -9,9 +9,9 @@ import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from turnpost.server.club.transaction import Club
+from turnpost.server.web.application import application
 from turnpost.server.web.executor import Executor
 from turnpost.server.web.long_poll import LongPoll
-from turnpost.server.web.routes import application
 
 #: Mail needs its share of the usual 1,024 open files.
 MOST_CONNECTIONS = 600

@@ -13,8 +13,9 @@ from tests.loopback import in_a_thread
 from tests.web.pages import Site, sign_in_link
 from turnpost.server.club.boards import importing, records
 from turnpost.server.identity.tokens import find_tokens
+from turnpost.server.outgoing import troubles
 from turnpost.server.store import Model, Unavailable
-from turnpost.server.web import listener, routes
+from turnpost.server.web import listener
 from turnpost.server.web.pages import boards
 
 
@@ -150,7 +151,7 @@ def test_health_needs_the_workers_and_the_database(relay, server, site, monkeypa
     with in_a_thread(listener.listen_web(server.club, lambda: "a worker is failing")) as port:
         assert Site(port).get("/healthz").status == 503
     assert site.get("/healthz").status == 200
-    monkeypatch.setattr(routes.troubles, "alarm", down)
+    monkeypatch.setattr(troubles, "alarm", down)
     assert site.get("/healthz").status == 503
 
 
