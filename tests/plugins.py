@@ -3,7 +3,7 @@
 import pytest
 
 from turnpost.games import registry
-from turnpost.server.commands import lines
+from turnpost.server.commands import command_names
 from turnpost.server.referee import calls
 from turnpost.server.web import layout
 
@@ -15,8 +15,10 @@ def install_game(tmp_path_factory, monkeypatch):
 
     def forget_the_games():
         registry._entries.cache_clear()
-        for cached in (registry.registry, lines._games, lines._long_titles, layout._templates):
-            cached.cache_clear()
+        registry.registry.cache_clear()
+        command_names.games_by_name.cache_clear()
+        command_names.long_titles.cache_clear()
+        layout._templates.cache_clear()
 
     def install(target, name="laps"):
         (info := folder / f"{name}-1.dist-info").mkdir()

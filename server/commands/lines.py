@@ -1,19 +1,27 @@
 """Classifies one line as a command, a near miss or prose."""
 
-import difflib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
-from turnpost import games
 from turnpost.games import Game, fold
 from turnpost.games.registry import for_examples, how_to_get, which_games
 from turnpost.server.actions.declaring import GAME, Action
-from turnpost.server.actions.player import ACTIONS
 from turnpost.server.actions.reading import UsageError
 from turnpost.server.actions.results import Result
 from turnpost.server.commands.command import Command, read_command
+from turnpost.server.commands.command_names import (
+    actions_by_name,
+    game_verbs,
+    games_by_name,
+    long_titles,
+    nearest_command,
+    placeholders,
+    plain_names,
+    slip_of,
+    spelt,
+    usages_of,
+)
 from turnpost.server.commands.prose.logins import is_everyday
 
 _LONGEST_NAME = 3
@@ -62,33 +70,29 @@ def _with_title_as_name(words: list[str]) -> list[str]:
     """Our mails call a game by its title, which may have several words."""
     if words[0].lower() in ("help", "list") and words[1:]:
         return [words[0], *_with_title_as_name(words[1:])]
-    head = _spelt(words[:_LONGEST_TITLE])
+    head = spelt(words[:_LONGEST_TITLE])
     for count in range(len(head), 1, -1):
         # A name may be typed with spaces too, as in `connect 4`.
-        name = _long_titles().get(head[:count], "".join(head[:count]))
-        if name in _games() and all(head[:count]):
+        name = long_titles().get(head[:count], "".join(head[:count]))
+        if name in games_by_name() and all(head[:count]):
             return [name, *words[count:]]
     return words
 
 
-def _spelt(words: Sequence[str]) -> tuple[str, ...]:
-    return tuple(re.sub(r"\W", "", word[:40].lower()) for word in words)
-
-
 def _read(words: Sequence[str], is_subject: bool = False) -> Reading:
     head = [fold(word[:40]).rstrip("!?") for word in words[:_LONGEST_NAME]]
-    game = _games().get(head[0])
+    game = games_by_name().get(head[0])
     if game:
         head[0] = GAME
     for length in range(len(head), 0, -1):
-        if actions := _names(is_subject).get(" ".join(head[:length])):
+        if actions := actions_by_name(is_subject).get(" ".join(head[:length])):
             return _fit(actions, game, words[length:])
     return _unknown_verb(game, head, words) if game else _unknown_start(head, words)
 
 
 def _fit(actions: Sequence[Action[Result]], game: Game | None, rest: Sequence[str]) -> Reading:
     usages = tuple(action.usage_for(game.name if game else None) for action in actions)
-    if blank := next((b for b in _placeholders() if any(b in word.lower() for word in rest)), None):
+    if blank := next((b for b in placeholders() if any(b in word.lower() for word in rest)), None):
         return NearMiss(
             f"The line still has {blank} in it. That marks a blank: put your own word in its"
             " place, without the angle brackets.",
@@ -122,11 +126,11 @@ def _unknown_verb(game: Game, head: list[str], words: Sequence[str]) -> Reading:
         return None
     if len(head) == 1:
         return NearMiss("A command must follow the game's name.", (f"{game.name} help",), ())
-    is_family = any(name.startswith(f"{GAME} {head[1]} ") for name in _names(False))
-    nearest = _nearest(" ".join(head[1 : 3 if is_family else 2]))
+    is_family = any(name.startswith(f"{GAME} {head[1]} ") for name in actions_by_name(False))
+    nearest = nearest_command(" ".join(head[1 : 3 if is_family else 2]))
     if not nearest and _is_number(head[1]):
         nearest = f"{GAME} move"
-    usages = _usages(nearest, game.name) if nearest else ("help commands",)
+    usages = usages_of(nearest, game.name) if nearest else ("help commands",)
     return NearMiss(f"The word after {game.name} is not a command.", usages, tuple(words[1:]))
 
 
@@ -142,18 +146,18 @@ def _unknown_start(head: list[str], words: Sequence[str]) -> Reading:
 
 
 def _game_left_out(verb: str, number: str, words: Sequence[str]) -> NearMiss | None:
-    if verb in _verbs() and _is_number(number) and len(words) >= _BOARD_COMMAND:
-        usages = _usages(f"{GAME} {verb}", for_examples().name)
+    if verb in game_verbs() and _is_number(number) and len(words) >= _BOARD_COMMAND:
+        usages = usages_of(f"{GAME} {verb}", for_examples().name)
         return NearMiss("The game's name must come first.", usages, tuple(words[1:]))
     return None
 
 
 def _unknown_game(name: str, verb: str, number: str, words: Sequence[str]) -> NearMiss | None:
-    if verb not in _verbs():
+    if verb not in game_verbs():
         return None
     if advice := how_to_get(name):
         return NearMiss(advice, ("list",), tuple(words[2:]))
-    slip = _slip_of(name, tuple(each for each in _games() if len(each) > _SHORT_NAME))
+    slip = slip_of(name, tuple(each for each in games_by_name() if len(each) > _SHORT_NAME))
     is_board_command = _is_number(number) and len(words) > _BOARD_COMMAND
     is_challenge = verb == "challenge" and sum(word[0] != "-" for word in words[2:]) == 2
     is_help = verb == "help" and len(words) == 2 and not is_everyday(name)
@@ -161,20 +165,20 @@ def _unknown_game(name: str, verb: str, number: str, words: Sequence[str]) -> Ne
         return None
     reason = f"The first word is not a game here. {which_games()}"
     return NearMiss(
-        reason, _usages(f"{GAME} {verb}", slip or for_examples().name), (words[0], *words[2:])
+        reason, usages_of(f"{GAME} {verb}", slip or for_examples().name), (words[0], *words[2:])
     )
 
 
 def _misspelt_name(first: str, second: str, words: Sequence[str]) -> NearMiss | None:
     rest = tuple(words[1:])
-    if first in _names(True) and len(rest) == 2:
+    if first in actions_by_name(True) and len(rest) == 2:
         return NearMiss(
-            f"The word {first} is a command only in a Subject.", _usages(first, None), rest
+            f"The word {first} is a command only in a Subject.", usages_of(first, None), rest
         )
     # Short names are a slip away from too many common words, unless they stand alone.
-    names = _plain_names(shortest=6 if rest else 0)
-    name = _slip_of(first, names) or _slip_of(f"{first} {second}", names)
-    return NearMiss("That is not quite a command.", _usages(name, None), rest) if name else None
+    names = plain_names(shortest=6 if rest else 0)
+    name = slip_of(first, names) or slip_of(f"{first} {second}", names)
+    return NearMiss("That is not quite a command.", usages_of(name, None), rest) if name else None
 
 
 def _behind_other_words(words: Sequence[str]) -> NearMiss | None:
@@ -182,7 +186,7 @@ def _behind_other_words(words: Sequence[str]) -> NearMiss | None:
     folded = [fold(word[:40]).strip("\"'`(\u201c\u2018") for word in words]
     for start in range(1, len(words) - 1):
         is_labelled = folded[start - 1].endswith((":", "please")) or folded[start - 1] in _BULLETS
-        is_verb = folded[start] in _games() and folded[start + 1] in _verbs()
+        is_verb = folded[start] in games_by_name() and folded[start + 1] in game_verbs()
         if not (is_verb or folded[start] == "signup" or (is_labelled and start < 3)):
             continue
         reading = _read([folded[start], *words[start + 1 :]])
@@ -199,70 +203,3 @@ def _behind_other_words(words: Sequence[str]) -> NearMiss | None:
 
 def _is_number(word: str) -> bool:
     return word.removeprefix("#").isdigit()
-
-
-def _slip_of(word: str, names: tuple[str, ...]) -> str | None:
-    """The name that is one added, dropped, changed or swapped letter away."""
-    by_slip = _by_slip(names)
-    return next((by_slip[slip] for slip in _less_a_letter(word) if slip in by_slip), None)
-
-
-def _less_a_letter(word: str) -> list[str]:
-    return [word, *(word[:at] + word[at + 1 :] for at in range(len(word)))]
-
-
-@cache
-def _by_slip(names: tuple[str, ...]) -> dict[str, str]:
-    return {slip: name for name in reversed(names) for slip in _less_a_letter(name)}
-
-
-@cache
-def _plain_names(shortest: int) -> tuple[str, ...]:
-    return tuple(name for name in _names(False) if GAME not in name and len(name) >= shortest)
-
-
-def _nearest(verb: str) -> str | None:
-    verbs = tuple(name.removeprefix(f"{GAME} ") for name in _names(False) if name.startswith(GAME))
-    close = _slip_of(verb, verbs) or next(iter(difflib.get_close_matches(verb, verbs, n=1)), None)
-    return f"{GAME} {close}" if close else None
-
-
-def _usages(name: str, game: str | None) -> tuple[str, ...]:
-    actions = _names(True).get(name, ())
-    return tuple(action.usage_for(game) for action in actions) or ("help commands",)
-
-
-@cache
-def _names(in_subject: bool) -> dict[str, list[Action[Result]]]:
-    names: dict[str, list[Action[Result]]] = {}
-    for action in ACTIONS:
-        for name in (action.name, *action.aliases, *action.subject_aliases * in_subject):
-            names.setdefault(name, []).append(action)
-    return names
-
-
-@cache
-def _verbs() -> frozenset[str]:
-    return frozenset(name.split()[1] for name in _names(False) if name.startswith(GAME))
-
-
-@cache
-def _games() -> dict[str, Game]:
-    return {name: game for game in games.installed() for name in (game.name, *game.aliases)}
-
-
-@cache
-def _long_titles() -> dict[tuple[str, ...], str]:
-    """Not those that start with a game's name and a command."""
-    titles = {_spelt(game.title.split()): game.name for game in games.installed()}
-    return {
-        title: name
-        for title, name in titles.items()
-        if title[1:] and not (title[0] in _games() and title[1] in _verbs())
-    }
-
-
-@cache
-def _placeholders() -> list[str]:
-    found = re.findall(r"<[a-z0-9-]+>", " ".join(action.usage for action in ACTIONS))
-    return list(dict.fromkeys(["<password>", "<passwd>", *found]))
