@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from turnpost.games import GameError
 from turnpost.games.interface import has_secrets
+from turnpost.server.club.boards.line_reader import MOST_MOVES
 from turnpost.server.club.boards.positions import game_of
 from turnpost.server.club.boards.queue import Line, Move
-from turnpost.server.club.boards.queue_reading import MOST_MOVES
 from turnpost.server.club.boards.seats import set_aside_reason
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee import Lane, Position, runs

@@ -17,6 +17,7 @@ from turnpost.server.actions.performing import perform
 from turnpost.server.actions.player import playing
 from turnpost.server.club.boards import log, pending_moves, queue, queue_reading, thinking
 from turnpost.server.club.boards.events import QueueDropped
+from turnpost.server.club.boards.line_reader import MOST_MOVES
 from turnpost.server.club.boards.seats import seat_of
 from turnpost.server.club.boards.thinking import Saving, Thought
 from turnpost.server.club.transaction import Transaction
@@ -158,7 +159,7 @@ def _own_facts(url: ThinkingUrl, seat: Seat) -> dict[str, object]:
 
     return {
         "saving": saving,
-        "most_moves": queue_reading.MOST_MOVES,
+        "most_moves": MOST_MOVES,
         "played": in_a_line(shown_moves(thought.position(start), thought.start)),
         "queued": saving.queued and queue.written(board, saving.queued, saving.played),
         "is_saved": bool(saving.queued) and queue.holds(seat, saving.queued),
