@@ -25,6 +25,15 @@ def upgrade() -> None:
     op.add_column("sign_ins", sa.Column("goal", sa.Text()))
     op.add_column("seen", sa.Column("answer", sa.Text()))
     _store_pairings()
+    _welcome_imported_players()
+
+
+def _welcome_imported_players() -> None:
+    op.add_column(
+        "players",
+        sa.Column("is_owed_welcome", sa.Boolean(), nullable=False, server_default=sa.false()),
+    )
+    op.create_index(op.f("ix_players_is_owed_welcome"), "players", ["is_owed_welcome"])
 
 
 def _set_languages() -> None:

@@ -4,11 +4,14 @@ from datetime import datetime
 from enum import StrEnum, auto
 
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from turnpost.server.store.columns import Model
 
 BOUNCES_TO_PAUSE = 3
+#: The Glicko deviation of a player of whom nothing is known.
+UNRATED_DEVIATION = 350
 
 
 class AccountState(StrEnum):
@@ -32,7 +35,10 @@ class Player(Model):
     joined_at: Mapped[datetime]
     #: Keyed digests that say how they left. `club.privacy.departures` keeps them past a restore.
     departure_marks: Mapped[tuple[str, ...]] = mapped_column(default=())
+    #: An imported player has none until they choose one.
     password_hash: Mapped[str | None]
+    #: They were imported, and the mail with their way in has yet to be written.
+    is_owed_welcome: Mapped[bool] = mapped_column(default=False, index=True)
     #: Tokens are tied to this. It rises with a new password or address.
     key_generation: Mapped[int] = mapped_column(default=0)
     reset_digest: Mapped[str | None]
@@ -222,6 +228,11 @@ class Rating(Model):
     draws: Mapped[int]
 
     player: Mapped[Player] = relationship()
+
+    @hybrid_property
+    def is_rated(self) -> bool:
+        """Whether the rating means anything: it comes from boards here, or was imported."""
+        return (self.rated_boards > 0) | (self.deviation < UNRATED_DEVIATION)
 
 
 class Invitation(Model):
