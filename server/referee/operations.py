@@ -121,18 +121,10 @@ def show_verdicts(game: Game, verdicts: tuple[tuple[Verdict, int], ...]) -> Text
     return tuple(str(game.show_verdict(verdict, side)) for verdict, side in verdicts)
 
 
-def parse(game: Game, options: Texts, moves: Texts, text: str) -> str | Refused:
+def parse(game: Game, options: Texts, moves: Texts, text: str, as_run: bool) -> Texts | Refused:
     position = replay(game, options, moves)
     try:
-        return str(position.parse(text))
-    except GameError as error:
-        return Refused(str(error), isinstance(error, UnreadableMove))
-
-
-def parse_run(game: Game, options: Texts, moves: Texts, text: str) -> Texts | Refused:
-    position = replay(game, options, moves)
-    try:
-        return runs.read(game, position, text)
+        return runs.read(game, position, text) if as_run else (str(position.parse(text)),)
     except GameError as error:
         return Refused(str(error), isinstance(error, UnreadableMove))
 

@@ -135,16 +135,14 @@ class Position:
 
     def parse(self, text: str) -> str:
         """The canonical text of a legal move. Raises UnreadableMove or IllegalMove."""
-        move: str | Refused = self._call(operations.parse, text)
-        if isinstance(move, Refused):
-            raise move.error
-        return move
+        return self._parse(text, as_run=False)[0]
 
     def parse_run(self, text: str) -> Texts:
         """Like `parse`, for one move or, where the game allows it, a run of them."""
-        if not takes_runs(self.game):
-            return (self.parse(text),)
-        run: Texts | Refused = self._call(operations.parse_run, text)
+        return self._parse(text, as_run=takes_runs(self.game))
+
+    def _parse(self, text: str, *, as_run: bool) -> Texts:
+        run: Texts | Refused = self._call(operations.parse, text, as_run)
         if isinstance(run, Refused):
             raise run.error
         return run
