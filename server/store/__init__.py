@@ -3,21 +3,20 @@
 from turnpost.server.store.boards import (
     PUBLIC,
     Board,
-    Job,
     LogEntry,
     Offer,
     Seat,
     Status,
-    Task,
     WarningFate,
     Watcher,
 )
+from turnpost.server.store.bookkeeping import Fault, Seen, Spending, Uptime
 from turnpost.server.store.columns import Model
 from turnpost.server.store.database import Database, Unavailable
+from turnpost.server.store.jobs import Job, Task
 from turnpost.server.store.ladders import LadderChallenge, Rung
 from turnpost.server.store.mail import (
     Broadcast,
-    Fault,
     ImapFolder,
     ImapMail,
     MailPriority,
@@ -25,13 +24,10 @@ from turnpost.server.store.mail import (
     Progress,
     Question,
     Rank,
-    Seen,
     Sent,
     SentCopy,
-    Spending,
     Trouble,
     Unsubscribe,
-    Uptime,
 )
 from turnpost.server.store.opening import NoClub, open_database
 from turnpost.server.store.players import (

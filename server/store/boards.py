@@ -1,4 +1,4 @@
-"""Boards, with their seats, events, watchers and the computer's jobs."""
+"""Boards, with their seats, events and watchers."""
 
 from datetime import datetime
 from enum import StrEnum, auto
@@ -276,31 +276,3 @@ class LogEntry(Model):
     ply: Mapped[int]
     at: Mapped[datetime]
     facts: Mapped[dict[str, Any]] = mapped_column(JSON)
-
-
-class Task(StrEnum):
-    MOVE = auto()
-    HINT = auto()
-    ANALYSIS = auto()
-
-
-class Job(Model):
-    """Thinking that the computer owes. It is stored, so that it resumes after a restart."""
-
-    __tablename__ = "jobs"
-    __table_args__ = {"sqlite_autoincrement": True}  # noqa: RUF012
-
-    id: Mapped[int] = mapped_column(primary_key=True)
-    task: Mapped[Task]
-    board_id: Mapped[int] = mapped_column(ForeignKey("boards.id"), index=True)
-    revision: Mapped[int]
-    #: Who is waiting for the answer, and the receipt of the mail that asked for it.
-    email: Mapped[str]
-    receipt: Mapped[str]
-    #: The member for whom it is done, since the computer takes turns; None for a stranger.
-    player_id: Mapped[int | None]
-    not_before: Mapped[datetime]
-    failures: Mapped[int] = mapped_column(default=0)
-    waits_for_table: Mapped[bool] = mapped_column(default=False)
-
-    board: Mapped[Board] = relationship()
