@@ -95,9 +95,8 @@ class BackgammonView:
     news: tuple[TurnView | Notice, ...]
     #: What the very last move did.
     effects: tuple[TurnView | Notice, ...]
-    #: The steps that led to this layout, and whose they were.
+    #: The steps that led to this layout.
     trail: Steps
-    trail_side: str
     #: The steps of a turn that is being tapped out.
     draft: str
     #: Whether the reader is to move, though on a board to think on they may sit across.
@@ -135,10 +134,9 @@ def _view(
         example = spaced(next(iter(plays(position.layout, dice).values()))) or "pass"
         targets = _targets(position.layout, roll, so_far)
     events = [_event(event, near) for event in position.events]
-    trail, trail_side = _trail(position, events)
+    trail = _trail(position, events)
     if draft:
         trail = draft.steps if is_mover else tuple(map(CheckerStep.mirrored, draft.steps))
-        trail_side = SIDES[position.turn]
     return BackgammonView(
         near=_player(position.match, near, mine),
         far=_player(position.match, 1 - near, theirs),
@@ -153,7 +151,6 @@ def _view(
         news=tuple(_event(event, near) for event in news.news_for(position.events, told)),
         effects=tuple(events[len(events) - _events_of_last_move(position) :]),
         trail=trail,
-        trail_side=trail_side,
         draft=spaced(so_far.steps),
         is_choosing=is_choosing,
         example=example,
@@ -197,15 +194,15 @@ def _events_of_last_move(position: BackgammonPosition) -> int:
     return 2 if isinstance(position.events[-1], news.Win) else 1
 
 
-def _trail(position: BackgammonPosition, events: list[TurnView | Notice]) -> tuple[Steps, str]:
+def _trail(position: BackgammonPosition, events: list[TurnView | Notice]) -> Steps:
     """The last play, unless the checkers have been set up again since."""
     has_just_ended = position.phase in _BETWEEN_GAMES
     for event in reversed(events[:-1] if has_just_ended else events):
         if isinstance(event, TurnView):
-            return event.steps, event.side
+            return event.steps
         if event.kind == "win":
             break
-    return (), ""
+    return ()
 
 
 def _targets(layout: Layout, roll: Roll, so_far: Route) -> dict[int, list[Target]]:
