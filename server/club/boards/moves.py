@@ -29,9 +29,14 @@ def _resign(tx: Transaction, seat: Seat) -> None:
     leaving.resign(tx, seat)
 
 
+def _is_asked(seat: Seat) -> bool:
+    """Whether an offer waits for this seat's answer."""
+    return seat.player in seat.board.answerers and seat.board.offered_by != seat.side
+
+
 def decline(tx: Transaction, seat: Seat) -> None:
     board = seat.board
-    if seat.player in board.answerers and board.offered_by != seat.side:
+    if _is_asked(seat):
         return offers.reject(tx, seat)
     if board.status is Status.OPEN and seat is not board.poster:
         return leaving.resign(tx, seat)
@@ -82,8 +87,7 @@ def reads_as_move(board: Board, text: str) -> bool:
 def is_keyword(seat: Seat, text: str) -> bool:
     """Whether it is the server's. A legal move wins over any word but `resign` and an answer."""
     board, word = seat.board, text.lower()
-    is_asked = seat.player in board.answerers and board.offered_by != seat.side
-    if word not in KEYWORDS or word == "resign" or is_asked:
+    if word not in KEYWORDS or word == "resign" or _is_asked(seat):
         return word in KEYWORDS
     if seat is board.to_move and seat.player not in board.answerers and not board.set_aside_at:
         with suppress(GameFault):
