@@ -1,5 +1,4 @@
 import io
-import shutil
 
 import chess.pgn
 import pytest
@@ -9,7 +8,6 @@ from tests.scenes import in_one_scene
 from turnpost import games
 from turnpost.games import drawing
 
-STOCKFISH = shutil.which("stockfish") or shutil.which("/usr/games/stockfish")
 #: Each reply, and the move that it makes.
 GAME = [
     ("1. E4\n\nGood luck!", "e4"),

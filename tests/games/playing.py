@@ -13,6 +13,12 @@ def after(game: str, moves: str = "", options: str = "") -> Any:
     return games.find(game).replay(options.split(), moves.split())
 
 
+def then(position: Any, moves: str) -> Any:
+    for text in moves.split():
+        position = position.play(position.parse(text))
+    return position
+
+
 def board(game: str, moves: str = "", options: str = "") -> str:
     return board_text(games.find(game), after(game, moves, options))
 

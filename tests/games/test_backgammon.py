@@ -1,51 +1,20 @@
 """The rules: the checkers against the shared vectors, and then the cube and the match."""
 
 import pickle
-import random
 from dataclasses import replace
 
 import pytest
 
-from tests.games.playing import after, legal, vectors
+from tests.games.backgammon_positions import GAME, OPENED, random_positions, set_up
+from tests.games.playing import after, legal, then, vectors
 from turnpost import games
 from turnpost.games import IllegalMove, Outcome
-from turnpost.games.backgammon.checkers import BAR, CHECKERS, Layout, moved, steps_with, without
+from turnpost.games.backgammon.checkers import BAR, moved, steps_with, without
 from turnpost.games.backgammon.match import Match
-from turnpost.games.backgammon.position import BackgammonPosition, Phase
+from turnpost.games.backgammon.position import Phase
 from turnpost.games.conformance import check
-from turnpost.games.playouts import any_move
 
-GAME = games.find("backgammon")
 VECTORS = vectors("backgammon")
-SINGLE = Match(1)
-OPENED = "roll:31 8/5,6/5"
-
-
-def set_up(mine, theirs, roll="", match=SINGLE):
-    """White is to move. Each side is {point: count} by its own numbers; the rest are off."""
-    layout = Layout(
-        *(
-            (CHECKERS - sum(side.values()), *(side.get(point, 0) for point in range(1, BAR + 1)))
-            for side in (mine, theirs)
-        )
-    )
-    position = BackgammonPosition(match, layout, phase=Phase.ROLL)
-    return then(position, f"roll:{roll}") if roll else position
-
-
-def then(position, moves):
-    for text in moves.split():
-        position = position.play(position.parse(text))
-    return position
-
-
-def random_positions(seed, options=""):
-    """Every position of a random game, the last too."""
-    chance, position = random.Random(seed), after("backgammon", "", options)
-    yield position
-    while not position.outcome:
-        position = position.play(any_move(GAME, position, chance))
-        yield position
 
 
 def test_the_number_of_plays_of_each_roll_from_the_start():

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.games.playing import after
-from tests.games.test_backgammon import GAME, OPENED, random_positions, set_up, then
+from tests.games.backgammon_positions import GAME, OPENED, random_positions, set_up
+from tests.games.playing import after, then
 from turnpost.games import IllegalMove
 from turnpost.games.backgammon.checkers import BAR
 from turnpost.games.backgammon.match import Match

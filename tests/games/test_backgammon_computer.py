@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from tests.games.playing import after, legal
-from tests.games.test_backgammon import GAME, OPENED, random_positions, set_up, then
+from tests.games.backgammon_positions import GAME, OPENED, random_positions, set_up
+from tests.games.playing import after, legal, then
 from turnpost.games import IllegalMove, Level, Verdict
 from turnpost.games.backgammon import equity, thinking
 from turnpost.games.backgammon.checkers import BAR, START, plays

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests.games.playing import after
-from tests.games.test_backgammon import OPENED, set_up, then
+from tests.games.backgammon_positions import OPENED, set_up
+from tests.games.playing import after, then
 from turnpost.games import IllegalMove, UnreadableMove
 from turnpost.games.backgammon.checkers import BAR
 from turnpost.games.backgammon.match import Match

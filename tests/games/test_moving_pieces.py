@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.games.classics import refusal
-from tests.games.playing import after, board, legal, perft
+from tests.games.playing import after, board, legal, perft, then
 from turnpost.games import IllegalMove, UnreadableMove
 
 DOUBLE_JUMP = "d6-c5 g3-h4 h6-g5 h2-g3 b6-a5 c3-b4 a5xc3"
@@ -20,12 +20,6 @@ def set_up(game, first, second, options="", **fields):
         fields["kings"] = kings
     start = after(game, "", options)
     return replace(start, state=replace(start.state, board=pieces, **fields))
-
-
-def play(position, moves):
-    for text in moves.split():
-        position = position.play(position.parse(text))
-    return position
 
 
 def turns_until_drawn(position):
@@ -103,12 +97,12 @@ def test_a_refusal_names_the_rule(game, moves, text, reason):
 
 
 def test_crowning_ends_a_move_in_checkers():
-    position = play(set_up("checkers", "c3", "d2 f2"), "c3xe1")
+    position = then(set_up("checkers", "c3", "d2 f2"), "c3xe1")
     assert position.state.kings == {"e1"} and position.turn == 1
 
 
 def test_a_man_that_passes_the_far_row_in_draughts_stays_a_man():
-    assert not play(set_up("draughts", "12", "8 9 35"), "12x3x14").state.kings
+    assert not then(set_up("draughts", "12", "8 9 35"), "12x3x14").state.kings
 
 
 def test_a_round_trip_in_draughts_is_one_move_whichever_way_it_goes():
@@ -129,7 +123,7 @@ def test_a_piece_that_was_jumped_still_blocks_a_flying_king():
 
 @pytest.mark.parametrize(("options", "winner"), [("", 0), ("-reverse", 1), ("-misere", 1)])
 def test_taking_the_last_piece_wins_unless_the_game_is_reversed(options, winner):
-    assert play(set_up("checkers", "d6", "c5", options), "d6xb4").outcome.winner == winner
+    assert then(set_up("checkers", "d6", "c5", options), "d6xb4").outcome.winner == winner
     assert ("lose all" in board("checkers", "", options)) == bool(options)
 
 
@@ -148,7 +142,7 @@ def test_kings_that_get_nowhere_in_draughts_draw(first, second, turns):
 
 def test_a_capture_does_not_start_the_count_against_a_lone_king_again():
     position = set_up("draughts", "K46", "K28 15 25", countdown=3)
-    assert play(position, "46x23").state.countdown == 2
+    assert then(position, "46x23").state.countdown == 2
 
 
 def test_checkers_is_drawn_after_forty_moves_each_by_kings():
@@ -173,12 +167,12 @@ def test_morris_is_drawn_after_fifty_moves_each_with_no_mill():
     ],
 )
 def test_the_third_repetition_is_a_draw(position, moves):
-    assert "three times" in play(position, moves * 2).outcome.reason
+    assert "three times" in then(position, moves * 2).outcome.reason
 
 
 @pytest.mark.parametrize(("black", "winner"), [("a1 d2", 0), ("a1 h8", 1)])
 def test_a_capture_that_connects_the_other_side_loses_unless_it_connects_both(black, winner):
-    assert play(set_up("loa", black, "c1 f5"), "a1xc1").outcome.winner == winner
+    assert then(set_up("loa", black, "c1 f5"), "a1xc1").outcome.winner == winner
 
 
 def test_a_side_with_no_move_in_lines_of_action_passes():

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.games.classics import refusal
-from tests.games.playing import after, legal
+from tests.games.playing import after, legal, then
 from turnpost import games
 from turnpost.games import drawing
 
@@ -14,12 +14,6 @@ def with_seeds(game, own, other, stores=(0, 0)):
     """South is to move. Each row is given from its owner's left."""
     start = after(game)
     return replace(start, state=replace(start.state, seeds=(*own, stores[0], *other, stores[1])))
-
-
-def played(position, moves):
-    for text in moves.split():
-        position = position.play(position.parse(text))
-    return position
 
 
 @pytest.mark.parametrize("text", ["3", " 3. ", "Pit 3", "house3", "\uff13"])
@@ -51,7 +45,7 @@ def test_each_player_has_their_own_row_nearest(side, row):
 
 
 def test_a_whole_lap_in_kalah_ends_in_its_own_pit_and_captures():
-    position = played(with_seeds("kalah", (13, 0, 0, 0, 0, 0), (1, 1, 1, 1, 1, 4)), "1")
+    position = then(with_seeds("kalah", (13, 0, 0, 0, 0, 0), (1, 1, 1, 1, 1, 4)), "1")
     assert position.state.seeds == (2, 2, 2, 2, 2, 0, 0, 0, 1, 1, 1, 1, 1, 7)
     assert drawing.effect_text(games.find("kalah"), position) == "capturing 6"
 
@@ -63,13 +57,13 @@ def test_kalah_with_six_seeds_is_rated_apart():
 
 
 def test_a_long_sowing_in_oware_skips_its_own_pit():
-    position = played(with_seeds("oware", (12, 0, 0, 0, 0, 0), (4,) * 6), "1")
+    position = then(with_seeds("oware", (12, 0, 0, 0, 0, 0), (4,) * 6), "1")
     assert position.state.seeds == (5, 5, 5, 5, 5, 5, 0, 0, 2, 1, 1, 1, 1, 0)
 
 
 @pytest.mark.parametrize(("last_pit", "captured"), [(0, 0), (1, 5)])
 def test_a_move_that_would_capture_all_captures_nothing(last_pit, captured):
-    position = played(with_seeds("oware", (1, 0, 0, 0, 0, 2), (1, 2, 0, 0, 0, last_pit)), "6")
+    position = then(with_seeds("oware", (1, 0, 0, 0, 0, 2), (1, 2, 0, 0, 0, last_pit)), "6")
     assert position.state.captured == captured
 
 
@@ -81,15 +75,15 @@ def test_an_empty_row_must_be_fed():
 
 
 def test_if_it_cannot_be_fed_each_keeps_their_own_row():
-    position = played(with_seeds("oware", (0, 0, 0, 0, 0, 1), (0, 2, 0, 0, 0, 0), (24, 21)), "6")
+    position = then(with_seeds("oware", (0, 0, 0, 0, 0, 1), (0, 2, 0, 0, 0, 0), (24, 21)), "6")
     assert position.outcome == games.Outcome(None, "both sides have 24 seeds")
     assert drawing.effect_text(games.find("oware"), position) == "leaving a row that cannot be fed"
 
 
 def test_a_position_that_returns_ends_the_game():
     start = with_seeds("oware", (0, 0, 0, 0, 0, 1), (0, 0, 0, 0, 0, 1), (24, 22))
-    position = played(start, "6 6 1 1 2 2 3 3 4 4 5")
+    position = then(start, "6 6 1 1 2 2 3 3 4 4 5")
     assert not position.outcome
-    position = played(position, "5")
+    position = then(position, "5")
     assert position.outcome == games.Outcome(0, "South has 25 seeds to 23")
     assert drawing.effect_text(games.find("oware"), position) == "repeating a position"

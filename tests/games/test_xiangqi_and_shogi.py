@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.games.playing import after, legal
+from tests.games.playing import after, legal, then
 from turnpost import games
 from turnpost.games import IllegalMove, Outcome, UnreadableMove
 from turnpost.games.kit.position import GridPosition
@@ -15,10 +15,7 @@ from turnpost.games.kit.position import GridPosition
 
 def at(fen, moves=""):
     game = games.find("shogi" if "[" in fen else "xiangqi")
-    position = GridPosition(game, game.state_of(fen))
-    for move in moves.split():
-        position = position.play(position.parse(move))
-    return position
+    return then(GridPosition(game, game.state_of(fen)), moves)
 
 
 XIANGQI, SHOGI = after("xiangqi"), after("shogi")
