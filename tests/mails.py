@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 
 from aiosmtpd.smtp import SMTP
 
-from turnpost.server.outgoing import mime
+from turnpost.server.outgoing import mime, outbox
 
 ADDRESS = "games@example.org"
 
@@ -200,3 +200,8 @@ def submit(port, raw, *, by="alice", to=ADDRESS):
         if code == 250:
             code, text = smtp.data(raw)
         return code, text.decode()
+
+
+def unsent(server):
+    with server.club.reading() as tx:
+        return [(m.recipient[:3], m.progress, m.tries) for m in outbox.unsent(tx.session)]

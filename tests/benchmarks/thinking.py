@@ -8,8 +8,8 @@ import sys
 import time
 from functools import partial
 
+from tests.games.mazes import Maze, Mazes
 from tests.games.test_blobs_player import BLOBS, largest_position
-from tests.games.test_search import Maze, Mazes
 from turnpost.games import Level
 
 GIVEN, MOST = 0.05, 0.3

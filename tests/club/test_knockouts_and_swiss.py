@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.club.test_season import EIGHT, open_cup, running, table
+from tests.club.cups import EIGHT, open_cup, running, table
 from tests.scenes import in_one_scene
 from turnpost.server.club.competition.tournaments import find_tournament
 

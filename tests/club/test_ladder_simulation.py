@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.club.test_ladders import challenge, join, rungs, send
+from tests.club.climbing import challenge, join, rungs, send
 from turnpost.server.club.background import clocks
 from turnpost.server.club.competition import ladder_idleness
 from turnpost.server.club.transaction.refusal import Refusal

@@ -3,12 +3,11 @@ from datetime import timedelta
 
 import pytest
 
+from tests.club.climbing import challenge, join, rungs, send
 from tests.scenes import in_one_scene
-from turnpost import games
 from turnpost.games import registry
 from turnpost.server.club import admin
 from turnpost.server.club.boards import seats
-from turnpost.server.club.competition import ladders
 from turnpost.server.club.privacy import personal_data, renaming
 
 
@@ -18,27 +17,8 @@ def five(server):
     join(server, "alice bob carol dave erin")
 
 
-def join(server, userids, game="blobs"):
-    for userid in userids.split():
-        server.act(f"{game} ladder join {userid} secret", by=userid)
-
-
-def challenge(server, userid, opponent, game="blobs"):
-    return server.act(f"{game} ladder challenge {userid} secret {opponent}", by=userid)
-
-
 def why_no_challenge(server, userid, opponent):
     return server.why_not(f"blobs ladder challenge {userid} secret {opponent}", by=userid)
-
-
-def send(server, userid, move, board=1):
-    game = server.board(board)["game"]
-    return server.act(f"{game} move {board} {userid} secret {move}", by=userid)
-
-
-def rungs(server, game="blobs"):
-    with server.club.reading() as tx:
-        return " ".join(p.userid for p in ladders.ladder_of(tx, games.find(game)).players)
 
 
 def subjects(mails):

@@ -8,42 +8,19 @@ from datetime import timedelta
 from itertools import combinations
 
 import pytest
-from sqlalchemy import select
 
+from tests.club.cups import EIGHT, open_cup, running, table
 from tests.harness import direct_server
 from tests.scenes import in_one_scene
 from turnpost.server.club import admin
-from turnpost.server.club.boards import records
 from turnpost.server.club.competition import withdrawals
 from turnpost.server.club.competition.formats.round_robin import circle_rounds
 from turnpost.server.club.competition.tables import tournament_facts
 from turnpost.server.club.competition.tournaments import find_tournament
-from turnpost.server.store import Board
 
 pytestmark = pytest.mark.slow
 
-EIGHT = "alice bob carol dave erin frank grace heidi".split()
 FOUR = EIGHT[:4]
-
-
-def open_cup(server, players, options=""):
-    server.act(f"blobs tournament create cup alice secret {options}")
-    for who in players:
-        server.act(f"blobs tournament join cup {who} secret", by=who)
-
-
-def running(server):
-    with server.club.reading() as tx:
-        active = select(Board).filter_by(status="active").order_by(Board.id)
-        return [records.summary(board) for board in tx.session.scalars(active).unique()]
-
-
-def table(server):
-    with server.club.reading() as tx:
-        return [
-            (line.rank, line.entrant.player.userid, line.points, line.tiebreak)
-            for line in tournament_facts(find_tournament(tx, "cup"))["lines"]
-        ]
 
 
 @pytest.fixture

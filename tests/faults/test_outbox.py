@@ -7,10 +7,10 @@ from sqlalchemy import insert
 
 from tests.faults.serving import carol_is_served
 from tests.loopback import in_a_thread, wait_until
-from tests.mails import Relay, compose
+from tests.mails import Relay, compose, unsent
 from tests.web.pages import Site
 from turnpost.server.club import admin
-from turnpost.server.outgoing import delivery, outbox
+from turnpost.server.outgoing import delivery
 from turnpost.server.outgoing import relay as carrier
 from turnpost.server.store import AccountState, Address, Player
 
@@ -53,11 +53,6 @@ class MoodyRelay(Relay):
 def relay():
     with in_a_thread(MoodyRelay().listening()) as relay:
         yield relay
-
-
-def unsent(server):
-    with server.club.reading() as tx:
-        return [(m.recipient[:3], m.progress, m.tries) for m in outbox.unsent(tx.session)]
 
 
 def add_readers(server, count):

@@ -7,7 +7,7 @@ from typing import Any
 import pytest
 
 from tests.games.brute_force import true_verdicts
-from tests.games.test_search import AMPLE, Maze, Mazes, misled
+from tests.games.mazes import AMPLE, Maze, Mazes, misled
 from turnpost import games
 from turnpost.games import Verdict, search
 from turnpost.games import review as reviewing

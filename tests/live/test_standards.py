@@ -9,8 +9,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 from tests.loopback import in_a_thread
-from tests.mails import ADDRESS, Relay, compose, reply_to
-from tests.outgoing.test_delivery import unsent
+from tests.mails import ADDRESS, Relay, compose, reply_to, unsent
 from tests.web.pages import Site
 from turnpost.server.identity.addresses import read_address
 from turnpost.server.identity.tokens import Purpose

@@ -3,12 +3,7 @@ from datetime import timedelta
 import pytest
 
 from tests.harness import FIGURE
-from turnpost.server.outgoing import outbox
-
-
-def unsent(server):
-    with server.club.reading() as tx:
-        return [(m.recipient[:3], m.progress, m.tries) for m in outbox.unsent(tx.session)]
+from tests.mails import unsent
 
 
 def after(server, **span):

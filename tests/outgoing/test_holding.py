@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from tests.loopback import wait_until
-from tests.outgoing.test_delivery import unsent
+from tests.mails import unsent
 from tests.web.pages import Site
 from turnpost.server.cli.doctor.sending_checks import check_sending
 from turnpost.server.outgoing import relay as carrier

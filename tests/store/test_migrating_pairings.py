@@ -7,7 +7,7 @@ from alembic.migration import MigrationContext
 from alembic.operations import Operations
 from alembic.script import ScriptDirectory
 
-from tests.club.test_season import EIGHT, open_cup, running
+from tests.club.cups import EIGHT, open_cup, running
 from turnpost.server.club.competition.tournaments import find_tournament
 from turnpost.server.store.schema import alembic_config
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.club.test_ladders import join, rungs
+from tests.club.climbing import join, rungs
 from tests.web.browsing import PHONE, button, check_page, link, says
 
 LADDER = "/games/blobs/ladder"
