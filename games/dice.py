@@ -47,7 +47,7 @@ def in_order(chances: Iterable[tuple[object, float]] | None) -> Chances:
 
 
 def roll(seed: str, number: int, chances: Chances) -> str:
-    """docs/dice.md gives this formula. It never changes, since old records must still verify."""
+    """docs/formats.md gives this formula. It never changes, since old records must still verify."""
     point = Fraction(int(sha256(f"{seed}:{number}"), 16), 2**256) * sum(w for _, w in chances)
     for text, weight in chances:
         if (point := point - weight) < 0:
