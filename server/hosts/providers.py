@@ -1,4 +1,4 @@
-"""What `turnpost init` knows of each mail provider. The docs' hosts page gives the grounds."""
+"""What `turnpost init` knows of each mail provider. docs/going-live.md gives the grounds."""
 
 import re
 from dataclasses import dataclass, field, replace

@@ -13,7 +13,7 @@ from turnpost.server.store.database import Database
 from turnpost.server.store.files import private_file
 
 _SECRET_BYTES = 32
-_ADVICE = "Copy it from another server of this club, or see docs/backups.md."
+_ADVICE = "Copy it from another server of this club, or see docs/maintenance.md."
 
 
 class SecretCheck(Model):

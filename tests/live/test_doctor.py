@@ -26,7 +26,7 @@ def not_ok(findings):
 def test_a_sound_club_passes_and_a_fault_gives_status_1(
     admin, tmp_path, certificate, dovecot, resolver, key_file
 ):
-    (tmp_path / "config.toml").write_text(printed("mailbox.md", "toml"))
+    (tmp_path / "config.toml").write_text(printed("With a mailbox", "toml"))
     with guarded_relay(certificate, "starttls") as relay:
         admin.set_variables(on_loopback(imap=dovecot.port, delivery=relay.port))
         admin.set_variables({"TURNPOST_DKIM__KEY": str(key_file)})

@@ -18,10 +18,11 @@ from tests.program import REPOSITORY, turnpost_serve
 from tests.services import installed
 
 
-def printed(page, language):
-    """The page's first block of code in that language."""
-    text = (REPOSITORY / "docs/going-live" / page).read_text()
-    return textwrap.dedent(re.search(rf"```{language}\n(.*?) *```", text, re.S)[1])
+def printed(heading, language):
+    """The first block of code in that language, under that heading of docs/going-live.md."""
+    page = (REPOSITORY / "docs/going-live.md").read_text()
+    (section,) = [part for part in page.split("\n## ") if part.startswith(f"{heading}\n")]
+    return textwrap.dedent(re.search(rf"```{language}\n(.*?) *```", section, re.S)[1])
 
 
 def on_loopback(**ports):
@@ -72,7 +73,7 @@ def assert_signed(mails, record):
 
 
 def test_with_only_a_mailbox(admin, tmp_path, certificate, dovecot):
-    (tmp_path / "config.toml").write_text(printed("mailbox.md", "toml"))
+    (tmp_path / "config.toml").write_text(printed("With a mailbox", "toml"))
     dovecot.deliver(compose("signup carol secret", by="carol"))
 
     with (
@@ -90,12 +91,12 @@ def test_with_only_a_mailbox(admin, tmp_path, certificate, dovecot):
 
 @pytest.mark.programs
 def test_behind_postfix(admin, tmp_path, relay):
-    (tmp_path / "config.toml").write_text(printed("postfix.md", "toml"))
+    (tmp_path / "config.toml").write_text(printed("Behind Postfix", "toml"))
     record = admin.json("dkim-key")
 
-    with running_postfix(printed("postfix.md", "ini"), relay) as postfix:
+    with running_postfix(printed("Behind Postfix", "ini"), relay) as postfix:
         spool = postfix.folder / "spool"
-        make_folder = printed("postfix.md", "sh").replace("/var/spool/postfix", str(spool))
+        make_folder = printed("Behind Postfix", "sh").replace("/var/spool/postfix", str(spool))
         subprocess.run(shlex.split(make_folder.replace("-o turnpost", "-o root")), check=True)
         env = on_loopback(delivery=postfix.port)
         env["TURNPOST_LMTP__SOCKET"] = str(spool / "turnpost/lmtp")
@@ -113,7 +114,7 @@ def test_behind_postfix(admin, tmp_path, relay):
 @pytest.mark.programs
 def test_as_the_mx(admin, tmp_path, certificate):
     swaks = installed("swaks")
-    (tmp_path / "config.toml").write_text(printed("mx.md", "toml"))
+    (tmp_path / "config.toml").write_text(printed("As the MX", "toml"))
     record = admin.json("dkim-key")
 
     with (
