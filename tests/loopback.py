@@ -2,9 +2,11 @@
 
 import asyncio
 import os
+import re
 import socket
 import threading
 import time
+import urllib.request
 from contextlib import contextmanager, suppress
 
 # Below those that the system hands out, and apart for each worker.
@@ -52,3 +54,9 @@ def in_a_thread(async_context):
         loop.call_soon_threadsafe(loop.stop)
         thread.join()
         loop.close()
+
+
+def metrics_of(server):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(f"http://127.0.0.1:{server.running.metrics_port}/metrics") as page:
+        return dict(re.findall(r"^turnpost_(\S+) (\S+)$", page.read().decode(), re.M))

@@ -52,6 +52,10 @@ async def serving(
     def receiver(door: str) -> Receive:
         return meter.receiver(door, partial(receive, club)) if meter else partial(receive, club)
 
+    def note_mailbox_read() -> None:
+        if meter:
+            meter.note_reading("imap")
+
     async with AsyncExitStack() as stack:
         carrier = await stack.enter_async_context(_carrier(settings, echo))
         if meter:
@@ -70,7 +74,7 @@ async def serving(
         if settings.imap.host:
             from turnpost.server.intake.imap.reader import ImapReader
 
-            mailbox = ImapReader(club, receiver("imap"))
+            mailbox = ImapReader(club, receiver("imap"), note_mailbox_read)
             await stack.enter_async_context(mailbox.running())
         if settings.web.enabled:
             from turnpost.server.web.listener import listen_web

@@ -10,9 +10,10 @@ from imapclient import IMAPClient
 
 from tests.harness import Clock, running_server
 from tests.live.hosts import PASSWORD
-from tests.loopback import wait_until
+from tests.loopback import metrics_of, wait_until
 from tests.mails import Mails, bounce, compose
 from turnpost.server.cli.doctor.sending_checks import check_sending
+from turnpost.server.config.settings import SetupError
 from turnpost.server.intake import reception
 from turnpost.server.intake.imap import connection, reader
 from turnpost.server.intake.imap.connection import Mailbox
@@ -330,3 +331,21 @@ def test_the_host_announces_new_mail_and_a_hang_up_in_idle_is_survived(
         ask(dovecot, "bob")
 
         assert "bob" in answered_up_to(server, "bob")
+
+
+def test_a_quiet_mailbox_counts_as_read_and_an_unreachable_one_does_not(reading, monkeypatch):
+    def age():
+        return metrics_of(server)['last_read_age_seconds{door="imap"}']
+
+    def hang_up(*_, **__):
+        raise SetupError("The host has gone.")
+
+    with reading(metrics={"port": 0}) as server:
+        server.skip(seconds=30)
+        wait_until(lambda: age() == "0.0")
+
+        monkeypatch.setattr(Mailbox, "uids", hang_up)
+        wait_until(lambda: doctors_complaint(server))
+        server.skip(seconds=30)
+
+        assert age() == "30.0"

@@ -1,19 +1,22 @@
 """LMTP, STARTTLS, Authentication-Results and /metrics, on a whole server."""
 
-import re
 import smtplib
 import socket
 import ssl
 import stat
 import sys
-import urllib.request
+from datetime import timedelta
+from importlib.metadata import version
 
 import pytest
 
-from tests.loopback import free_port, wait_until
+from tests.loopback import free_port, metrics_of, wait_until
 from tests.mails import ADDRESS, compose, submit
 from tests.services import open_folder
+from turnpost.server.club.boards.setting_aside import set_aside
+from turnpost.server.club.computer import jobs
 from turnpost.server.config.settings import SetupError
+from turnpost.server.store import Board, Task
 
 pytestmark = pytest.mark.usefixtures("relay")
 
@@ -121,11 +124,7 @@ def test_metrics_count_mail_and_show_the_age_of_the_outbox(start_server, relay):
     server.send("help", by="bob")
     server.skip(seconds=3)
 
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with direct.open(f"http://127.0.0.1:{server.running.metrics_port}/metrics") as page:
-        found = dict(re.findall(r"^turnpost_(\S+) (\S+)$", page.read().decode(), re.M))
-
-    assert found.items() >= {
+    assert metrics_of(server).items() >= {
         ('mails_received_total{door="smtp",result="taken"}', "2.0"),
         ('mails_received_total{door="smtp",result="put_off"}', "1.0"),
         ('receive_seconds_count{door="smtp"}', "3.0"),
@@ -134,6 +133,29 @@ def test_metrics_count_mail_and_show_the_age_of_the_outbox(start_server, relay):
         ("outbox_waiting", "1.0"),
         ("outbox_age_seconds", "3.0"),
         ("database_up", "1.0"),
+        ('last_read_age_seconds{door="smtp"}', "3.0"),
+        (f'build_info{{version="{version("turnpost")}"}}', "1.0"),
+    }
+
+
+def test_metrics_count_the_players_the_boards_and_what_the_computer_owes(start_server):
+    server = start_server(metrics={"port": 0})
+    server.sign_up("alice", "bob")
+    for _ in range(3):
+        server.act("blobs challenge alice bob")
+    server.act("blobs resign 3 alice secret")
+
+    def fail_and_owe(tx):
+        set_aside(tx, tx.session.get(Board, 1), "a bug")
+        jobs.add(tx, tx.session.get(Board, 2), Task.HINT, None).not_before += timedelta(days=1)
+
+    server.club.run(fail_and_owe)
+
+    assert metrics_of(server).items() >= {
+        ("players", "2.0"),
+        ("boards_active", "2.0"),
+        ("boards_set_aside", "1.0"),
+        ("computer_jobs", "1.0"),
     }
 
 

@@ -7,7 +7,7 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
 from turnpost.server.club.transaction import Club, Transaction
@@ -39,8 +39,8 @@ _SHUTDOWN_SECONDS = 10
 class ImapReader:
     """Several servers may read one folder: a UID is noted in its command's transaction."""
 
-    def __init__(self, club: Club, receive: Receive) -> None:
-        self._club, self._receive = club, receive
+    def __init__(self, club: Club, receive: Receive, on_all_read: Callable[[], None]) -> None:
+        self._club, self._receive, self._on_all_read = club, receive, on_all_read
         self._imap = club.settings.imap
         self._folder: Folder | None = None
         #: When to try each mail that was put off again, by its UID, the earliest first.
@@ -99,6 +99,7 @@ class ImapReader:
         if is_stored:
             self._club.run(lambda tx: troubles.clear(tx.session, Source.MAILBOX))
         self.is_healthy = True
+        self._on_all_read()
 
     def _read(self, mailbox: Mailbox) -> None:
         folder = Folder.at(self._imap, mailbox.validity)
