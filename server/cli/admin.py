@@ -30,7 +30,9 @@ from turnpost.server.club.privacy import departures, scrubbing
 from turnpost.server.club.transaction import Club
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.config.loading import load_settings
+from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing.markup import as_text
+from turnpost.server.store import NoClub
 
 
 def _group(name: str, module: ModuleType) -> typer.Typer:
@@ -46,8 +48,7 @@ def _command(action: Action[AdminResult]) -> Callable[..., None]:
 
     def command(as_json: bool, config: Path | None, yes: bool = False, **typed: Any) -> None:
         values = {field.name: _value(field, typed[field.name]) for field in action.fields}
-        # A club's first player may be added before its server has ever run.
-        club = open_club(load_settings(config), create=action is players.add)
+        club = _open_club(load_settings(config), may_create=action is players.add)
         if action.is_query:
             with club.reading() as tx:
                 _print(perform(tx, action, ADMIN, values), as_json)
@@ -63,6 +64,16 @@ def _command(action: Action[AdminResult]) -> Callable[..., None]:
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     command.__doc__ = action.function.__doc__
     return command
+
+
+def _open_club(settings: Settings, *, may_create: bool) -> Club:
+    """A club's first players may be added before its server has run. Only `serve` migrates."""
+    try:
+        return open_club(settings, create=False)
+    except NoClub:
+        if not may_create:
+            raise
+        return open_club(settings, create=True)
 
 
 def _parameter(field: Field) -> Parameter:

@@ -8,8 +8,8 @@ from turnpost.server.config.settings import Settings, SetupError
 from turnpost.server.outgoing import notices
 from turnpost.server.referee import snapshots, workers
 from turnpost.server.store import open_database, signer_for
+from turnpost.server.store.database import closed_on_failure
 from turnpost.server.store.files import using_data_dir
-from turnpost.server.store.opening import closed_on_failure
 from turnpost.templates.loading import use_club_folder
 
 

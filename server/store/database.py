@@ -10,6 +10,8 @@ from typing import ClassVar
 from sqlalchemy import Connection, Engine, Table, exc
 from sqlalchemy.orm import Session
 
+from turnpost.server.config.settings import SetupError
+
 #: How long a writer waits for its turn.
 WAIT_SECONDS = 30
 
@@ -118,3 +120,15 @@ class Database(ABC):
 def cause_of(error: Exception) -> str:
     """The first line of the driver's words. Later ones may quote a row."""
     return " ".join(str(getattr(error, "orig", error)).partition("\n")[0].split())
+
+
+@contextmanager
+def closed_on_failure(database: Database, what_failed: str) -> Iterator[None]:
+    """Close the database if the block fails, and turn its errors into a SetupError."""
+    try:
+        yield
+    except Exception as error:
+        database.close()
+        if isinstance(error, Unavailable | exc.DBAPIError):
+            raise SetupError(f"{what_failed}: {cause_of(error)}.") from None
+        raise

@@ -1,13 +1,8 @@
 """Opens the database that the settings name, and checks or migrates its schema."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from sqlalchemy import exc
-
 from turnpost.server.config.settings import Settings, SetupError
-from turnpost.server.store import schema
-from turnpost.server.store.database import Database, Unavailable, cause_of
+from turnpost.server.store import schema, upgrading
+from turnpost.server.store.database import Database, closed_on_failure
 from turnpost.server.store.sqlite import Sqlite
 
 
@@ -29,30 +24,23 @@ def database_of(settings: Settings) -> Database:
     return Sqlite(settings.data_dir / "turnpost.sqlite3")
 
 
-def open_database(settings: Settings, *, create: bool) -> Database:
+def open_database(settings: Settings, *, create: bool, any_schema: bool = False) -> Database:
     """With `create`, make or migrate the database. Without, it must exist and be up to date."""
     database = database_of(settings)
     if not create and isinstance(database, Sqlite) and not database.file.exists():
         raise NoClub(f"There is no database in {settings.data_dir}")
     with closed_on_failure(database, f"Cannot open the database {database.name}"):
-        if create:
+        with database.reading() as session:
+            revision = schema.revision_of(session.connection())
+        if revision is None:
+            if not create:
+                raise NoClub(f"There is no club in the database {database.name}")
             with database.migrating() as connection:
-                schema.bring_up_to_date(connection, migrate=True)
-        else:
-            with database.reading() as session:
-                if schema.revision_of(session.connection()) is None:
-                    raise NoClub(f"There is no club in the database {database.name}")
-                schema.bring_up_to_date(session.connection(), migrate=False)
+                schema.migrate(connection)
+        elif revision != schema.newest_revision() and not any_schema:
+            if not create:
+                raise SetupError(
+                    "The database is not up to date. Start `turnpost serve` once to migrate."
+                )
+            upgrading.upgrade(settings, database, revision)
     return database
-
-
-@contextmanager
-def closed_on_failure(database: Database, what_failed: str) -> Iterator[None]:
-    """Close the database if the block fails, and turn its errors into a SetupError."""
-    try:
-        yield
-    except Exception as error:
-        database.close()
-        if isinstance(error, Unavailable | exc.DBAPIError):
-            raise SetupError(f"{what_failed}: {cause_of(error)}.") from None
-        raise

@@ -21,7 +21,7 @@ if TYPE_CHECKING:  # Alembic is slow to import, and needed only to migrate.
     from alembic.config import Config
 
 #: Alembic keeps the schema's revision here.
-_VERSION = Table(
+TABLE = Table(
     "alembic_version",
     MetaData(),
     Column("version_num", String(32)),
@@ -43,35 +43,36 @@ def known_revisions() -> list[str]:
     return sorted(name[:4] for name in names if name[:4].isdigit() and name.endswith(".py"))
 
 
-def revision_of(connection: Connection) -> str | None:
-    if not inspect(connection).has_table(_VERSION.name):
+def revision_of(connection: Connection, what: str = "database") -> str | None:
+    """None if it holds no club yet. Raises SetupError for a revision that this version lacks."""
+    if not inspect(connection).has_table(TABLE.name):
         return None
-    revision: str | None = connection.scalar(select(_VERSION))
+    revision: str | None = connection.scalar(select(TABLE))
+    if revision and revision not in known_revisions():
+        raise SetupError(
+            f"The {what} is from a newer Turnpost (schema {revision}), and was left as it is."
+            " Upgrade Turnpost."
+        )
     return revision
 
 
-def bring_up_to_date(connection: Connection, *, migrate: bool, what: str = "database") -> None:
+def newest_revision() -> str:
+    return known_revisions()[-1]
+
+
+def migrate(connection: Connection, *, to: str | None = None, what: str = "database") -> None:
     """Migrate within the caller's transaction, so that a crash leaves the old schema whole."""
-    current, known = revision_of(connection), known_revisions()
-    if current == known[-1]:
-        return
-    if current and current not in known:
-        raise SetupError(
-            f"The {what} is from a newer Turnpost (schema {current}), and was left as it is."
-            " Upgrade Turnpost."
-        )
-    if not migrate:
-        raise SetupError("The database is not up to date. Start `turnpost serve` once to migrate.")
-    if current is None:
-        _create(connection, known[-1])
-    else:
+    current, wanted = revision_of(connection, what), to or newest_revision()
+    if current is None and wanted == newest_revision():
+        _create(connection, wanted)
+    elif current != wanted:
         from alembic import command
 
-        command.upgrade(alembic_config(connection), "head")
+        command.upgrade(alembic_config(connection), wanted)
 
 
 def _create(connection: Connection, revision: str) -> None:
     """The models give the same tables as all of the revisions do, in a fraction of the time."""
     Model.metadata.create_all(connection, checkfirst=False)
-    _VERSION.create(connection, checkfirst=True)
-    connection.execute(_VERSION.insert().values(version_num=revision))
+    TABLE.create(connection, checkfirst=True)
+    connection.execute(TABLE.insert().values(version_num=revision))

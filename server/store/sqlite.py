@@ -113,7 +113,8 @@ class Sqlite(Database):
         return connection.scalar(query, {"name": table.name}) or 0
 
     def set_last_id(self, connection: Connection, table: Table, number: int) -> None:
-        if table.dialect_options["sqlite"]["autoincrement"]:
+        definition = text("SELECT sql FROM sqlite_master WHERE name = :name")
+        if "AUTOINCREMENT" in connection.execute(definition, {"name": table.name}).scalar_one():
             row = {"name": table.name, "number": number}
             connection.execute(text("DELETE FROM sqlite_sequence WHERE name = :name"), row)
             connection.execute(text("INSERT INTO sqlite_sequence VALUES (:name, :number)"), row)

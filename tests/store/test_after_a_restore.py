@@ -9,7 +9,8 @@ from tests.harness import Clock, direct_server
 from tests.web.pages import play_link
 from turnpost.server.club.background.after_restore import RestoreNotifier
 from turnpost.server.config.settings import Settings
-from turnpost.server.store.backups import back_up, restore
+from turnpost.server.store.backups import back_up
+from turnpost.server.store.restoring import restore
 
 pytestmark = pytest.mark.slow
 

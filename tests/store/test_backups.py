@@ -13,7 +13,8 @@ from tests.services import small_disk
 from turnpost.server.club.opening import open_club
 from turnpost.server.config.settings import Settings, SetupError
 from turnpost.server.store import Address, Board, Model, Player, schema
-from turnpost.server.store.backups import back_up, restore
+from turnpost.server.store.backups import back_up
+from turnpost.server.store.restoring import restore
 
 pytestmark = pytest.mark.slow
 

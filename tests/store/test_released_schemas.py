@@ -8,11 +8,11 @@ from datetime import timedelta
 from itertools import pairwise
 
 import pytest
-from alembic import command
-from sqlalchemy import MetaData, select
+from sqlalchemy import select
 
 from tests.harness import FIGURE, Clock, direct_server
-from tests.store.make_fixture import FIXTURES, SECRET
+from tests.store.make_fixture import FIXTURES
+from tests.store.released import RELEASED, load, put_in_place
 from tests.web.pages import play_link
 from turnpost import games
 from turnpost.games.dice import verify
@@ -21,15 +21,12 @@ from turnpost.server.club.boards.records import Record
 from turnpost.server.club.boards.verifying import check_result
 from turnpost.server.config.settings import Settings
 from turnpost.server.store import Address, Board
-from turnpost.server.store.backups import restore
-from turnpost.server.store.opening import database_of
-from turnpost.server.store.schema import alembic_config, known_revisions
-from turnpost.server.store.sqlite import Sqlite
+from turnpost.server.store.restoring import restore
+from turnpost.server.store.schema import known_revisions
 
 pytestmark = pytest.mark.slow
 
 REVISIONS = known_revisions()
-RELEASED = ["0001", "0005"]
 #: The schemas between these were never released, so one stored club of each is enough.
 RELEASED_OR_NEWEST = [*RELEASED, REVISIONS[-1]]
 
@@ -48,26 +45,6 @@ def stored_by(*, live=(), backup=(), on_postgresql=True):
     return pytest.mark.parametrize(names, cases, indirect=["each_database"])
 
 
-def copy_to_postgresql(file, settings, revision):
-    """The same rows in the same schema, as that release would have left them there."""
-    with (
-        closing(Sqlite(file)) as origin,
-        closing(database_of(settings)) as database,
-        origin.reading() as source,
-        database.migrating() as target,
-    ):
-        command.upgrade(alembic_config(target), revision)
-        old, new = MetaData(), MetaData()
-        old.reflect(source.connection())
-        new.reflect(target)
-        for table in new.sorted_tables:
-            rows = [dict(row) for row in source.execute(old.tables[table.name].select()).mappings()]
-            if rows and table.name != "alembic_version":
-                target.execute(table.insert(), rows)
-                if table.autoincrement_column is not None:
-                    database.set_last_id(target, table, max(row["id"] for row in rows))
-
-
 @pytest.fixture
 def upgrade(each_database, revision, form, tmp_path):
     """Starts this version on a stored club, or on the restored backup of it."""
@@ -75,20 +52,11 @@ def upgrade(each_database, revision, form, tmp_path):
     settings.data_dir.mkdir()
 
     def start(suffix, change="", **more_settings):
-        file = tmp_path / "stored"
-        with closing(sqlite3.connect(file)) as stored, stored:
-            stored.executescript((FIXTURES / f"{revision}{suffix}.sql").read_text() + change)
-            if form == "backup":
-                stored.execute("CREATE TABLE backup_secret (secret TEXT NOT NULL)")
-                stored.execute("INSERT INTO backup_secret VALUES (?)", [SECRET])
+        file = load(f"{revision}{suffix}", tmp_path / "stored", change, as_backup=form == "backup")
         if form == "backup":
             restore(settings, file)
         else:
-            settings.secret_file.write_text(SECRET)
-            if each_database == "postgresql":
-                copy_to_postgresql(file, settings, revision)
-            else:
-                file.rename(settings.data_dir / "turnpost.sqlite3")
+            put_in_place(file, settings, revision)
         clock = Clock()
         if suffix == "-season":
             clock.now = clock.now.replace(day=18, hour=6)  # Where the season stopped.

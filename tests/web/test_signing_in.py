@@ -4,7 +4,8 @@ from tests.harness import Clock, direct_server
 from tests.web.pages import sign_in_link
 from turnpost.server.club import admin
 from turnpost.server.club.privacy import renaming
-from turnpost.server.store.backups import back_up, restore
+from turnpost.server.store.backups import back_up
+from turnpost.server.store.restoring import restore
 
 
 def who(client):

@@ -31,8 +31,8 @@ def serve(config: Config = None) -> None:
         raise SetupError(f"templates_dir is {settings.templates_dir}, which is not a folder.")
     if settings.uses_oauth:
         oauth.require_library()
-    club = open_club(settings, create=True)
     start_logging()
+    club = open_club(settings, create=True)
     with closing(club.database):
         asyncio.run(_serve_until_stopped(club))
 

@@ -13,10 +13,11 @@ import typer
 from turnpost.server.cli.options import Config, Json, print_done
 from turnpost.server.club.opening import open_club
 from turnpost.server.club.privacy import departures, scrubbing
-from turnpost.server.club.transaction import Club
+from turnpost.server.club.transaction import utc_now
 from turnpost.server.config.loading import load_settings
-from turnpost.server.config.settings import SetupError
-from turnpost.server.store import Board, Player, backups
+from turnpost.server.config.settings import Settings, SetupError
+from turnpost.server.store import Board, Player, backups, open_database, restoring, signer_for
+from turnpost.server.store.files import using_data_dir
 
 _DATED = re.compile(r"turnpost-\d{8}-\d{6}-\d{6}\.backup")
 
@@ -34,24 +35,30 @@ def backup(
 
     The copy goes into a new file, into a dated file in a folder, or with - to standard output.
     """
-    club, path = open_club(load_settings(config), create=False), Path(target)
+    settings, path = load_settings(config), Path(target)
     if target == "-":
-        _to_standard_output(club, keep, as_json)
+        _to_standard_output(settings, keep, as_json)
     elif keep or path.is_dir() or target.endswith("/"):
-        _into_folder(club, path, keep, as_json)
+        _into_folder(settings, path, keep, as_json)
     else:
-        _report(f"Backed up to {path}.", path, _back_up(club, path), as_json)
+        _report(f"Backed up to {path}.", path, _back_up(settings, path), as_json)
 
 
-def _back_up(club: Club, file: Path) -> dict[str, int]:
-    return backups.back_up(club.database, club.signer.secret, file)
+def _back_up(settings: Settings, file: Path) -> dict[str, int]:
+    # A club that waits for its migration is just when a backup is wanted.
+    with (
+        using_data_dir(settings.data_dir, create=False),
+        closing(open_database(settings, create=False, any_schema=True)) as database,
+    ):
+        signer = signer_for(database, settings.secret_file, create=False)
+        return backups.back_up(database, signer.secret, file)
 
 
-def _into_folder(club: Club, folder: Path, keep: int | None, as_json: bool) -> None:
-    file = folder / f"turnpost-{club.clock():%Y%m%d-%H%M%S-%f}.backup"
+def _into_folder(settings: Settings, folder: Path, keep: int | None, as_json: bool) -> None:
+    file = folder / f"turnpost-{utc_now():%Y%m%d-%H%M%S-%f}.backup"
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        rows = _back_up(club, file)
+        rows = _back_up(settings, file)
         # The new one stays, even if a wrong clock has dated others later.
         others = sorted(f for f in folder.iterdir() if _DATED.fullmatch(f.name) and f != file)
         old = others[::-1][keep - 1 :] if keep else []
@@ -63,14 +70,14 @@ def _into_folder(club: Club, folder: Path, keep: int | None, as_json: bool) -> N
     _report(f"Backed up to {file}.{erased}", file, rows, as_json, erased=list(map(str, old)))
 
 
-def _to_standard_output(club: Club, keep: int | None, as_json: bool) -> None:
+def _to_standard_output(settings: Settings, keep: int | None, as_json: bool) -> None:
     if keep:
         raise SetupError("--keep needs a folder, as in: turnpost backup backups --keep 7")
     if sys.stdout.isatty():
         raise SetupError("A backup is not text. Pipe it on, as in: turnpost backup - | gzip > FILE")
     try:
-        with tempfile.TemporaryDirectory(dir=club.settings.data_dir) as folder:
-            rows = _back_up(club, file := Path(folder) / "backup")
+        with tempfile.TemporaryDirectory(dir=settings.data_dir) as folder:
+            rows = _back_up(settings, file := Path(folder) / "backup")
             with file.open("rb") as content:
                 shutil.copyfileobj(content, sys.stdout.buffer)
             sys.stdout.flush()
@@ -87,7 +94,7 @@ def restore(
 ) -> None:
     """Fill an empty SQLite or PostgreSQL database from a backup of either."""
     settings = load_settings(config)
-    rows = backups.restore(settings, file)
+    rows = restoring.restore(settings, file)
     club = open_club(settings, create=False)
     with closing(club.database):
         left = departures.repeat(club)

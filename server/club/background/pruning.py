@@ -25,6 +25,7 @@ from turnpost.server.store import (
     SentCopy,
     SignIn,
     Spending,
+    upgrading,
 )
 
 FAILURES_KEPT = timedelta(days=30)
@@ -73,3 +74,4 @@ def prune(tx: Transaction) -> None:
         session.connection().execute(pruning, {"before": now - age})
     for player in session.scalars(_UNCONFIRMED, {"before": now - _UNCONFIRMED_KEPT}).unique().all():
         session.delete(player)
+    upgrading.erase_old_copies(tx.settings, now)
