@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check
+INSTALL := $(PIP) --constraint requirements.lock
 PYTEST := $(BIN)/pytest --dist worksteal --maxprocesses 8
 CORES := $(shell getconf _NPROCESSORS_ONLN)
 ON_POSTGRESQL := tests/club tests/commands tests/web tests/cli/test_admin.py tests/cli/test_moderation.py \
@@ -8,7 +10,7 @@ ON_POSTGRESQL := tests/club tests/commands tests/web tests/cli/test_admin.py tes
 # Where this is set, each of the many processes that the tests start compiles the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-all lint bench
+.PHONY: run test test-all lint bench lock
 
 run: .venv/run.done
 	@exec $(BIN)/turnpost serve
@@ -33,15 +35,23 @@ bench: .venv/dev.done
 		echo "== $$name"; $(BIN)/python -m tests.benchmarks.$$name || exit; \
 	done
 
+# Pins the newest version of each library that pyproject.toml allows, for every system and Python.
+lock: | $(BIN)/pip
+	$(PIP) uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --upgrade --all-extras --universal --no-annotate \
+		--python-version 3.11 --custom-compile-command 'make lock' --output-file requirements.lock
+
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-.venv/run.done: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[chess,shogi,xiangqi]'
+# A game whose library has no build for this machine must not stop the others.
+.venv/run.done: pyproject.toml requirements.lock | $(BIN)/pip
+	$(INSTALL) --editable '.[chess,shogi,xiangqi]' || \
+		$(INSTALL) --editable '.[chess]' || \
+		$(INSTALL) --editable .
 	@touch $@
 
 # Python compiles the modules that it needs in much less time than pip takes for all of them.
-.venv/dev.done: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile \
-		--editable '.[chess,dev,imap,metrics,oauth,postgres,shogi,xiangqi]'
+.venv/dev.done: pyproject.toml requirements.lock | $(BIN)/pip
+	$(INSTALL) --no-compile --editable '.[chess,dev,imap,metrics,oauth,postgres,shogi,xiangqi]'
 	@touch $@ .venv/run.done
