@@ -8,6 +8,8 @@ from typing import Any
 
 SWAPPED = "The players swapped sides after the first move."
 ENDED, CANCELLED = "Ended: ", "Cancelled: "
+#: The reason of a board whose result the admin has set.
+ADJUDICATED = "it was adjudicated"
 #: By suffix, the formats that have a media type. Any other is plain text.
 MEDIA_TYPES = {"pgn": "application/vnd.chess-pgn", "sgf": "application/x-go-sgf"}
 #: The formats in which one record may follow another in a file.
@@ -23,6 +25,7 @@ class Ending(Enum):
     TIMED_OUT = auto()
     #: A player of a tournament never began.
     FORFEITED = auto()
+    ADJUDICATED = auto()
 
 
 #: The club's own words in a board's reason.
@@ -31,6 +34,7 @@ _ENDINGS = {
     " ran out of time": Ending.TIMED_OUT,
     " declined it": Ending.FORFEITED,
     "a first move was not made": Ending.FORFEITED,
+    ADJUDICATED: Ending.ADJUDICATED,
 }
 
 

@@ -20,6 +20,7 @@ TERMINATIONS = {
     Ending.RESIGNED: "normal",
     Ending.TIMED_OUT: "time forfeit",
     Ending.FORFEITED: "abandoned",
+    Ending.ADJUDICATED: "adjudication",
 }
 
 

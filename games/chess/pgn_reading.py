@@ -13,7 +13,7 @@ from turnpost.games.chess.pgn import RESULTS, TERMINATIONS, TERMS
 from turnpost.games.chess.pieces import SIDES
 from turnpost.games.errors import GameError
 from turnpost.games.notation import tidy
-from turnpost.games.records import CANCELLED, ENDED, SWAPPED, Ending
+from turnpost.games.records import ADJUDICATED, CANCELLED, ENDED, SWAPPED, Ending
 
 _IS_PGN = re.compile(r'^[ \t]*(?:\[\w+ +"|1\. *[a-hN])', re.MULTILINE)
 _PIECES = re.compile(
@@ -186,6 +186,8 @@ def _ending(line: _MainLine, result: str, players: list[str]) -> dict[str, Any]:
     side = _WINNERS[result]
     if side is not None and termination == TERMINATIONS[Ending.TIMED_OUT]:
         reason = reason or f"{players[1 - side]} ran out of time"
+    if termination == TERMINATIONS[Ending.ADJUDICATED]:
+        reason = reason or ADJUDICATED
     winner = None if side is None else players[side]
     return {"status": "finished", "winner": winner, "winning_side": side, "reason": reason}
 

@@ -13,7 +13,7 @@ def _days(name: str, default: int, high: int, label: str, phrase: str) -> Number
     return Number(name, default, 0, high, label=label, phrase=phrase, phrase_for_one=one)
 
 
-#: No term can lengthen this.
+#: No term can lengthen this, but the admin can.
 FOR_FIRST_MOVE = timedelta(days=14)
 NAG_TIME = _days("nagtime", 7, 365, "Days until a reminder", "a reminder after {} days")
 FORFEIT_TIME = _days("forfeittime", 21, 365, "Days for each move", "{} days a move")

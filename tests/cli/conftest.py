@@ -17,23 +17,24 @@ class Admin:
         for name, value in env.items():
             self._monkeypatch.setenv(name, value)
 
-    def run(self, line):
-        self._monkeypatch.setattr(sys, "argv", ["turnpost", *line.split()])
+    def run(self, line, *words):
+        """Each of `words` is one more argument, whatever spaces it has."""
+        self._monkeypatch.setattr(sys, "argv", ["turnpost", *line.split(), *words])
         with pytest.raises(SystemExit) as stop:
             cli.main()
         return stop.value.code, self._capsys.readouterr().out
 
-    def __call__(self, line):
-        code, output = self.run(line)
+    def __call__(self, line, *words):
+        code, output = self.run(line, *words)
         assert code == 0
         return output
 
     def json(self, line):
         return json.loads(self(f"{line} --json"))
 
-    def failure(self, line):
+    def failure(self, line, *words):
         """The line that goes to standard error, with status 1."""
-        code, output = self.run(line)
+        code, output = self.run(line, *words)
         assert (type(code), output) == (str, "")
         return code
 

@@ -44,6 +44,8 @@ def test_the_stored_format_of_the_events():
         "ended": "is_rated",
         "said": "text muted_by",
         "secrets_removed": "secrets",
+        **dict.fromkeys(["ruling", "adjudicated"], "text"),
+        "time_added": "text days",
         "not_said": "reason",
         "queue_dropped": "reason was_rolled",
         "warned": "limit is_overdue",

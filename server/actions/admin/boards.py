@@ -1,25 +1,29 @@
 """Inspect and mend boards."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 from turnpost import games
+from turnpost.games import fold, read_number
 from turnpost.games.drawing import EVERYTHING, Viewer
 from turnpost.server.actions import fields
 from turnpost.server.actions.admin import admin_action, done
-from turnpost.server.actions.declaring import Field
+from turnpost.server.actions.declaring import Call, Field
 from turnpost.server.actions.results import AdminResult
 from turnpost.server.club import admin
-from turnpost.server.club.boards import import_files, listings, log, records
+from turnpost.server.club.boards import import_files, listings, log, records, rulings
+from turnpost.server.club.boards.deadlines import deadline_of
 from turnpost.server.club.boards.importing import import_board
 from turnpost.server.club.boards.listings import Which
 from turnpost.server.club.boards.positions import is_installed, moves_seen, position_of
 from turnpost.server.club.notifications.views import view_of
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.outgoing.phrases import counted, headline
+from turnpost.server.club.transaction.refusal import Refusal
+from turnpost.server.outgoing.phrases import counted, headline, listed, moment
 from turnpost.server.referee.shown import moves_in, shown_moves
-from turnpost.server.store import Board
+from turnpost.server.store import Board, Player
 
 BOARD = replace(fields.BOARD, usage="N", label="The board's number.")
 VIEWER = Field(
@@ -27,6 +31,12 @@ VIEWER = Field(
     "--reveal",
     "With the secrets of a running game.",
     look_up=lambda call, reveal: EVERYTHING if reveal else None,
+)
+REASON = Field(
+    "reason",
+    "--reason TEXT",
+    f"Required: why, in up to {rulings.LONGEST_REASON} characters. Only the players see it.",
+    look_up=lambda call, text: text or "",
 )
 
 
@@ -76,16 +86,20 @@ def _row(board: Board) -> dict[str, Any]:
 def show(
     tx: Transaction, board: Board, move: int | None, chat: bool, viewer: Viewer
 ) -> AdminResult:
-    """A board as anyone may see it."""
+    """A board as anyone may see it, and the reasons for any adjudication or added time."""
     view = replace(view_of(tx, board).after(move), reveals=viewer == EVERYTHING)
     summary = records.summary(board, move, viewer)
+    shown: list[Any] = [view]
+    if ruled := rulings.as_rows(tx, board):
+        summary["rulings"] = ruled
+        shown += ["", ruled]
     if not chat:
-        return AdminResult(summary, [view])
+        return AdminResult(summary, shown)
     rows = [
         {"time": at, "player": said.player.userid, "text": said.text}
         for at, said in log.whole_chat(tx, board)
     ]
-    return AdminResult(summary | {"chat": rows}, [view, "", rows or "No one has said anything."])
+    return AdminResult(summary | {"chat": rows}, [*shown, "", rows or "No one has said anything."])
 
 
 @admin_action("games moves", BOARD, VIEWER, is_query=True)
@@ -121,6 +135,58 @@ def undo(tx: Transaction, board: Board) -> AdminResult:
     """Take back an active board's last move. The players are told."""
     admin.undo(tx, board)
     return done(f"Board {board.id} has its last move taken back.", records.summary(board))
+
+
+def _look_up_player(call: Call, userid: str | None) -> Player | None:
+    return None if userid is None else admin.anyone(call.tx, userid)
+
+
+def _ask_to_adjudicate(board: Board, winner: Player | None, **_: object) -> str:
+    result = f"a win for {winner.userid}" if winner else "a draw"
+    return f"End {board.game} board {board.id} ({listed(board.userids)}) for good, as {result}?"
+
+
+@admin_action(
+    "games adjudicate",
+    BOARD,
+    Field("winner", "--winner USERID", "The player who wins.", look_up=_look_up_player),
+    Field("draw", "--draw", "All who are still in the game share the result."),
+    REASON,
+    question=_ask_to_adjudicate,
+)
+def adjudicate(
+    tx: Transaction, board: Board, winner: Player | None, draw: bool, reason: str
+) -> AdminResult:
+    """End an active board with a result, which counts like any other. The players are told why."""
+    if bool(winner) == draw:
+        raise Refusal("Give one result: either --winner USERID or --draw.")
+    rulings.adjudicate(tx, board, winner, reason)
+    return done(f"Board {board.id} is adjudicated: {headline(board)}.", records.summary(board))
+
+
+def _look_up_days(call: Call, words: list[str]) -> int:
+    if days := re.fullmatch(r"\+?([0-9]+) ?(?:d|days?)?", fold(" ".join(words))):
+        return read_number(days[1])
+    raise Refusal("Time is added in whole days, as in 3, 3d or 3 days.")
+
+
+@admin_action(
+    "games add-time",
+    BOARD,
+    Field("days", "DAYS...", "Whole days, as in 3, 3d or 3 days.", look_up=_look_up_days),
+    Field("player", "--player USERID", "By default, the one to move.", look_up=_look_up_player),
+    REASON,
+)
+def add_time(
+    tx: Transaction, board: Board, days: int, player: Player | None, reason: str
+) -> AdminResult:
+    """Give a player more days for their move, and on any total time. The players are told why."""
+    seat = rulings.add_time(tx, board, player, days, reason)
+    userid, deadline = seat.player.userid, deadline_of(board)
+    due = deadline.at if deadline and deadline.seat is seat else None
+    sentence = f"On board {board.id}, {userid} has {counted(days, 'more day')}. "
+    sentence += f"The deadline is now {moment(due)}." if due else "Their clock is not running now."
+    return done(sentence, {"board": board.id, "player": userid, "days": days, "deadline": due})
 
 
 @admin_action("games export", BOARD, VIEWER, is_query=True)

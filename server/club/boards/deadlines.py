@@ -42,21 +42,26 @@ class Deadline:
 
 def deadline_of(board: Board) -> Deadline | None:
     """The first that the board will reach."""
-    seat, terms = _on_the_clock(board), read_terms(board.terms)
+    seat = _on_the_clock(board)
     if seat is None:
         return None
-    allowed = {}
-    if board.status is Status.OPEN:
-        allowed[Limit.JOINING] = FOR_JOINING
-    else:
-        if not seat.has_moved:
-            allowed[Limit.FIRST_MOVE] = FOR_FIRST_MOVE
-        if terms.total:
-            allowed[Limit.TOTAL] = time_budgets.time_left(seat)
-        if terms.forfeit:
-            allowed[Limit.MOVE] = terms.forfeit
+    allowed = time_allowed(seat)
     limit = min(allowed, key=allowed.__getitem__, default=None)
     return Deadline(seat, board.turn_began + allowed[limit], limit) if limit else None
+
+
+def time_allowed(seat: Seat) -> dict[Limit, timedelta]:
+    """For the player's present or next turn, by each limit that holds."""
+    if seat.board.status is Status.OPEN:
+        return {Limit.JOINING: FOR_JOINING}
+    allowed, terms, extension = {}, read_terms(seat.board.terms), time_budgets.extension(seat)
+    if not seat.has_moved:
+        allowed[Limit.FIRST_MOVE] = FOR_FIRST_MOVE + extension
+    if terms.total:
+        allowed[Limit.TOTAL] = time_budgets.time_left(seat)
+    if terms.forfeit:
+        allowed[Limit.MOVE] = terms.forfeit + extension
+    return allowed
 
 
 def start_clock(tx: Transaction, board: Board) -> None:
@@ -160,6 +165,23 @@ def release_clock(tx: Transaction, board: Board) -> None:
         elif board.warned_at_uptime is not None:
             board.warned_at_uptime += max(held.total_seconds(), 0)
     _schedule(board)
+
+
+def extend(tx: Transaction, seat: Seat, time: timedelta) -> None:
+    """Add to each of the player's limits. For one that has run out, the time counts from now."""
+    board, allowed = seat.board, time_allowed(seat)
+    used = time_budgets.time_in_turn(seat, tx.now)
+    if (total := allowed.pop(Limit.TOTAL, None)) is not None:
+        gain = max(total, used) + time - time_budgets.balance(seat)
+        seat.seconds_used -= gain.total_seconds()
+    if allowed:
+        overdue = max(used - min(allowed.values()), timedelta())
+        time_budgets.extend_move(seat, overdue + time)
+    seat.grace_used = None  # The deadline has moved, so it needs a new warning.
+    if seat is board.to_move:
+        board.overdue_since = None
+        _forget_warning(board)
+        _schedule(board)
 
 
 def take_vacation(tx: Transaction, player: Player, days: int) -> None:

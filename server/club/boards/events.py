@@ -238,6 +238,26 @@ class Said(BoardEvent):
         return reader is not None and reader.id not in self.muted_by and super().is_seen_by(reader)
 
 
+@dataclass(frozen=True)
+class Ruling(BoardEvent):
+    """The admin has stepped in. Only its kinds below are stored."""
+
+    audience = Audience.PLAYERS
+    #: The admin's reason. It may be personal, so it is as private as chat.
+    text: str
+
+
+class Adjudicated(Ruling):
+    pass
+
+
+@dataclass(frozen=True)
+class TimeAdded(Ruling):
+    """Its player has been given the days."""
+
+    days: int
+
+
 class HintAsked(BoardEvent):
     audience = Audience.PLAYERS
 

@@ -18,12 +18,14 @@ from turnpost.server.club.boards.events import (
     Ply,
     Rejected,
     Rolled,
+    Ruling,
     Said,
     Undone,
 )
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.store import Board, LogEntry, Player, Seat
 
+RULINGS = [kind.kind for kind in Ruling.__subclasses__()]
 _INSERT = insert(LogEntry)
 _IS_PLY = LogEntry.kind.in_([kind.kind for kind in Ply.__subclasses__()])
 
@@ -99,6 +101,12 @@ def whole_chat(
     entries = _entries(tx, board, LogEntry.kind == Said.kind, most=most)
     timed = zip(entries, _events(tx, board, entries), strict=True)
     return [(entry.at, event) for entry, event in timed if isinstance(event, Said)]
+
+
+def rulings(tx: Transaction, board: Board) -> list[tuple[datetime, Ruling]]:
+    entries = _entries(tx, board, LogEntry.kind.in_(RULINGS))
+    timed = zip(entries, _events(tx, board, entries), strict=True)
+    return [(entry.at, event) for entry, event in timed if isinstance(event, Ruling)]
 
 
 def last_time_of(tx: Transaction, board: Board, kind: type[BoardEvent]) -> datetime | None:

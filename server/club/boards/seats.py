@@ -12,7 +12,7 @@ from turnpost.server.store.columns import LARGEST_ID
 #: What a player takes along to another seat. The rest belongs to the side.
 _BELONGINGS = (
     *("player", "token_salt", "is_hidden_by_mute", "digested", "chat_read", "autoroll"),
-    *("seconds_used", "charges", "turn_ends", "moved_on_web_at"),
+    *("seconds_used", "charges", "turn_ends", "extensions", "moved_on_web_at"),
 )
 
 

@@ -24,13 +24,19 @@ def clocks_of(board: Board, now: datetime) -> dict[Seat, Clock]:
     """For each person who is playing on a board with a total time."""
     terms, clocks = read_terms(board.terms), {}
     for seat in board.remaining if terms.total and board.to_move else ():
-        left = time_left(seat)
-        if seat is board.to_move:
-            left -= (board.set_aside_at or after_vacation(seat.player, now)) - board.turn_began
+        left = time_left(seat) - time_in_turn(seat, now)
         to_control = terms.control and terms.control - len(seat.turn_ends) % terms.control
         if not seat.player.is_computer:
             clocks[seat] = Clock(left, to_control)
     return clocks
+
+
+def time_in_turn(seat: Seat, now: datetime) -> timedelta:
+    """How long this player's clock has run in the present turn."""
+    board = seat.board
+    if seat is not board.to_move:
+        return timedelta()
+    return (board.set_aside_at or after_vacation(seat.player, now)) - board.turn_began
 
 
 def balance(seat: Seat) -> timedelta:
@@ -46,6 +52,16 @@ def time_left(seat: Seat) -> timedelta:
     return max(balance(seat), GRACE - timedelta(seconds=seat.grace_used))
 
 
+def extension(seat: Seat) -> timedelta:
+    """What the admin has added to the limit of this player's present or next move."""
+    return timedelta(seconds=seat.extensions.get(str(len(seat.turn_ends)), 0))
+
+
+def extend_move(seat: Seat, time: timedelta) -> None:
+    seconds = (extension(seat) + time).total_seconds()
+    seat.extensions = {**seat.extensions, str(len(seat.turn_ends)): seconds}
+
+
 def charge(seat: Seat, seconds: float) -> None:
     count = str(len(seat.board.moves))
     seat.seconds_used += seconds
@@ -54,7 +70,7 @@ def charge(seat: Seat, seconds: float) -> None:
 
 def count_turn(seat: Seat) -> None:
     """The player has had a turn, which may earn them time. New time needs a new warning."""
-    if read_terms(seat.board.terms).total:
+    if read_terms(seat.board.terms).total or seat.extensions:
         before = balance(seat)
         seat.turn_ends = [*seat.turn_ends, len(seat.board.moves)]
         if balance(seat) > before:
@@ -68,6 +84,10 @@ def rewind(board: Board, *, refunds: bool) -> None:
         undone = sum(seconds for count, seconds in seat.charges.items() if int(count) > kept)
         seat.charges = {count: s for count, s in seat.charges.items() if int(count) <= kept}
         seat.turn_ends = [count for count in seat.turn_ends if count <= kept]
+        for turn in [turn for turn in seat.extensions if int(turn) > len(seat.turn_ends)]:
+            # What the admin gave for an undone turn goes to the one that is played again.
+            extend_move(seat, timedelta(seconds=seat.extensions[turn]))
+            seat.extensions = {each: s for each, s in seat.extensions.items() if each != turn}
         if refunds:
             seat.seconds_used -= undone
             if seat.grace_used is not None:

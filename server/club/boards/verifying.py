@@ -4,6 +4,7 @@ import re
 
 from turnpost.games import Game, Outcome
 from turnpost.games.interface import advance, side_leaving
+from turnpost.games.records import ADJUDICATED
 from turnpost.server.club.boards import places
 from turnpost.server.club.boards.records import Record
 from turnpost.server.club.transaction.refusal import Refusal
@@ -51,9 +52,11 @@ def _endings_away_from_the_board(record: Record, board: Board) -> list[Outcome |
         return [None]
     if _DRAWN.fullmatch(reason):
         return [Outcome(None, reason)]
+    sides = [seat.side for seat in board.remaining]
+    if reason == ADJUDICATED:
+        return [Outcome(side, reason) for side in (None, *sides)]
     if not (lost := _LOST.fullmatch(reason)):
         return []
-    sides = [seat.side for seat in board.remaining]
     # One player may have both sides.
     winners = [side for side in sides if record.players[side] != lost[1]] or sides
     return [Outcome(side, reason) for side in winners]

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from turnpost.server.club.boards import log
 from turnpost.server.club.boards.events import (
+    Adjudicated,
     Audience,
     BoardEvent,
     CalledOff,
@@ -22,10 +23,12 @@ from turnpost.server.club.boards.events import (
     Resumed,
     Rolled,
     Routine,
+    Ruling,
     Said,
     SetAside,
     SignedOff,
     Swapped,
+    TimeAdded,
     Undone,
     Warned,
     Withdrew,
@@ -56,10 +59,11 @@ _PLAIN_PLAY = (Moved, Rolled, Forced, Routine, Undone)
 
 
 def tell(tx: Transaction, board: Board, events: Sequence[BoardEvent]) -> MailBatch:
-    if board.ended_at or any(isinstance(event, Ply | Undone | Swapped) for event in events):
-        postponing.drop(tx.session, board.id)  # It shows a position that has passed.
+    if board.ended_at or any(isinstance(e, Ply | Undone | Swapped | TimeAdded) for e in events):
+        postponing.drop(tx.session, board.id)  # It shows a position or a deadline that has passed.
     if not is_installed(board.game):
-        notice = render("game_missing", board=board)
+        rulings = [event for event in events if isinstance(event, Ruling)]
+        notice = render("game_missing", board=board, rulings=rulings)
         return to_players(tx, board.players_shown_to, notice, Urgency.PERSONAL)
     if not any(event.changes_board for event in events):
         return _tell_asides(tx, board, events)
@@ -89,16 +93,18 @@ def _last_person_is_out(board: Board, events: Sequence[BoardEvent]) -> bool:
 
 
 def show(tx: Transaction, board: Board, player: Player) -> MailBatch:
-    view, chat = view_of(tx, board, player), log.recent_chat(tx, board, player)
+    view = view_of(tx, board, player)
+    verdict = [event for _, event in log.rulings(tx, board) if isinstance(event, Adjudicated)]
+    words = [*log.recent_chat(tx, board, player), *verdict]
     if tx.sender.is_from_own_address(player):
-        return MailBatch([view.answer(events=chat)])
-    return to_player(tx, player, addresses_for(player, Urgency.VITAL), view.notice(events=chat))
+        return MailBatch([view.answer(events=words)])
+    return to_player(tx, player, addresses_for(player, Urgency.VITAL), view.notice(events=words))
 
 
 def _tell_change(tx: Transaction, board: Board, events: Sequence[BoardEvent]) -> MailBatch:
     """The sender is answered with the board, and its other players and watchers are told."""
     parts, answered = [], None
-    is_trouble = any(isinstance(event, SetAside | Resumed | Restored) for event in events)
+    is_trouble = any(isinstance(event, SetAside | Resumed | Restored | Ruling) for event in events)
     urgency = Urgency.PERSONAL if is_trouble else Urgency.NEWS
     if tx.sender.email and not any(isinstance(event, _SIDE_EFFECTS) for event in events):
         view = view_for_sender(tx, board, prefer=events[0].player)
@@ -186,10 +192,12 @@ def _tell_asides(tx: Transaction, board: Board, events: Sequence[BoardEvent]) ->
         news = [event for event in events if _is_addressed_to(event, player)]
         if not news:
             continue
-        is_nudge = any(isinstance(event, Reminded | Warned) for event in news)
+        is_ruling = any(isinstance(event, Ruling) for event in news)
+        is_nudge = is_ruling or any(isinstance(event, Reminded | Warned) for event in news)
         view = view_of(tx, board, player).brief()
         notice = view.notice("board" if is_nudge else "board/aside", events=news)
-        urgency = Urgency.PERSONAL if board.ended_at else Urgency.NEWS  # No digest has old boards.
+        # No digest has old boards, and a new deadline cannot wait for one.
+        urgency = Urgency.PERSONAL if board.ended_at or is_ruling else Urgency.NEWS
         notice = replace(notice, priority=MailPriority.TURN if is_nudge else MailPriority.MEMBER)
         if any(isinstance(event, Warned) for event in news):
             notice, urgency = replace(notice, warning_for=board.id), Urgency.WARNING
@@ -199,4 +207,4 @@ def _tell_asides(tx: Transaction, board: Board, events: Sequence[BoardEvent]) ->
 
 def _is_addressed_to(event: BoardEvent, player: Player) -> bool:
     is_own_deed = event.player is player and event.audience is not Audience.ITS_PLAYER
-    return event.is_seen_by(player) and not is_own_deed
+    return event.is_seen_by(player) and (isinstance(event, Ruling) or not is_own_deed)

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from turnpost.server.club.boards import listings, log, records
+from turnpost.server.club.boards import listings, log, records, rulings
 from turnpost.server.club.competition import ladders, ratings, removals, tournaments
 from turnpost.server.club.members import accounts, bans, deliverability, mutes
 from turnpost.server.club.transaction import Transaction
@@ -88,6 +88,7 @@ def _board(tx: Transaction, board: Board, player: Player) -> dict[str, Any]:
         "chat": [
             {"time": at, "player": said.player.userid, "text": said.text} for at, said in chat
         ],
+        "rulings": rulings.as_rows(tx, board),
     }
 
 

@@ -7,7 +7,7 @@ from itertools import count
 
 from sqlalchemy import delete, select
 
-from turnpost.server.club.boards import listings
+from turnpost.server.club.boards import listings, log
 from turnpost.server.club.boards.events import BoardAskedFor, BoardEvent, Imported, Paired, Said
 from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.competition import tournaments
@@ -76,7 +76,7 @@ def _send_again(
 def _anonymise_board(
     tx: Transaction, board: Board, player: Player, anonymise: Callable[[str], str]
 ) -> None:
-    for entry in _entries(tx, board, Said.kind):
+    for entry in _entries(tx, board, Said.kind, *log.RULINGS):
         entry.facts = entry.facts | {"text": anonymise(entry.facts["text"])}
     for seat in board.seats:
         if seat.player is player:
@@ -106,5 +106,6 @@ def _rename(tx: Transaction, player: Player, userid: str) -> None:
     player.former_userids, player.userid = player.userids, userid
 
 
-def _entries(tx: Transaction, board: Board, kind: str) -> list[LogEntry]:
-    return list(tx.session.scalars(select(LogEntry).filter_by(board_id=board.id, kind=kind)))
+def _entries(tx: Transaction, board: Board, *kinds: str) -> list[LogEntry]:
+    wanted = select(LogEntry).where(LogEntry.board_id == board.id, LogEntry.kind.in_(kinds))
+    return list(tx.session.scalars(wanted))

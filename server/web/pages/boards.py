@@ -73,6 +73,7 @@ def _own_facts(tx: Transaction, view: BoardView, seat: Seat) -> dict[str, object
     return {
         "chat": log.recent_chat(tx, board, player, _CHAT_LINES),
         "new_chat": log.new_chat(tx, [board], player).get(board),
+        "rulings": log.rulings(tx, board),
         "longest_chat": tx.settings.limits.chat_characters,
         "waiting": waiting_after(tx, board, player),
         "undoable": undone_for(seat),
