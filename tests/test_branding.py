@@ -99,7 +99,7 @@ def test_any_template_can_be_overridden_and_a_broken_one_costs_nothing(tmp_path,
         ("mail/welcome.txt", "Subject: {{ 1 | shout }}", "No filter named 'shout'"),
         ("mail/welcome.txt", "Subject: {{ user }}", "uses user"),
         ("mail/welcome.txt", "Hello", "no Subject"),
-        ("mail/events.txt", "", "lacks the macro or block agreed, called_off"),
+        ("mail/events.txt", "", "lacks the macro or block adjudicated, agreed"),
     ],
 )
 def test_doctor_names_a_template_that_does_not_fit(tmp_path, name, text, said):
