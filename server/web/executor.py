@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from typing import TypeVar
 
-from turnpost.server.club.transaction import PATIENCE, Club, Transaction
+from turnpost.server.club.transaction import PATIENCE, Club, Sender, Transaction
 from turnpost.server.isolation.waiting import NotYet, at_most
 from turnpost.server.store import Unavailable
 
@@ -45,7 +45,7 @@ class Executor:
         return await self._in_turn(looking)
 
     async def write(self, work: Callable[[Transaction], ResultT]) -> ResultT:
-        return await self._in_turn(self.club.attempts_at(work))
+        return await self._in_turn(self.club.attempts_at(work, Sender(is_on_web=True)))
 
     def close(self) -> None:
         for threads in (self._thread, self._waiters):

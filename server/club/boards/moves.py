@@ -107,7 +107,7 @@ def play(
     `add_lines` queues the lines that come with a move. It runs before any answer to that move.
     """
     board, player = seat.board, seat.player  # After a swap, the seat is the other player's.
-    seat.moved_on_web_at = None if tx.sender.email or player.is_computer else tx.now
+    seat.moved_on_web_at = tx.now if tx.sender.is_on_web else None
     text, is_on = autoroll.split(text)
     if is_on is not None:
         routine = autoroll.switch(seat, is_on)

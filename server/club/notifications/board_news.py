@@ -82,7 +82,7 @@ def _is_tapping_a_run(tx: Transaction, board: Board, events: Sequence[BoardEvent
     mover = board.to_move.player if board.to_move else None
     seen = (event for event in events if not isinstance(event, QueueDropped))
     is_own_move = all(isinstance(event, Moved) and event.player is mover for event in seen)
-    return is_own_move and not tx.sender.email and game_of(board).moves_again
+    return is_own_move and tx.sender.is_on_web and game_of(board).moves_again
 
 
 def _last_person_is_out(board: Board, events: Sequence[BoardEvent]) -> bool:

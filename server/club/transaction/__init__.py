@@ -35,6 +35,8 @@ class Sender:
     email: str = ""
     message_id: str | None = None
     forged: bool = False
+    #: It is a browser, which gets a page for its answer.
+    is_on_web: bool = False
 
     @property
     def own_email(self) -> str:
