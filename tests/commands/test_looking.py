@@ -74,6 +74,9 @@ def test_list_gives_the_games_or_the_players(server):
     assert "* Chess and its kin: chess" in listed
     assert "* alice, bob" in server.send("list gobblers").only.text
     assert "no such game" in server.refusal("list halma").words
+    server.act("gobblet challenge bob computer-easy", by="bob")
+    players = server.send("list gobblers chess").only.words
+    assert "These play Gobblet: * bob No one plays Chess here yet. Send" in players
 
 
 def test_export_attaches_the_record(server, blobs):

@@ -90,9 +90,16 @@ def rules(tx: Transaction, game: Game) -> Result:
 
 @action("list", GAMES, is_everyday_word=True, is_query=True)
 def list_(tx: Transaction, named: list[Game]) -> Result:
-    """The games offered here; with a game, the players whom you can challenge at it."""
+    """List the games that are offered here. If you name a game, list those who play it.
+
+    They are the players who have had a board of it, or whom the admin has imported with it. You can
+    challenge any other player too. If no one plays it yet, all players are listed.
+    """
     if named:
-        return Result("players", {"games": named, "page": listings.active_players(tx)})
+        pages = [(game, listings.active_players(tx, game)) for game in named]
+        is_new = not any(page.items for _, page in pages)
+        everyone = listings.active_players(tx) if is_new else None
+        return Result("players", {"pages": pages, "everyone": everyone})
     return Result("games", {"families": by_family(), "web_url": tx.settings.web_url})
 
 

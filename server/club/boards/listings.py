@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, Select, func, select, true
 
 from turnpost.games import Game
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.store import AccountState, Board, Player, Seat, Status, Watcher
+from turnpost.server.store import AccountState, Board, Player, Rating, Seat, Status, Watcher
 
 ItemT = TypeVar("ItemT")
 Order = tuple[ColumnElement[Any], ...]
@@ -161,9 +161,15 @@ def boards_of(tx: Transaction, player: Player, *wanted: ColumnElement[bool]) -> 
     return found.unique().all()
 
 
-def active_players(tx: Transaction, limit: int = 500) -> Page[str]:
-    """The userids of the newest players, sorted."""
+def active_players(tx: Transaction, game: Game | None = None, limit: int = 500) -> Page[str]:
+    """The userids of the newest players, sorted. With a game, only of those who play it."""
     userids = select(Player.userid).where(Player.state == AccountState.ACTIVE)
+    if game:
+        # A game that a player was imported with has a row in the ratings, even with no rating.
+        listed = select(Rating.player_id).filter_by(game=game.name)
+        seats = select(Seat.player_id).join(Board).where(Board.game == game.name)
+        seated = seats.where(Board.status != Status.CANCELLED, ~Seat.is_hidden_by_mute)
+        userids = userids.where(Player.id.in_(listed.union(seated)))
     newest = Listing(userids.order_by(Player.id.desc())).page(tx, limit)
     return Page(sorted(newest.items), newest.total)
 
