@@ -1,11 +1,12 @@
 """What an action returns. The way in decides how to show it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
 from turnpost.server.club.notifications.views import BoardView
+from turnpost.server.club.transaction import Transaction
 from turnpost.server.outgoing.notices import Notice, joined, render
 from turnpost.server.store import Board, Player, Tournament
 
@@ -46,3 +47,7 @@ class AdminResult:
     data: Any
     #: What is printed otherwise: sentences, a board, rows or named facts. If empty, the JSON.
     shown: Sequence[str | BoardView | Sequence[Mapping[str, Any]] | Mapping[str, Any]] = ()
+    #: Why the command fails, once that is printed.
+    failure: str | None = None
+    #: What a query has worked out without the lock. It is done before anything is printed.
+    change: Callable[[Transaction], None] | None = None

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from inspect import Parameter, Signature
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import Annotated, Any
@@ -10,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from turnpost.server.actions.actors import ADMIN
-from turnpost.server.actions.admin import boards, outbox, players, tournaments
+from turnpost.server.actions.admin import boards, moving_in, outbox, players, tournaments
 from turnpost.server.actions.declaring import Action, Field, declared_in
 from turnpost.server.actions.performing import NeedsConfirmation, perform
 from turnpost.server.actions.reading import UsageError, WordReader
@@ -34,10 +35,12 @@ from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing.markup import as_text
 from turnpost.server.store import NoClub
 
+_MAY_COME_FIRST = (players.add, moving_in.import_)
 
-def _group(name: str, module: ModuleType) -> typer.Typer:
-    group = typer.Typer(no_args_is_help=True, help=module.__doc__)
-    for action in declared_in(module):
+
+def _group(name: str, *modules: ModuleType) -> typer.Typer:
+    group = typer.Typer(no_args_is_help=True, help=modules[0].__doc__)
+    for action in chain.from_iterable(map(declared_in, modules)):
         if action.name.startswith(f"{name} "):
             group.command(action.name.removeprefix(f"{name} "))(_command(action))
     return group
@@ -48,13 +51,18 @@ def _command(action: Action[AdminResult]) -> Callable[..., None]:
 
     def command(as_json: bool, config: Path | None, yes: bool = False, **typed: Any) -> None:
         values = {field.name: _value(field, typed[field.name]) for field in action.fields}
-        club = _open_club(load_settings(config), may_create=action is players.add)
+        club = _open_club(load_settings(config), may_create=action in _MAY_COME_FIRST)
         if action.is_query:
             with club.reading() as tx:
-                _print(perform(tx, action, ADMIN, values), as_json)
+                report = perform(tx, action, ADMIN, values)
+                if report.change:
+                    club.run(report.change)
+                _print(report, as_json)
         else:
             report = _change(club, action, values, is_confirmed=yes)
             _print(_scrub(club, report) if action is players.erase else report, as_json)
+        if report.failure:
+            raise Refusal(report.failure)
 
     parameters = [_parameter(field) for field in action.fields]
     if action.question:
@@ -146,7 +154,7 @@ def _print(report: AdminResult, as_json: bool) -> None:
 
 
 games_group = _group("games", boards)
-players_group = _group("players", players)
+players_group = _group("players", players, moving_in)
 tournaments_group = _group("tournaments", tournaments)
 outbox_group = _group("outbox", outbox)
 faults = _command(outbox.faults)

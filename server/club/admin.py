@@ -88,6 +88,7 @@ def set_addresses(tx: Transaction, player: Player, texts: Sequence[str]) -> None
     for address in player.addresses:
         address.confirmed, address.proved, address.leaving = True, True, False
     accounts.revoke_tokens(player)
+    player.is_owed_welcome = player.password_hash is None  # Their first one is void now.
     tx.session.flush()
     set_blocked(tx, player, player.state is AccountState.BLOCKED)
     tx.events.append(AddressesSetByAdmin(player))

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
-from turnpost.server.club.background import broadcasts, clocks
+from turnpost.server.club.background import broadcasts, clocks, welcomes
 from turnpost.server.club.background.after_restore import RestoreNotifier
 from turnpost.server.club.background.inspection import Inspector
 from turnpost.server.club.computer.lanes import Computer
@@ -50,6 +50,10 @@ async def running_jobs(club: Club, delivery: Delivery) -> AsyncIterator[tuple[Wo
 
 
 async def _queue_bulk_mail(club: Club, restore_notifier: RestoreNotifier) -> None:
-    for queue_some in (restore_notifier.notify_some, partial(broadcasts.queue_some, club)):
+    for queue_some in (
+        restore_notifier.notify_some,
+        partial(broadcasts.queue_some, club),
+        partial(welcomes.queue_some, club),
+    ):
         while await asyncio.to_thread(queue_some):
             pass

@@ -8,6 +8,7 @@ from tests.scenes import in_one_scene
 from turnpost import games
 from turnpost.games import GameError
 from turnpost.server.club.boards import import_files
+from turnpost.server.club.saved_text import text_of
 
 CHESS = games.find("chess")
 #: The first is laid out as ChessBase saves a game, the second as lichess, the third as ICCF.
@@ -73,7 +74,7 @@ def test_each_game_becomes_a_board_and_an_unfinished_one_goes_on(admin, server):
 @pytest.mark.parametrize("newline", ["\r\n", "\r"])
 def test_a_file_reads_the_same_however_it_is_saved(encoding, newline):
     saved = FILE.replace("\n", newline).encode(encoding)
-    assert import_files.text_of(saved) == FILE.rstrip()
+    assert text_of(saved) == FILE.rstrip()
 
 
 @pytest.mark.parametrize(

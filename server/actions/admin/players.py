@@ -79,7 +79,7 @@ def show(tx: Transaction, player: Player) -> AdminResult:
         "ratings": {
             f"{row.game} {row.variant}".strip(): round(row.rating)
             for row in ratings.ratings_of(tx, player)
-            if row.rated_boards
+            if row.is_rated
         },
     }
     return AdminResult(facts, [facts])

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from charset_normalizer import from_bytes
-
 from turnpost import games
 from turnpost.server.club.boards.importing import import_board, name_key, userid_for
 from turnpost.server.club.boards.records import Record, read_record
 from turnpost.server.club.members.players import COMPUTERS, find_player
+from turnpost.server.club.saved_text import text_of
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
 from turnpost.server.referee import record_files
@@ -18,7 +17,6 @@ from turnpost.server.store import Board, Status
 MOST_GAMES = 50
 MOST_BYTES = 2_000_000
 _MOST_NAMES_SHOWN = 10
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 #: The start of an object, in any of JSON's encodings.
 _JSON = re.compile(rb'[\s\0\xef\xbb\xbf\xfe\xff]*\{[\s\0]*["}]')
 
@@ -68,11 +66,6 @@ def _records_in(raw: bytes) -> list[bytes]:
         if records:
             return [record.encode() for record in records]
     raise Refusal("The file is not JSON, nor in a format that one of the installed games reads.")
-
-
-def text_of(raw: bytes) -> str:
-    best = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=1).best()
-    return "\n".join(str(best or "").splitlines())
 
 
 def _require_players(tx: Transaction, records: list[Record], names: Mapping[str, str]) -> None:

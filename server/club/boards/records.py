@@ -91,7 +91,7 @@ def _rating_at(tx: Transaction, seat: Seat) -> int | None:
     if board.ended_at is None and is_installed(board.game):
         with suppress(GameFault):
             row = tx.session.get(Rating, (seat.player_id, board.game, position_of(board).variant))
-            rating = row.rating if row and row.rated_boards else None
+            rating = row.rating if row and row.is_rated else None
     return None if rating is None else round(rating)
 
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp, log, pi, sqrt
 
+from turnpost.server.store.players import UNRATED_DEVIATION
+
 _SCALE = 173.7178
 _TAU = 0.5
 _EPSILON = 1e-6
@@ -12,7 +14,7 @@ _EPSILON = 1e-6
 @dataclass(frozen=True)
 class Strength:
     rating: float = 1500
-    deviation: float = 350
+    deviation: float = UNRATED_DEVIATION
     volatility: float = 0.06
 
 

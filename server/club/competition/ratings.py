@@ -106,7 +106,7 @@ def league(game: Game, variant: str, by: RankedBy) -> Listing[Ranked]:
 
 def rank_of(tx: Transaction, row: Rating) -> int | None:
     """Its rank in the league by rating, or None if it is not in that."""
-    if not (row.rated_boards and row.player.is_active):
+    if not (row.is_rated and row.player.is_active):
         return None
     # The plain comparison lets the index serve, and the rounded one makes equals share a rank.
     ahead = _ranked(row.game, "rating").where(
@@ -139,7 +139,8 @@ def variants(tx: Transaction, game: Game, by: RankedBy) -> list[str]:
 def _ranked(game_name: str, by: RankedBy) -> Select[Rating]:
     rows = select(Rating).join(Rating.player)
     rows = rows.where(Rating.game == game_name, Player.state == AccountState.ACTIVE)
-    return rows.where(Rating.rated_boards > 0) if by == "rating" else rows
+    has_results = Rating.wins + Rating.losses + Rating.draws > 0
+    return rows.where(Rating.is_rated if by == "rating" else has_results)
 
 
 def best_first(tx: Transaction, players: list[Player], game: Game, variant: str) -> list[Player]:

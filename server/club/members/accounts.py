@@ -159,6 +159,7 @@ def note_token_used(player: Player) -> None:
 
 def set_password(tx: Transaction, player: Player, password: str) -> None:
     player.password_hash = tx.hashes.new(player.userid, password)
+    player.is_owed_welcome = False
     revoke_tokens(player)
     for source in PasswordSource:
         wrong_passwords(tx, player, source).refill()
@@ -180,10 +181,21 @@ def send_reset_code(tx: Transaction, player: Player) -> None:
         # Anyone can ask again, and that must not spoil the code that is already on its way.
         left = player.reset_until - tx.now
         record_if_new(tx, *_earlier_code(player, player.reset_digest), remember=left)
-    code = base64.b32encode(secrets.token_bytes(10)).decode().lower()  # 80 bits
+    code = _new_code()
     player.reset_digest = tx.signer.digest("reset", code)
     player.reset_until = tx.now + DAY
     tx.events.append(ResetAsked(player, code))
+
+
+def lasting_reset_code(tx: Transaction, player: Player, lasts: timedelta) -> str:
+    """A code that was not asked for, and so may lie unread for more than a day."""
+    code = _new_code()
+    record_if_new(tx, *_earlier_code(player, tx.signer.digest("reset", code)), remember=lasts)
+    return code
+
+
+def _new_code() -> str:
+    return base64.b32encode(secrets.token_bytes(10)).decode().lower()  # 80 bits
 
 
 def _earlier_code(player: Player, digest: str) -> tuple[object, ...]:

@@ -16,6 +16,15 @@ class Admitted(Event):
 
 
 @dataclass(frozen=True)
+class MovedIn(Event):
+    """An imported player is to choose a password, with a reset code or by a sign-in link."""
+
+    player: Player
+    code: str = field(repr=False)
+    link: Token
+
+
+@dataclass(frozen=True)
 class AddressClaimed(Event):
     """The address has yet to confirm that it is the player's."""
 

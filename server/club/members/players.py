@@ -107,11 +107,16 @@ def require_free(tx: Transaction, userid: str) -> Player | None:
     return earlier
 
 
-def new_player(tx: Transaction, userid: str, password: str) -> Player:
-    """A player with no address yet."""
+def take_userid(tx: Transaction, userid: str) -> None:
+    """Take it from the lapsed signup that holds it, if any. Refuses one that is not free."""
     if lapsed := require_free(tx, userid):
         tx.session.delete(lapsed)
         tx.session.flush()
+
+
+def new_player(tx: Transaction, userid: str, password: str) -> Player:
+    """A player with no address yet."""
+    take_userid(tx, userid)
     player = Player(
         userid=userid,
         state=AccountState.PENDING,
@@ -159,8 +164,14 @@ def try_password(tx: Transaction, player: Player, password: str) -> bool:
 def authenticate(tx: Transaction, userid: str, password: str) -> Player:
     """The player, if the password is right. See `try_password`."""
     player, reset = player_who_can_play(tx, userid), f"reset {userid}"
-    if player.password_hash is None:
+    if player.is_computer:
         raise Refusal("The computer makes its own moves. Give your own userid and password.")
+    if player.password_hash is None:
+        raise Refusal(
+            f"The player {userid} has no password yet. Our welcome mail says how to choose one, or"
+            " you can do as if you had forgotten it.",
+            send=reset,
+        )
     if not has_tries_left(tx, player):
         raise Refusal(
             f"There have been too many wrong passwords for {userid}, so none from here is tried for"

@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import delete, select, update
 
 from turnpost.server.club.members import accounts, players
-from turnpost.server.club.members.events import AddressClaimed, Admitted, SignInAsked
+from turnpost.server.club.members.events import AddressClaimed, Admitted, MovedIn, SignInAsked
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.budgets import DAY, Budget
 from turnpost.server.club.transaction.refusal import Refusal
@@ -16,6 +16,7 @@ from turnpost.server.store import AccountState, Address, Player, SignIn, SignInS
 from turnpost.server.store.columns import random_id
 
 SESSION_LASTS = timedelta(days=90)
+WELCOME_LASTS = timedelta(days=30)
 #: For so long, a session that a mailed link has started may set a password without the old one.
 LINK_PROVES_FOR_MINUTES = 15
 _BY_LINK = "signed in by link"
@@ -101,6 +102,13 @@ def mail_links_to(tx: Transaction, email: str, goal: str) -> None:
             tx.events.append(SignInAsked(address.player, link, only_at=address))
 
 
+def mail_way_in(tx: Transaction, player: Player) -> None:
+    """Welcome an imported player. Setting a password ends both the code and the link."""
+    player.is_owed_welcome = False
+    code = accounts.lasting_reset_code(tx, player, WELCOME_LASTS)
+    tx.events.append(MovedIn(player, code, _new_link(tx, player, WELCOME_LASTS, "/reset")))
+
+
 def sign_up(tx: Transaction, userid: str, password: str, email: str, goal: str) -> None:
     """A visitor's signup, which counts once its link is used or its mail is answered.
 
@@ -148,7 +156,7 @@ def link_for(tx: Transaction, text: str) -> SignIn:
 
 
 def _is_spare_confirmation(tx: Transaction, link: SignIn) -> bool:
-    """Only a sign-up's link lasts for more than a day."""
+    """Only the link of a sign-up or of an import lasts for more than a day."""
     is_outdated = link.key_generation != link.player.key_generation
     is_unused = link.state is SignInState.MAILED and link.lapses_at > tx.now + DAY
     return is_outdated and is_unused and link.player.is_active

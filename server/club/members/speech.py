@@ -172,12 +172,12 @@ def _may_be_password(word: str) -> bool:
 
 def _is_password(tx: Transaction, author: Player, word: str, budget: Budget) -> bool:
     """Past the budget, it has to be taken for one. None of this counts as a wrong password."""
+    if (stored := author.password_hash) is None:
+        return False
     bare = re.sub(r"^\W+|\W+$", "", word)
     # A phone puts a capital on the first word of a line.
     spellings = {s for each in (word, bare) for s in (each, each[0].lower() + each[1:])}
-    matches = (
-        tx.hashes.matches(author.password_hash or "", each, afresh=True) for each in spellings
-    )
+    matches = (tx.hashes.matches(stored, each, afresh=True) for each in spellings)
     checked = ("lone word", author.id, word)  # To check the same word again tells nothing new.
     if not (has_seen(tx, *checked) or budget.spend()):
         return True

@@ -18,6 +18,7 @@ from turnpost.server.club.members.events import (
     Invited,
     LockedOut,
     MessageWritten,
+    MovedIn,
     PasswordChanged,
     Renamed,
     ResetAsked,
@@ -25,6 +26,7 @@ from turnpost.server.club.members.events import (
 )
 from turnpost.server.club.members.message_tokens import message_token
 from turnpost.server.club.members.mutes import who_mute
+from turnpost.server.club.members.sign_ins import WELCOME_LASTS
 from turnpost.server.club.notifications import board_news, digests, ladder_news, tournament_news
 from turnpost.server.club.notifications.digests import DigestDue
 from turnpost.server.club.notifications.post import (
@@ -63,6 +65,13 @@ def _tell_one(tx: Transaction, event: Event) -> MailBatch:
     match event:
         case Admitted(player):
             return to_players(tx, [player], render("welcome", player=player), Urgency.NEWS)
+        case MovedIn(player, code, link):
+            facts = {"address": tx.settings.address, "days": WELCOME_LASTS.days}
+            url = _sign_in_url(tx, link)
+            notice = render("moved_in", player=player, code=code, link=url, **facts)
+            # There may be thousands, which must leave room for the games.
+            notice = replace(notice, is_bulk=True, priority=MailPriority.BROADCAST)
+            return to_players(tx, [player], notice, Urgency.PERSONAL)
         case AddressClaimed(player, email, link):
             token = tx.signer.sign(Purpose.CONFIRM, player.id, tied_to=(player.first_userid, email))
             notice = render("confirm_request", player=player, link=_sign_in_url(tx, link))

@@ -27,9 +27,8 @@ _AFTER_A_USERID = r"(?= (?:resigned|ran out|withdrew|declined|is out of))"
 
 def rename(tx: Transaction, player: Player, userid: str) -> None:
     """Give the player a new userid. The old one stays theirs, so that no one can pass for them."""
-    if userid not in player.former_userids and (lapsed := players.require_free(tx, userid)):
-        tx.session.delete(lapsed)
-        tx.session.flush()
+    if userid not in player.former_userids:
+        players.take_userid(tx, userid)
     record_if_new(tx, players.FORMER, player.userid, remember=None)
     tx.events.append(Renamed(player, player.userid))
     _rename(tx, player, userid)

@@ -1,5 +1,6 @@
 """The memory of what has already run, so that it does not run twice."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 from sqlalchemy import bindparam, delete, select, text, update
@@ -30,6 +31,14 @@ def record_if_new(tx: Transaction, *what: object, remember: timedelta | None) ->
     """
     row = {"key": tx.signer.digest(*what), "forget_at": remember and tx.now + remember}
     return tx.session.connection().execute(_NOTE, row | {"now": tx.now}).rowcount > 0
+
+
+def record_for_ever(tx: Transaction, many: Iterable[tuple[object, ...]]) -> None:
+    """Note them all, in one statement."""
+    if rows := [
+        {"key": tx.signer.digest(*what), "forget_at": None, "now": tx.now} for what in many
+    ]:
+        tx.session.connection().execute(_NOTE, rows)
 
 
 def record_answer(tx: Transaction, answer: str | None, *what: object, remember: timedelta) -> None:

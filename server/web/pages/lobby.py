@@ -98,7 +98,7 @@ def search(tx: Transaction, request: Request) -> Response:
     asked, paging = request.query_params.get("q", "")[:100], paging_in(request, "page", LONG_PAGE)
     part = "".join(filter(str.isprintable, fold(asked)))
     found = read_page(tx, listings.players_like(part), paging)
-    rated = [row for row in ratings.ratings_of(tx, *found.items) if row.rated_boards]
+    rated = [row for row in ratings.ratings_of(tx, *found.items) if row.is_rated]
     may_broadcast = tx.authenticated and tx.authenticated.may_broadcast
     return page(
         tx, request, "players", asked=asked, listed=found, rated=rated, may_broadcast=may_broadcast
