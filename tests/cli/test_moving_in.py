@@ -157,6 +157,15 @@ def test_a_corrected_address_gets_a_new_way_in_and_the_old_one_is_void(admin, se
     assert "has changed" in server.send(reset_line(again), by="carol").only.subject
 
 
+def test_one_who_is_renamed_before_choosing_a_password_gets_a_new_way_in(admin, server):
+    move_in(admin, server, "carol,carol@example.com")
+
+    admin("players rename carol caroline")
+
+    again = Mails(welcomed(server)).about("welcome")
+    assert "caroline has changed" in server.send(reset_line(again), by="carol").only.subject
+
+
 def test_under_a_daily_limit_the_welcomes_take_days_and_games_go_on(admin, start_server):
     server = start_server(delivery={"daily_limit": 40})
     _, mails = move_in(admin, server, "".join(f"m{n},m{n}@example.com\n" for n in range(30)))

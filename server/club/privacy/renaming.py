@@ -31,6 +31,7 @@ def rename(tx: Transaction, player: Player, userid: str) -> None:
         players.take_userid(tx, userid)
     record_if_new(tx, players.FORMER, player.userid, remember=None)
     tx.events.append(Renamed(player, player.userid))
+    player.is_owed_welcome = player.password_hash is None  # Their first one has the old userid.
     _rename(tx, player, userid)
 
 
