@@ -16,10 +16,7 @@ from turnpost.templates.loading import use_club_folder
 def open_club(settings: Settings, *, create: bool, clock: Clock = utc_now) -> Club:
     """With `create`, make what is missing and migrate. Raises SetupError."""
     workers.leave_out_stuck_plugins()  # It comes first, since a migration may replay boards.
-    try:
-        registry.offer(settings.games)
-    except UnknownGame as error:
-        raise SetupError(f"The setting games cannot be used. {error}") from None
+    choose_games(settings)
     with using_data_dir(settings.data_dir, create=create):
         database = open_database(settings, create=create)
         with closed_on_failure(database, f"Cannot open the database {database.name}"):
@@ -33,3 +30,10 @@ def open_club(settings: Settings, *, create: bool, clock: Clock = utc_now) -> Cl
             departures.repeat(club)
             departures.update_list(club)
     return club
+
+
+def choose_games(settings: Settings) -> None:
+    try:
+        registry.offer(settings.games)
+    except UnknownGame as error:
+        raise SetupError(f"The setting games cannot be used. {error}") from None

@@ -105,3 +105,11 @@ def test_an_untrusted_mailbox_a_dead_relay_and_a_lost_secret_fail(tmp_path, dove
     assert "Error connecting" in found["relay"]
     assert "secret is missing" in found["database"]
     assert "chmod 700" in found["data_dir"]
+
+
+def test_a_wrong_choice_of_games_is_not_blamed_on_the_database(tmp_path):
+    open_club(Settings(data_dir=tmp_path), create=True).database.close()
+
+    found = not_ok(check_setup(Settings(data_dir=tmp_path, games=["blobs", "poker"])))
+
+    assert "poker is not installed" in found["games"] and "database" not in found

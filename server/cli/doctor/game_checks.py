@@ -8,8 +8,9 @@ from turnpost.games.registry import offered, registry
 from turnpost.server.cli.doctor.findings import Check, Finding
 from turnpost.server.club.background import inspection
 from turnpost.server.club.computer.engines import engine_for
+from turnpost.server.club.opening import choose_games
 from turnpost.server.club.transaction import Club
-from turnpost.server.config.settings import Settings
+from turnpost.server.config.settings import Settings, SetupError
 from turnpost.server.referee import workers
 from turnpost.server.store import Board
 
@@ -19,6 +20,10 @@ _MOST_NAMED = 10
 
 def check_games(settings: Settings) -> Iterator[Finding]:
     workers.leave_out_stuck_plugins()
+    try:
+        choose_games(settings)
+    except SetupError as error:
+        yield Check("games").failed(error, "Take that name out of games, or install the game.")
     for name, reason in registry().refused.items():
         yield Check("games").failed(f"{name} does not load: {reason}.", "Mend or uninstall it.")
     for name in settings.computer.engines:

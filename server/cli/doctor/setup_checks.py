@@ -87,7 +87,8 @@ def _data_dir(folder: Path) -> Finding:
 def _database(settings: Settings) -> Iterator[Finding]:
     check = Check("database")
     try:
-        club = open_club(settings, create=False)
+        # A fault in the choice of games has its own finding, and must not hide this one.
+        club = open_club(settings.model_copy(update={"games": ()}), create=False)
     except NoClub:
         yield check.advice("It holds no club yet.", "`turnpost serve` makes one.")
         return
