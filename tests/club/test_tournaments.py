@@ -222,6 +222,7 @@ def test_a_creator_who_plays_cannot_remove_one_who_has_moved(server, bob_against
     assert "only the admin" in server.why_not("gobblet tournament remove cup alice secret bob")
     mails = server.act("gobblet tournament remove cup alice secret carol")
     assert any("carol, have been removed" in mail.words for mail in mails)
+    assert any("In the tournament cup, this game counts for no one." in m.words for m in mails)
 
 
 @in_one_scene("deed", ["remove cup alice secret bob", "cancel cup alice secret"])

@@ -91,7 +91,7 @@ def split_options(
         if club.is_on("swap") and club.is_on("noswap"):
             raise BadOption("-swap and -noswap cannot both hold.")
         _require_one_budget(club)
-        # A record that does not name the increment can still be read by an older release.
+        # Few boards have an increment, so the terms name only a real one.
         stored = tuple(word for word in options.only(terms).words if word != "-increment=0")
         return canonical_options(game, options.only(own).words), stored
 
