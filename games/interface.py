@@ -26,7 +26,7 @@ class Outcome:
     """How a game ended. `winner` is a side, or None for a draw.
 
     `reason` is a clause that names sides: "Blue has three in the top row". Readers get it with each
-    side's player in place of its name.
+    side's player in place of its name. Records keep it as it is written.
     """
 
     winner: int | None
@@ -198,7 +198,10 @@ class Game(ABC, Generic[PositionT]):
         return ""
 
     def record_file(self, record: Mapping[str, Any]) -> tuple[str, str] | None:
-        """A board's record in the game's own format: a file suffix, and the text."""
+        """A board's record in the game's own format: a file suffix, and the text.
+
+        A board's page learns the suffix by asking with a record that has no moves.
+        """
         return None
 
     def read_records(self, text: str) -> Iterable[Mapping[str, Any]]:

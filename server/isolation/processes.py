@@ -2,6 +2,9 @@
 
 Only a process can be stopped whatever it does: no thread can interrupt a loop in C, such as a
 regular expression's. Each child has a socket of its own, so its end disturbs no other call.
+
+The library pebble does not fit: killing one of its calls stalls the others, and a worker can
+outlive the server.
 """
 
 import atexit

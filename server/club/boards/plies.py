@@ -114,7 +114,8 @@ def _ends_turn(plies: Sequence[Planned]) -> bool:
     """Whether they start with a player's move, and then come to another side, even a forced one."""
     if not plies or plies[0].kind is not Moved:
         return False
-    if any(map(is_resignation, plies[0].after.moves[-2:])):  # Neither it nor its answer earns time.
+    # Neither an offer to resign nor its answer earns time, or a player could gain time by offering.
+    if any(map(is_resignation, plies[0].after.moves[-2:])):
         return False
     return any(ply.after.turn not in (None, plies[0].side) for ply in plies)
 
