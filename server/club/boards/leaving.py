@@ -59,7 +59,7 @@ def _lose(tx: Transaction, seat: Seat, reason: str) -> None:
     others = [other for other in board.remaining if other is not seat]
     if board.status is Status.OPEN:
         endings.cancel(tx, board, f"{seat.player.userid} withdrew it")
-    elif not is_playable(tx, board):
+    elif not is_playable(tx, board):  # No one can win a board that is set aside.
         endings.cancel(tx, board, reason)
     elif len(others) > 1:
         planned = plies.plan(board, leaving(seat.side))

@@ -1,4 +1,7 @@
-"""Listening for SMTP, with STARTTLS (RFC 3207) if there is a certificate."""
+"""Listening for SMTP, with STARTTLS if there is a certificate.
+
+It is offered but not required, since RFC 3207 forbids a public server to insist on it.
+"""
 
 import asyncio
 import ssl

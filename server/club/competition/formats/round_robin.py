@@ -68,7 +68,11 @@ class RoundRobin(Format):
         return ranked(lines)
 
     def annuls(self, so_far: SoFar, leaver: Entrant) -> bool:
-        """As in FIDE's rules for a round robin, one who has played exactly half still counts."""
+        """As in FIDE's rules for a round robin, one who has played exactly half still counts.
+
+        A game is missed if it is still to come, if it is running and a player has yet to move, or
+        if it was lost on time without a move.
+        """
         boards = [meeting.board for meeting in so_far.of[leaver] if meeting.board]
         not_begun = sum(not (board.ended_at or two_have_moved(board)) for board in boards)
         to_come = sum(

@@ -21,9 +21,9 @@ from turnpost.server.store import Entrant
 Places = tuple[int, int]
 
 # What a pair costs for each kind of flaw. Each far outweighs those below it.
-_SIDE_NEEDED = 10**16
+_SIDE_NEEDED = 10**16  # A player has one side three times running, or leads with it by three.
 _SCORE_GAP = 10**10
-_SIDE_WISHED = 10**8
+_SIDE_WISHED = 10**8  # A player's sides do not alternate.
 _PLACE_SKIPPED = 10**4
 
 
