@@ -32,6 +32,7 @@ from turnpost.games.verdicts import LEAST_MISTAKE, Verdict
 
 #: A game is as good as lost if there is less left to lose than so many mistakes.
 _HOPELESS = 1.2
+#: Below this estimate, a further loss hardly counts in choosing the move to blame.
 _ALL_BUT_LOST = -0.7
 #: How long each check of a move lasts, in searches. A ply more takes several times as long.
 _CHECKS = (1, 6)

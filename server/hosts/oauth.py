@@ -25,7 +25,7 @@ _DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
 _IS_FINAL = re.compile(
     r"(invalid|unauthorized|unsupported|expired|bad)_.*|.*_(denied|declined|required)"
 )
-#: A token is renewed when this much of its life is over.
+#: A token is renewed when this much of its life is over, so a short outage does no harm.
 _RENEW_AFTER = 0.8
 _RETRY_SECONDS = 60
 

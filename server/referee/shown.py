@@ -1,4 +1,7 @@
-"""Moves as people read them: numbered and written in their game's way."""
+"""Moves as people read them: numbered and written in their game's way.
+
+If the game's own way fails, the default text is shown, since the stored moves are still sound.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress

@@ -33,6 +33,7 @@ _HEADERS = {
     "Cache-Control": "no-cache",
     "Vary": "Cookie",
 }
+#: Such a page may show an address, chat or hidden dice, so no cache or search engine may keep it.
 _PERSONAL = {"Cache-Control": "no-store", "X-Robots-Tag": "noindex, nofollow"}
 _PERSONAL_PATH = re.compile(r"/(login|logout|signup|reset|me|settings|challenge|do)(/|$)", re.I)
 _PERSONAL_LINK = re.compile(r"/(play|unsubscribe)/", re.I)
@@ -79,6 +80,7 @@ def with_middleware(app: ASGIApp, settings: Settings) -> ASGIApp:
 
 def _headers_for(request: Request) -> dict[str, str]:
     path = request.scope["path"]
+    # The path holds a token, which a Referer header must not pass on.
     if _PERSONAL_LINK.search(path):
         return _HEADERS | _PERSONAL | {"Referrer-Policy": "no-referrer"}
     is_personal = COOKIE in request.cookies or _PERSONAL_PATH.search(path)

@@ -124,6 +124,7 @@ def _set_cookie(
     tx: Transaction, response: Response, name: str, value: str, lasts: timedelta
 ) -> None:
     url = urlsplit(tx.settings.web.base_url or "")
+    # HttpOnly, so that no script can steal it.
     # Lax, since a link in a mail must find its reader signed in.
     response.set_cookie(
         name,

@@ -16,6 +16,7 @@ from turnpost.server.club.transaction import Club, Transaction
 from turnpost.server.referee import GameFault, Position, forget_faults, pop_faulty_boards, snapshots
 from turnpost.server.store import Board, Status, Tournament
 
+#: A board that is set aside is tried again after the first wait, and then less and less often.
 _FIRST_WAIT, _LONGEST_WAIT = timedelta(minutes=1), timedelta(hours=1)
 
 

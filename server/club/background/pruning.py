@@ -29,6 +29,7 @@ from turnpost.server.store import (
 )
 
 FAILURES_KEPT = timedelta(days=30)
+#: A signup can be confirmed by mail for so long, unless a newcomer has taken its userid.
 _UNCONFIRMED_KEPT = timedelta(days=90)
 _LAPSING = (
     Removal.forget_at,

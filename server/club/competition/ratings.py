@@ -1,4 +1,7 @@
-"""Standings and ratings, for each variant of each game. Each board is one rating period."""
+"""Standings and ratings, for each variant of each game.
+
+Each board is one rating period, so a deviation does not grow while a player is away.
+"""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass

@@ -52,6 +52,7 @@ def invite(
     )
     tx.session.add(invitation)
     tx.session.flush()
+    # An unproved address may be someone else's, so its player's mutes do not count for it.
     owners = [address.player for address in confirmed_addresses_at(tx, email) if address.proved]
     if not who_mute(tx, host, owners):
         tx.events.append(Invited(invitation, game, note))

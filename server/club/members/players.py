@@ -20,6 +20,7 @@ USERID_RULE = (
 ANYONE = "anyone"
 COMPUTERS = ("computer", "computer-medium", "computer-easy")
 _RESERVED = {"all", "next", "active", "inactive", ANYONE}
+#: An unconfirmed signup holds its userid for so long. After that, a newcomer can take it.
 CONFIRM_WITHIN = timedelta(days=14)
 #: Remembered for a userid that a renamed player had.
 FORMER = "former userid"

@@ -21,6 +21,7 @@ WELCOME_LASTS = timedelta(days=30)
 LINK_PROVES_FOR_MINUTES = 15
 _BY_LINK = "signed in by link"
 _DOUBLE_CLICK = timedelta(seconds=30)
+#: A player's oldest sign-ins beyond so many are erased when a new session starts.
 _MOST_KEPT = 50
 # Anyone can ask for these, so they share no budget with what is asked by mail.
 _LINKS, _SIGNUPS = "sign-in links", "web signups"

@@ -235,7 +235,7 @@ class BoardView:
 
     @property
     def may_autoroll(self) -> bool:
-        """Whether to show the reader that switch."""
+        """Whether to show the reader that switch. A single game is taken to need none."""
         if not (self.seat and self.is_current and self.board.to_move and self.drawing):
             return False
         return autoroll.is_offered(self.game) and self.position.is_match

@@ -60,6 +60,8 @@ _TAG = re.compile(
 )
 _MOVE = re.compile(r"(?<!\S)[A-Za-z]{0,3}\d[^\s@]{0,5}(?!\S)")
 
+#: A disclaimer speaks of secrecy, the recipient, a mistake and a ban. A player's own paragraph may
+#: use one or two of those words, so it takes three kinds.
 _LEGAL = (
     _words("confiden[tcz]i|privileged|vertraulich|riservat|vertrouwelijk"),
     _words("recipient|addressee|individual|entity|adressat|empfänger|destinat|geadresseerde"),
