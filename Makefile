@@ -3,6 +3,8 @@ BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 INSTALL := $(PIP) --constraint requirements.lock
 PYTEST := $(BIN)/pytest --dist worksteal --maxprocesses 8
+# The extra shogi brings xiangqi too.
+GAMES_DONE := .venv/chess.done .venv/shogi.done
 CORES := $(shell getconf _NPROCESSORS_ONLN)
 ON_POSTGRESQL := tests/club tests/commands tests/web tests/cli/test_admin.py tests/cli/test_moderation.py \
 	tests/outgoing/test_d*.py
@@ -10,10 +12,12 @@ ON_POSTGRESQL := tests/club tests/commands tests/web tests/cli/test_admin.py tes
 # Where this is set, each of the many processes that the tests start compiles the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-all lint bench lock
+.PHONY: run dev test test-all lint bench lock
 
-run: .venv/run.done
+run: $(GAMES_DONE)
 	@exec $(BIN)/turnpost serve
+
+dev: .venv/dev.done
 
 test: .venv/dev.done
 	$(PYTEST) -n $(CORES) -m "not programs and not slow"
@@ -44,14 +48,15 @@ lock: | $(BIN)/pip
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-# A game whose library has no build for this machine must not stop the others.
 .venv/run.done: pyproject.toml requirements.lock | $(BIN)/pip
-	$(INSTALL) --editable '.[chess,shogi,xiangqi]' || \
-		$(INSTALL) --editable '.[chess]' || \
-		$(INSTALL) --editable .
+	$(INSTALL) --editable .
 	@touch $@
+
+# A game whose library will not install stops no other, and is tried again the next time.
+$(GAMES_DONE): .venv/%.done: .venv/run.done
+	-$(INSTALL) --editable '.[$*]' && touch $@
 
 # Python compiles the modules that it needs in much less time than pip takes for all of them.
 .venv/dev.done: pyproject.toml requirements.lock | $(BIN)/pip
 	$(INSTALL) --no-compile --editable '.[chess,dev,imap,metrics,oauth,postgres,shogi,xiangqi]'
-	@touch $@ .venv/run.done
+	@touch $@ .venv/run.done $(GAMES_DONE)
