@@ -1,6 +1,7 @@
 """Files that hold a secret: for their owner only, whole or absent, and safe from a power cut."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,12 @@ def private_file(file: Path, *, replace: bool = False) -> Iterator[Path]:
         sync(file.parent)
     except OSError as error:
         raise SetupError(f"Cannot write {file}: {error.strerror}.") from None
+
+
+def remove_drafts(file: Path) -> None:
+    """Those that a killed process has left of `private_file`. No other may be writing it now."""
+    for folder in file.parent.glob(f".{file.name}.*"):
+        shutil.rmtree(folder)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from turnpost.server.config.settings import Settings
 from turnpost.server.store import schema
 from turnpost.server.store.backups import back_up
 from turnpost.server.store.database import Database
+from turnpost.server.store.files import remove_drafts
 from turnpost.server.store.secret import signer_for
 from turnpost.server.store.sqlite import Sqlite
 
@@ -27,6 +28,7 @@ def upgrade(settings: Settings, database: Database, revision: str) -> None:
         if isinstance(database, Sqlite):
             # A start that fails again and again must not fill the disk, so the name has no date.
             copy = settings.data_dir / _COPY.format(revision)
+            remove_drafts(copy)
             back_up(database, secret, copy, replace=True)
             log.info("Backed up the club to %s, which is kept for %d days", copy, _COPY_KEPT.days)
         schema.migrate(connection)

@@ -49,6 +49,7 @@ def test_a_club_that_waits_for_its_migration_is_backed_up_as_it_is(admin, each_d
 
 def test_serve_copies_the_club_before_it_migrates_and_logs_both(admin, tmp_path):
     stored = old_club("0005")
+    (left_by_a_kill := COPY.with_name(f".{COPY.name}.x1")).mkdir()
 
     with turnpost_serve(tmp_path) as serve:
         copied, migrated, *_ = serve.log.read_text().splitlines()
@@ -56,6 +57,7 @@ def test_serve_copies_the_club_before_it_migrates_and_logs_both(admin, tmp_path)
     assert f"Backed up the club to {COPY}" in copied.replace(f"{tmp_path}/", "")
     assert f"Migrated the database from schema 0005 to {newest_revision()}" in migrated
     assert rows(COPY) == stored and COPY.stat().st_mode & 0o077 == 0
+    assert not left_by_a_kill.exists()
 
 
 def test_nothing_is_migrated_if_the_copy_cannot_be_made(admin):
