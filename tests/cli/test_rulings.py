@@ -136,22 +136,21 @@ def test_a_knockout_replays_a_draw_and_a_ladder_gives_the_rung(admin, server):
     assert "You climbed to rung 1" in server.new_mail().to("bob").words
 
 
-@pytest.mark.parametrize("is_installed", [True, False])
-def test_a_board_that_is_set_aside_takes_time_and_a_result(
-    admin, server, blobs, monkeypatch, is_installed
-):
+def test_a_board_that_is_set_aside_takes_time_and_a_result(admin, server, blobs, monkeypatch):
     server.play("a1 d3")
     server.club.run(lambda tx: set_aside(tx, tx.session.get(Board, 1), "KeyError"))
     server.new_mail()
-    if not is_installed:
-        monkeypatch.delitem(registry().games, "blobs")
+    with monkeypatch.context() as uninstalled:
+        uninstalled.delitem(registry().games, "blobs")
+        assert "Install it again" in admin.failure("games adjudicate 1 --draw --reason x --yes")
+        assert add_time(admin, "2")["deadline"] is None
 
-    assert add_time(admin, "2")["deadline"] is None
     assert "given alice 2 more days" in server.new_mail().to("bob").words
     adjudicate(admin, "--winner bob")
 
     told = server.new_mail().to("alice")
     assert told.subject == "Blobs board 1: bob won" and "The admin: Illness" in told.text
+    assert "| bob    | 1662 " in server.send("blobs ratings").only.text
 
 
 def test_erasing_a_player_takes_their_userid_out_of_a_reason(admin, server, blobs):
@@ -198,6 +197,17 @@ def test_time_that_has_run_out_is_added_from_now(admin, server, terms):
     assert server.board()["status"] == "active"
     server.wait(days=1)
     assert "alice ran out of time" in server.board()["reason"]
+
+
+def test_time_that_is_added_after_an_outage_does_not_include_the_outage(admin, server):
+    server.act("blobs challenge alice bob -totaltime=3 -forfeittime=0")
+    server.play("a1 d3")
+    server.skip(days=30)
+
+    add_time(admin, "2")
+
+    server.play("b1 a1")
+    assert days_to_deadline(server) == pytest.approx(5, abs=0.1)
 
 
 @pytest.mark.parametrize("terms", ["-forfeittime=3", "-totaltime=3"])

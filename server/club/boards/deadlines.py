@@ -170,13 +170,13 @@ def release_clock(tx: Transaction, board: Board) -> None:
 def extend(tx: Transaction, seat: Seat, time: timedelta) -> None:
     """Add to each of the player's limits. For one that has run out, the time counts from now."""
     board, allowed = seat.board, time_allowed(seat)
-    used = time_budgets.time_in_turn(seat, tx.now)
+    # What is overdue is forgiven and not credited, since an outage is never charged in the end.
+    overdue = time_budgets.time_in_turn(seat, tx.now) - min(allowed.values())
+    board.turn_began += max(overdue, timedelta())
     if (total := allowed.pop(Limit.TOTAL, None)) is not None:
-        gain = max(total, used) + time - time_budgets.balance(seat)
-        seat.seconds_used -= gain.total_seconds()
+        seat.seconds_used -= (total + time - time_budgets.balance(seat)).total_seconds()
     if allowed:
-        overdue = max(used - min(allowed.values()), timedelta())
-        time_budgets.extend_move(seat, overdue + time)
+        time_budgets.extend_move(seat, time)
     seat.grace_used = None  # The deadline has moved, so it needs a new warning.
     if seat is board.to_move:
         board.overdue_since = None

@@ -7,6 +7,7 @@ from turnpost.games import Outcome
 from turnpost.games.records import ADJUDICATED
 from turnpost.server.club.boards import deadlines, endings, log
 from turnpost.server.club.boards.events import Adjudicated, TimeAdded
+from turnpost.server.club.boards.positions import is_installed
 from turnpost.server.club.members.speech import readable
 from turnpost.server.club.transaction import Transaction
 from turnpost.server.club.transaction.refusal import Refusal
@@ -20,6 +21,11 @@ LONGEST_REASON = 500
 def adjudicate(tx: Transaction, board: Board, winner: Player | None, reason: str) -> None:
     """End a board with this winner, or as a draw. Those who are out keep their places."""
     _require_active(board)
+    if not is_installed(board.game):
+        raise Refusal(
+            f"The game {board.game} is not installed, so the result could not be counted."
+            " Install it again, or cancel the board."
+        )
     if winner and sum(seat.player is winner for seat in board.remaining) > 1:
         raise Refusal(
             f"The player {winner.userid} has several sides on board {board.id}, so that names no"

@@ -16,8 +16,6 @@ from turnpost.server.club.boards.positions import game_of, position_of
 from turnpost.server.club.competition import glicko
 from turnpost.server.club.competition.glicko import Strength
 from turnpost.server.club.transaction import Transaction
-from turnpost.server.club.transaction.refusal import Refusal
-from turnpost.server.referee import GameFault
 from turnpost.server.store import AccountState, Board, Player, Rating, Seat
 
 _TOP = 50
@@ -63,10 +61,7 @@ def record(tx: Transaction, board: Board, *, is_rated: bool) -> None:
     """Count a finished board between people in the standings, and perhaps rate each pair."""
     if len(set(board.players)) < board.size or any(p.is_computer for p in board.players):
         return
-    try:
-        game, variant = game_of(board), position_of(board).variant
-    except (GameFault, Refusal):  # The admin has adjudicated a game that cannot name its table.
-        return
+    game, variant = game_of(board), position_of(board).variant
     # Anyone can be seated without being asked, so one who never moved loses nothing.
     seats = [seat for seat in board.seats if seat.has_moved or board.size == 2]
     rows = {seat: _find_or_add_rating(tx, seat.player, game, variant) for seat in seats}
