@@ -74,7 +74,7 @@ def test_each_game_becomes_a_board_and_an_unfinished_one_goes_on(admin, server):
 @pytest.mark.parametrize("newline", ["\r\n", "\r"])
 def test_a_file_reads_the_same_however_it_is_saved(encoding, newline):
     saved = FILE.replace("\n", newline).encode(encoding)
-    assert text_of(saved) == FILE.rstrip()
+    assert text_of(saved) == FILE
 
 
 @pytest.mark.parametrize(

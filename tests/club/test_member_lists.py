@@ -23,6 +23,8 @@ def test_a_list_reads_the_same_however_it_is_saved(server):
         HEADED.replace("\n", "\r\n").encode("utf-8-sig"),
         HEADED.replace(",", "\t").encode("utf-16"),
         HEADED.replace(",", ";").replace("1500", "1500,0").encode("cp1252"),
+        HEADED.encode("mac_roman"),
+        HEADED.replace("Zürich", "Šťastný\x0bMüller").encode("cp1250"),
         ("sep=|\n" + HEADED.replace(",", "|")).encode(),
         ("Our members,,\n\n" + HEADED.replace("\n", "\n,,,\n")).encode(),
         b'ELO,Name,Address,game,Email,username\n1500.0,C,"1 High St\nYork",Chess,'
