@@ -35,8 +35,6 @@ from turnpost.server.config.settings import Settings
 from turnpost.server.outgoing.markup import as_text
 from turnpost.server.store import NoClub
 
-_MAY_COME_FIRST = (players.add, moving_in.import_)
-
 
 def _group(name: str, *modules: ModuleType) -> typer.Typer:
     group = typer.Typer(no_args_is_help=True, help=modules[0].__doc__)
@@ -51,7 +49,7 @@ def _command(action: Action[AdminResult]) -> Callable[..., None]:
 
     def command(as_json: bool, config: Path | None, yes: bool = False, **typed: Any) -> None:
         values = {field.name: _value(field, typed[field.name]) for field in action.fields}
-        club = _open_club(load_settings(config), may_create=action in _MAY_COME_FIRST)
+        club = _open_club(load_settings(config), may_create=action is players.add)
         if action.is_query:
             with club.reading() as tx:
                 report = perform(tx, action, ADMIN, values)

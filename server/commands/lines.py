@@ -126,6 +126,8 @@ def _unknown_verb(game: Game, head: list[str], words: Sequence[str]) -> Reading:
         return None
     if len(head) == 1:
         return NearMiss("A command must follow the game's name.", (f"{game.name} help",), ())
+    if head[1] == "list":
+        return NearMiss("For list, the game's name comes second.", (f"list {game.name}",), ())
     is_family = any(name.startswith(f"{GAME} {head[1]} ") for name in actions_by_name(False))
     nearest = nearest_command(" ".join(head[1 : 3 if is_family else 2]))
     if not nearest and _is_number(head[1]):

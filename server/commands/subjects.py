@@ -17,7 +17,8 @@ _PREFIX = re.compile(
 )
 _TAG = re.compile(
     r"\s*(?:\[[^\]]{0,80}\]|\{[^}]{0,40}\}|[*(<]+ ?(?:ext|spam)[ a-z]{0,25}[*)>]+"
-    r"|(?:ext|external|extern|spam)(?: e?-?mail)?\s*[:-])\s*:?",
+    r"|(?:ext|external|extern|spam)(?: e?-?mail)?\s*[:-]"
+    r"|send:)\s*:?",  # Our mails put this before a command, and people copy the whole line.
     re.IGNORECASE,
 )
 _LAST_TAG = re.compile(r"\s\[(?:ext|spam)[ a-z]{0,25}\]$", re.IGNORECASE)

@@ -53,11 +53,12 @@ def test_each_new_member_gets_one_mail_that_still_works_weeks_later(admin, start
     carols, daves, erins = mails
     server.skip(days=29)
     assert "no password yet" in server.refusal("set carol mine mail=off", by="carol").words
-    assert "has changed" in server.send(reset_line(carols), by="carol").only.subject
+    assert "is set" in server.send(reset_line(carols), by="carol").only.subject
     assert server.site().get(sign_in_link(carols)).status == 410
     assert "code is wrong, used" in server.refusal(reset_line(carols) + "2", by="carol").words
 
     phone = server.site()
+    assert "Go on to choose a password" in phone.get(sign_in_link(daves)).words()
     assert phone.submit(sign_in_link(daves)).headers["Location"] == "/reset"
     assert phone.submit("/reset", password="secret").status == 303
     server.site().signed_in("dave")
@@ -66,7 +67,7 @@ def test_each_new_member_gets_one_mail_that_still_works_weeks_later(admin, start
     server.skip(days=2)
     assert "Ask for a new one" in server.refusal(reset_line(erins), by="dave").words
     code = server.send("reset erin", by="dave").only
-    assert "has changed" in server.send(reset_line(code), by="dave").only.subject
+    assert "is set" in server.send(reset_line(code), by="dave").only.subject
 
 
 def test_they_are_rated_listed_and_can_play_before_they_have_a_password(admin, server):
@@ -88,6 +89,33 @@ def test_they_are_rated_listed_and_can_play_before_they_have_a_password(admin, s
     # A word alone on its line is checked against the password.
     assert "xyzzy" in server.reply(copy, "Have a good game\n\nxyzzy").to("dave").text
     assert server.board()["moves"] == ["e4"]
+
+
+def test_a_board_that_came_before_the_first_password_still_takes_a_move(admin, server):
+    _, mails = move_in(admin, server)
+    board = server.send("chess challenge carol alice").to("carol")
+
+    server.send(f"Send: {reset_line(mails.to('carol'))}", by="carol")
+    server.reply(board, "e4")
+    server.move("alice", "e5")
+    server.send("chess move 1 carol mine Nf3", by="carol")
+
+    assert server.board()["moves"] == ["e4", "e5", "Nf3"]
+
+
+def test_a_password_that_is_typed_inside_its_blank_is_refused(admin, server):
+    _, mails = move_in(admin, server)
+    line = reset_line(mails.to("carol"))
+
+    assert "angle brackets" in server.refusal(line.replace("mine", "<mine>"), by="carol").words
+    assert "is set" in server.send(line, by="carol").only.subject
+
+
+def test_in_the_wrong_folder_it_makes_no_second_club(admin):
+    Path("club.csv").write_text(CLUB)
+
+    assert "There is no database" in admin.failure(IMPORT)
+    assert not Path("data").exists()
 
 
 def test_an_imported_rating_seeds_a_tournament(admin, server):
@@ -154,7 +182,7 @@ def test_a_corrected_address_gets_a_new_way_in_and_the_old_one_is_void(admin, se
 
     again = Mails(welcomed(server)).about("welcome")
     assert "code is wrong" in server.refusal(reset_line(mails.only), by="typo").words
-    assert "has changed" in server.send(reset_line(again), by="carol").only.subject
+    assert "is set" in server.send(reset_line(again), by="carol").only.subject
 
 
 def test_one_who_is_renamed_before_choosing_a_password_gets_a_new_way_in(admin, server):
@@ -163,7 +191,7 @@ def test_one_who_is_renamed_before_choosing_a_password_gets_a_new_way_in(admin, 
     admin("players rename carol caroline")
 
     again = Mails(welcomed(server)).about("welcome")
-    assert "caroline has changed" in server.send(reset_line(again), by="carol").only.subject
+    assert "caroline is set" in server.send(reset_line(again), by="carol").only.subject
 
 
 def test_under_a_daily_limit_the_welcomes_take_days_and_games_go_on(admin, start_server):

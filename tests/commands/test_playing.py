@@ -148,6 +148,7 @@ def bob_to_move(server, blobs):
     [
         ("blobs mvoe 1 bob secret d3", "not a command", "blobs move <board>"),
         ("blobs frobnicate", "not a command", "Send: "),
+        ("blobs list", "comes second", "Send: list blobs"),
         ("blob move 1 bob secret d3", "not a game", "blobs move <board>"),
         ("halma challenge alice bob", "not a game", "blobs, gobblet, "),
         ("move 1 bob secret d3", "game's name must come first", "blobs move"),

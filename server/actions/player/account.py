@@ -71,8 +71,9 @@ def signup(tx: Transaction, userid: str, password: str, emails: list[str]) -> Re
 @action("change password", PLAYER_WITH_PASSWORD, NEW_PASSWORD)
 def change_password(tx: Transaction, player: Player, password: str) -> Result:
     """Set a new password. You can then no longer move by our earlier mails or their links."""
+    facts = {"player": player, "is_first": player.password_hash is None}
     accounts.set_password(tx, player, password)
-    return Result("password_changed", {"player": player})
+    return Result("password_changed", facts)
 
 
 @action("change address", PLAYER_WITH_PASSWORD, EMAILS)
@@ -98,8 +99,9 @@ def ask_reset(tx: Transaction, player: Player) -> Result:
 @action("reset", NAMED_PLAYER, CODE, NEW_PASSWORD)
 def reset(tx: Transaction, player: Player, code: str, password: str) -> Result:
     """Set a new password, with the code that we mailed to you."""
+    facts = {"player": player, "is_first": player.password_hash is None}
     accounts.reset_password(tx, players.require_can_play(player), code, password)
-    return Result("password_changed", {"player": player}, reader=player)
+    return Result("password_changed", facts, reader=player)
 
 
 @action("set", PLAYER, CHOICES)

@@ -6,6 +6,8 @@ import secrets
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
+from sqlalchemy import update
+
 from turnpost.server import languages
 from turnpost.server.club.members import local_time
 from turnpost.server.club.members.events import (
@@ -20,7 +22,7 @@ from turnpost.server.club.transaction.budgets import DAY, Budget, spend_all, spe
 from turnpost.server.club.transaction.refusal import Refusal, TryLater
 from turnpost.server.club.transaction.seen import forget, has_seen, record_if_new
 from turnpost.server.identity.addresses import mailbox_of, own_tag
-from turnpost.server.store import AccountState, Address, Player
+from turnpost.server.store import AccountState, Address, Player, SignIn, SignInState
 
 MOST_ADDRESSES = 5
 _CHOICES = {
@@ -158,12 +160,23 @@ def note_token_used(player: Player) -> None:
 
 
 def set_password(tx: Transaction, player: Player, password: str) -> None:
+    is_first = player.password_hash is None
     player.password_hash = tx.hashes.new(player.userid, password)
-    player.is_owed_welcome = False
-    revoke_tokens(player)
+    if is_first:
+        _end_ways_in(tx, player)
+    else:
+        revoke_tokens(player)
     for source in PasswordSource:
         wrong_passwords(tx, player, source).refill()
-    tx.events.append(PasswordChanged(player))
+    tx.events.append(PasswordChanged(player, is_first))
+
+
+def _end_ways_in(tx: Transaction, player: Player) -> None:
+    """No earlier password can have leaked, so the boards in a newcomer's mail still take moves."""
+    player.is_owed_welcome = False
+    player.reset_digest = player.reset_until = None
+    unused = update(SignIn).filter_by(player_id=player.id, state=SignInState.MAILED)
+    tx.session.execute(unused.values(state=SignInState.SPENT))
 
 
 def revoke_tokens(player: Player) -> None:
@@ -199,7 +212,8 @@ def _new_code() -> str:
 
 
 def _earlier_code(player: Player, digest: str) -> tuple[object, ...]:
-    return "reset code", player.first_userid, player.key_generation, digest
+    has_password = player.password_hash is not None
+    return "reset code", player.first_userid, player.key_generation, has_password, digest
 
 
 def reset_password(tx: Transaction, player: Player, code: str, password: str) -> None:

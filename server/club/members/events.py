@@ -56,6 +56,8 @@ class Renamed(Event):
 @dataclass(frozen=True)
 class PasswordChanged(Event):
     player: Player
+    #: An imported player had none before.
+    is_first: bool
 
 
 @dataclass(frozen=True)

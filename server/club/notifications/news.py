@@ -85,9 +85,10 @@ def _tell_one(tx: Transaction, event: Event) -> MailBatch:
         case Renamed(player, old):
             notice = render("renamed", player=player, old=old)
             return to_players(tx, [player], notice, Urgency.VITAL)
-        case PasswordChanged(player):
+        case PasswordChanged(player, is_first):
             others = addresses_for(player, Urgency.VITAL, except_at=tx.sender.email)
-            return to_player(tx, player, others, render("password_changed", player=player))
+            notice = render("password_changed", player=player, is_first=is_first)
+            return to_player(tx, player, others, notice)
         case ResetAsked(player, code):
             notice = replace(
                 render("reset_code", player=player, code=code),

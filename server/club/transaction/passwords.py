@@ -76,6 +76,8 @@ class PasswordHashes:
         password = normalised(password)
         if not (is_one_word and SHORTEST <= len(password) <= LONGEST):
             raise Refusal(f"A password is one word of {SHORTEST} to {LONGEST} characters.")
+        if password.startswith("<") and password.endswith(">"):
+            raise Refusal("The angle brackets only mark a blank. Give the password without them.")
         if stored := self._made.get((userid, password)):
             return stored
         placeholder = self._signer.digest("stand-in", userid, password)

@@ -70,11 +70,12 @@ def _mailed(
 def link_page(tx: Transaction, request: Request) -> Response:
     """Only a button, since mail scanners open every link."""
     try:
-        player = sign_ins.link_for(tx, request.path_params["token"]).player
+        link = sign_ins.link_for(tx, request.path_params["token"])
     except Refusal as refusal:
         is_ready = isinstance(refusal, sign_ins.AlreadyConfirmed)
         return page(tx, request, "link", 410, player=None, reason=str(refusal), is_ready=is_ready)
-    return page(tx, request, "link", player=player, is_new=player.state is AccountState.PENDING)
+    is_new = link.player.state is AccountState.PENDING
+    return page(tx, request, "link", player=link.player, is_new=is_new, goal=link.goal or "")
 
 
 def follow_link(tx: Transaction, request: Request) -> Response:

@@ -36,7 +36,10 @@ class Swiss(Format):
 
     @property
     def summary(self) -> str:
-        return f"In up to {self.rounds_asked} rounds, players with like scores meet, never twice."
+        return (
+            f"It has {self.rounds_asked} rounds, or fewer in a small field."
+            " Players with like scores meet, never twice."
+        )
 
     def rounds(self, entrants: int) -> int:
         """No pair meets twice, so a few players cannot fill many rounds."""
