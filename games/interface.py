@@ -88,7 +88,7 @@ class Game(ABC, Generic[PositionT]):
     case_matters: bool = False
     #: True if the server is to make a turn that has only one move.
     plays_forced_moves: bool = False
-    #: True if a move can earn another, so that a player may send several at once.
+    #: True if a move can earn another, with no roll between, so that several may be sent at once.
     moves_again: bool = False
     #: True if the second player may swap unless the challenge says `-noswap`.
     swaps_by_default: bool = False

@@ -2,6 +2,7 @@
 
 import random
 import re
+import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -61,9 +62,18 @@ def _naming_the_place(game: Game, options: list[str], played: list[str]) -> Iter
         cause = str(error) if own else f"it raised {type(error).__name__}: {error}"
         moves = " ".join(played if len(played) < MOST_MOVES else [*played[:20], "..."])
         raise ConformanceError(
-            f"{type(game).__name__}: {cause}\n"
+            f"{type(game).__name__}: {cause}\n{_template_lines(error)}"
             f"options: {' '.join(options) or 'none'}\nmoves: {moves or 'none'}"
         ) from error
+
+
+def _template_lines(error: Exception) -> str:
+    """Jinja puts each template that was running into the traceback, with its own line numbers."""
+    return "".join(
+        f"template: {frame.filename}, line {frame.lineno}\n"
+        for frame in traceback.extract_tb(error.__traceback__)
+        if frame.filename.endswith((".txt", ".svg", ".html"))
+    )
 
 
 def _check_description(game: Game) -> None:

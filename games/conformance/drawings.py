@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from turnpost.games import drawing
-from turnpost.games.conformance.promises import refusal_of, require
+from turnpost.games.conformance.promises import ConformanceError, refusal_of, require
 from turnpost.games.drawing import Viewer, board_text, picture_svg
 from turnpost.games.errors import UnreadableMove
 from turnpost.games.interface import Game, Position
@@ -86,7 +86,10 @@ def _within_reach(svg: Element) -> tuple[set[str], set[str]]:
 
 
 def _read_svg(template: str, text: str) -> Element:
-    svg = ElementTree.fromstring(text)
+    try:
+        svg = ElementTree.fromstring(text)
+    except ElementTree.ParseError as error:
+        raise ConformanceError(f"{template} must render as XML: {error} of its output") from error
     for element in svg.iter():
         tag = element.tag.rpartition("}")[2]
         if tag == "text":

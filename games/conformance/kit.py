@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from turnpost.games.conformance.promises import require
+from turnpost.games.conformance.promises import ConformanceError, require
 from turnpost.games.interface import overrides
 from turnpost.games.kit import GridGame, GridPosition, State
 
@@ -16,8 +16,12 @@ def check_state(position: GridPosition[Any]) -> None:
     for path in paths:
         is_path = isinstance(path, tuple) and all(isinstance(step, str) for step in path)
         require(is_path and path, f"paths() must give tuples of steps, as ('a1',), not {path!r}")
-    starts = {path[:length] for path in paths for length in range(1, len(path))}
-    require(starts.isdisjoint(paths), "no path may be the start of another")
+    longer = {path[:length]: path for path in paths for length in range(1, len(path))}
+    for path in filter(longer.get, paths):
+        raise ConformanceError(
+            f"no path may be the start of another, but {path} is the start of {longer[path]}:"
+            " end the shorter one with a word, such as 'stop'"
+        )
     if paths:
         require(
             isinstance(game.apply(state, paths[0]), State), "apply() must return the next State"

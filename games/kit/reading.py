@@ -69,7 +69,8 @@ def _about_first_step(
         return f"{cell} is taken." if piece and piece.side is not None else ""
     if piece and piece.side == state.turn:
         return ""
-    if len(path) == 1:
+    cell_can_be_a_move = any(len(each) == 1 and each[0] in scene.grid.places for each in legal)
+    if len(path) == 1 and not cell_can_be_a_move:  # The player may have meant where to go.
         return game.notation
     if piece is None:
         return f"There is nothing on {cell} to move."

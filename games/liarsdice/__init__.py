@@ -23,7 +23,7 @@ class LiarsDice(Game[LiarsDicePosition]):
     sides = SIDES
     templates = BUILT_IN_TEMPLATES / "liarsdice"
     options = (
-        Number("players", default=2, low=2, high=len(SIDES), label="Players", phrase="{} players"),
+        Number("players", default=2, low=2, high=len(SIDES)),
         Number(
             "dice",
             default=MOST_DICE,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from turnpost.games import BadOption, Game
+from turnpost.games.interface import players_option
 from turnpost.games.options import Halves, Lot, Number, OneOf, Option, Options, Switch
 from turnpost.games.registry import registry
 from turnpost.server.referee.terms import (
@@ -43,7 +44,7 @@ def _phrases(game: Game, options: Options) -> Iterator[str]:
     for option in (*game.options, *terms_for(game)):
         value = options.values[option.name]
         if option is FORFEIT_TIME:
-            yield _phrase(option, value) if value else "no limit for a move"
+            yield _phrase(game, option, value) if value else "no limit for a move"
             if not 0 < int(value) <= FOR_FIRST_MOVE.days:
                 yield f"{FOR_FIRST_MOVE.days} days for the first"
         elif option is NAG_TIME and not value:
@@ -51,16 +52,18 @@ def _phrases(game: Game, options: Options) -> Iterator[str]:
         elif option is NO_SWAP:
             yield "no swap" if game.swaps_by_default and value else ""
         elif value != option.default:
-            yield _phrase(option, value)
+            yield _phrase(game, option, value)
 
 
-def _phrase(option: Option, value: int | str) -> str:
+def _phrase(game: Game, option: Option, value: int | str) -> str:
     name = _within_a_sentence(label(option))
     match option:
         case Number() if value == 1 and option.phrase_for_one:
             return option.phrase_for_one
         case Number() | Halves() | Switch() if option.phrase:
             return option.phrase.replace("{}", str(value))
+        case Number() if option is players_option(game):
+            return f"{value} players"
         case Number(square=True):
             return f"{value}x{value} board"
         case Number() | Halves():

@@ -31,11 +31,18 @@ def read(game: Game, start: Position, text: str) -> tuple[str, ...]:
     position, run = start, list[str]()
     while word := _WORD.search(text):
         text = text[word.start() :]
-        is_due = position.turn == start.turn and not (position.outcome or game.chances(position))
-        part = _first_move(position, text) if is_due else None
-        if part is None:
-            raise _refusal(start, position if is_due else None, run, text)
-        move = position.parse(part)
+        if position.turn != start.turn or position.outcome:
+            raise _refusal(start, run, text, f"Your turn ends with {written(tuple(run))}.")
+        if game.chances(position):
+            reason = f"You must wait for the dice after {written(tuple(run))}."
+            raise _refusal(start, run, text, reason)
+        part = _first_move(position, text) or _as_long_as(text, str(start.moves()[0]))
+        try:
+            move = position.parse(part)
+        except GameError as error:
+            if not run and part == text:  # It is one move after all.
+                raise
+            raise _refusal(start, run, text, str(error)) from None
         position, text = position.play(move), text.removeprefix(part)
         run.append(str(move))
     return tuple(run)
@@ -55,17 +62,8 @@ def _first_move(position: Position, text: str) -> str | None:
     return None
 
 
-def _refusal(start: Position, position: Position | None, run: list[str], rest: str) -> GameError:
-    """Why the rest cannot follow the run. `position` is None if the turn was over by then."""
-    reason = f"Your turn ends with {written(tuple(run))}."
-    part = _as_long_as(rest, str(start.moves()[0]))
-    try:
-        if position is not None:
-            position.parse(part)
-    except GameError as error:
-        if not run and part == rest:  # It is one move after all.
-            return error
-        reason = str(error)
+def _refusal(start: Position, run: list[str], rest: str, reason: str) -> GameError:
+    """The error for a rest that cannot follow the run."""
     # A sentence may begin like a run, and must not be taken for one.
     kind = (
         IllegalMove if all(_is_readable(start, w) for w in _WORD.findall(rest)) else UnreadableMove

@@ -145,7 +145,8 @@ def test_broken_rules_are_caught(tmp_path: Path, kind: type[Walk], cause: str) -
     ("board", "cause"),
     [
         ("Steps: \u2192", "must render as ASCII"),
-        ("{{ view.stairs }}", "UndefinedError"),
+        ("At:\n{{ view.stairs }}", r"UndefinedError.*\ntemplate: .*board\.txt, line 2\n"),
+        ("At:\n\n{% if %}", r"template: .*board\.txt, line 3\n"),
         ("Moves:\n  left", "the line 'left' of board.txt reads as a move"),
         ("walk resign 1 alice", "reads as a move or a command"),
     ],
@@ -153,6 +154,20 @@ def test_broken_rules_are_caught(tmp_path: Path, kind: type[Walk], cause: str) -
 def test_a_broken_board_is_caught(tmp_path: Path, board: str, cause: str) -> None:
     with pytest.raises(ConformanceError, match=cause):
         check(Walking(tmp_path, board=board))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("help.txt", "Walk.\n{{ board('sideways') }}", r"template: .*help\.txt, line 2\n"),
+        ("badge.svg", "<svg>", r"badge\.svg must render as XML"),
+    ],
+)
+def test_the_template_at_fault_is_named(tmp_path: Path, name: str, text: str, cause: str) -> None:
+    game = Walking(tmp_path)
+    (tmp_path / name).write_text(text)
+    with pytest.raises(ConformanceError, match=cause):
+        check(game)
 
 
 def test_a_winner_who_was_said_to_have_no_chance_is_caught(tmp_path: Path) -> None:

@@ -9,7 +9,7 @@ import pytest
 from tests.games.classics import refusal
 from tests.games.playing import after, board
 from turnpost import games
-from turnpost.games import UnreadableMove, drawing
+from turnpost.games import IllegalMove, UnreadableMove, drawing
 from turnpost.games.conformance import ConformanceError
 from turnpost.games.conformance.kit import check_state
 from turnpost.games.review import review
@@ -54,6 +54,14 @@ def test_other_text_is_no_move(text):
 )
 def test_a_refusal_says_why(game, moves, text, cause):
     assert cause in refusal(game, moves, text)
+
+
+def test_a_lone_cell_is_refused_with_a_reason_where_one_cell_can_be_a_move():
+    start = after("breakthrough")
+    removing = type("Removing", (type(start.game),), {"paths": lambda self, state: [("a1",)]})
+    with pytest.raises(IllegalMove, match="a8 is not yours"):
+        replace(start, game=removing()).parse("a8")
+    assert refusal("breakthrough", "", "a8").startswith(start.game.notation)
 
 
 def test_the_last_move_is_marked_in_the_text_and_told_to_a_screen_reader():
@@ -131,6 +139,10 @@ def test_each_size_has_its_own_ratings():
         ({"paths": lambda self, state: state.empty}, "must give tuples"),
         ({"paths": lambda self, state: [("c3", "d3")]}, "longest_path must be at least 2"),
         ({"paths": lambda self, state: [("pass",)]}, "`words` must have it"),
+        (
+            {"paths": lambda self, state: [("c3", "d3"), ("c3",)]},
+            r"\('c3',\) is the start of \('c3', 'd3'\)",
+        ),
         ({"evaluate": lambda self, state: 7}, "from -1 to 1"),
         ({"promising": lambda self, state: state.empty}, "must give legal paths"),
     ],
