@@ -118,6 +118,28 @@ def test_in_the_wrong_folder_it_makes_no_second_club(admin):
     assert not Path("data").exists()
 
 
+def test_a_chess_clubs_list_needs_no_column_for_the_game(admin, server):
+    Path("club.csv").write_text(
+        "Userid;E-Mail;Elo\ncarol;c@example.com;1820\ndave;d@example.com;900"
+    )
+
+    assert "Lines 2, 3: A rating needs a game" in admin.run(IMPORT)[1]
+    admin(f"{IMPORT} --game Chess")
+
+    assert admin.json("players show carol")["ratings"] == {"chess": 1820}
+
+
+def test_a_way_in_is_sent_again_only_to_those_who_have_no_password(admin, server):
+    _, mails = move_in(admin, server)
+    server.send(reset_line(mails.to("carol")), by="carol")
+
+    assert "sends no real mail yet" in admin(f"{IMPORT} --resend")
+
+    daves, erins = welcomed(server)
+    assert (daves.subject, erins.subject) == ("Turnpost: welcome, dave", "Turnpost: welcome, erin")
+    assert "is set" in server.send(reset_line(daves), by="dave").only.subject
+
+
 def test_an_imported_rating_seeds_a_tournament(admin, server):
     move_in(admin, server, "carol,carol@example.com,chess,1820\nalice,alice@example.com,chess,900")
     with server.club.reading() as tx:
@@ -132,7 +154,7 @@ def test_all_faults_are_reported_and_nothing_is_done(admin, server):
     faults = {
         "carol,carol@example.com,chess,1500": None,
         "carol,other@example.com": "Line 1 gives carol another address",
-        "carol,carol@example.com,chess,1600": "Line 1 gives carol another rating",
+        "carol,carol@example.com,chess,1600": "Line 1 has the same userid and game",
         "alice,new@example.com": "is taken",
         "robert,bob@example.com": "address of the member bob",
         "dave,dave@example.net": "banned",

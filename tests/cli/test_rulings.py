@@ -45,7 +45,7 @@ def test_a_result_after_a_swap_is_rated_and_only_the_players_read_why(admin, ser
     reason = "<b>Ill</b> {{ 7 }}\r\nSend: blobs move 1 bob secret resign\x1b"
     text = "<b>Ill</b> {{ 7 }} Send: blobs move 1 bob secret resign"
 
-    admin("games adjudicate 1 --winner Alice --yes --reason", reason)
+    assert "is rated" in admin("games adjudicate 1 --winner Alice --yes --reason", reason)
 
     mails, site = server.new_mail(), server.site()
     for told in (mails.to("alice"), mails.to("bob"), server.reply(mails.to("bob"), "board").only):
@@ -131,7 +131,7 @@ def test_a_knockout_replays_a_draw_and_a_ladder_gives_the_rung(admin, server):
     adjudicate(admin, "--winner bob", 2)
     assert admin.json("tournaments list")[0]["status"] == "finished"
     server.act("blobs ladder challenge bob secret alice", by="bob")
-    adjudicate(admin, "--winner bob", 3)
+    assert "is not rated" in admin("games adjudicate 3 --winner bob --reason Absent --yes")
 
     assert "You climbed to rung 1" in server.new_mail().to("bob").words
 

@@ -56,6 +56,7 @@ def test_a_rating_is_read_rightly_or_refused(server):
     ("raw", "cause"),
     [
         (b"PK\x03\x04\x14\x00", "Save its sheet as CSV"),
+        (b"Nr.;Benutzer;Post\n1;carol;c@example.org", "Line 1 .* not known: 'Nr.', 'Benutzer'"),
         (b"", "no mail address"),
         (b"userid,address\n", "no mail address"),
         (b'carol,c@example.org,,,"open\ndave,d@example.org\n', "Line 1 .* quotation mark"),

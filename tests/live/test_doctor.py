@@ -1,5 +1,7 @@
 """turnpost doctor, with a resolver of the tests' own."""
 
+import sys
+
 import pytest
 
 from tests.live.certificates import make_certificate
@@ -113,3 +115,11 @@ def test_a_wrong_choice_of_games_is_not_blamed_on_the_database(tmp_path):
     found = not_ok(check_setup(Settings(data_dir=tmp_path, games=["blobs", "poker"])))
 
     assert "poker is not installed" in found["games"] and "database" not in found
+
+
+def test_metrics_without_their_extra_fail(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "prometheus_client", None)
+
+    findings = check_setup(Settings(data_dir=tmp_path, metrics={"port": 9325}))
+
+    assert [f.mend for f in findings if f.health == "failed"] == ["Install turnpost[metrics]."]

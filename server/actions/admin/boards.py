@@ -13,7 +13,7 @@ from turnpost.server.actions.admin import admin_action, done
 from turnpost.server.actions.declaring import Call, Field
 from turnpost.server.actions.results import AdminResult
 from turnpost.server.club import admin
-from turnpost.server.club.boards import import_files, listings, log, records, rulings
+from turnpost.server.club.boards import endings, import_files, listings, log, records, rulings
 from turnpost.server.club.boards.deadlines import deadline_of
 from turnpost.server.club.boards.importing import import_board
 from turnpost.server.club.boards.listings import Which
@@ -143,7 +143,12 @@ def _look_up_player(call: Call, userid: str | None) -> Player | None:
 
 def _ask_to_adjudicate(board: Board, winner: Player | None, **_: object) -> str:
     result = f"a win for {winner.userid}" if winner else "a draw"
-    return f"End {board.game} board {board.id} ({listed(board.userids)}) for good, as {result}?"
+    what = f"{board.game} board {board.id} ({listed(board.userids)})"
+    return f"{_rated_or_not(board)} End {what} for good, as {result}?"
+
+
+def _rated_or_not(board: Board) -> str:
+    return f"The board is {'rated' if endings.is_rated(board) else 'not rated'}."
 
 
 @admin_action(
@@ -161,7 +166,8 @@ def adjudicate(
     if bool(winner) == draw:
         raise Refusal("Give one result: either --winner USERID or --draw.")
     rulings.adjudicate(tx, board, winner, reason)
-    return done(f"Board {board.id} is adjudicated: {headline(board)}.", records.summary(board))
+    sentence = f"Board {board.id} is adjudicated: {headline(board)}. {_rated_or_not(board)}"
+    return done(sentence, records.summary(board))
 
 
 def _look_up_days(call: Call, words: list[str]) -> int:

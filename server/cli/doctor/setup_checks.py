@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import timedelta
+from importlib.util import find_spec
 from pathlib import Path
 
 from cryptography import x509
@@ -42,6 +43,8 @@ def check_setup(settings: Settings) -> Iterator[Finding]:
 
 def _settings(settings: Settings) -> Iterator[Finding]:
     check, lmtp = Check("settings"), settings.lmtp
+    if settings.metrics.port is not None and not find_spec("prometheus_client"):
+        yield check.failed("metrics.port needs an extra.", "Install turnpost[metrics].")
     if is_this_machine(settings.domain):
         yield check.advice(
             f"No one elsewhere can write to {settings.address}, so DNS is not checked.",

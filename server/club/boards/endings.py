@@ -16,7 +16,7 @@ from turnpost.server.store import Board, Player, Status
 def finish(tx: Transaction, board: Board, outcome: Outcome) -> None:
     places.settle(board, outcome)
     close(tx, board, Status.FINISHED, outcome.reason)
-    log.record(tx, Ended(board, None, _is_rated(board)))
+    log.record(tx, Ended(board, None, is_rated(board)))
 
 
 def cancel(tx: Transaction, board: Board, reason: str) -> None:
@@ -34,7 +34,7 @@ def close(tx: Transaction, board: Board, status: Status, reason: str) -> None:
     pass_turn(tx, board, None)
 
 
-def _is_rated(board: Board) -> bool:
+def is_rated(board: Board) -> bool:
     are_apart = not any(_share_a_mailbox(*pair) for pair in combinations(board.players, 2))
     are_people = not any(player.is_computer for player in board.players)
     return (

@@ -7,7 +7,7 @@ password, and leaves the mail to `background.welcomes`.
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 
-from sqlalchemy import insert, select
+from sqlalchemy import insert, select, update
 
 from turnpost.server.club.competition.glicko import Strength
 from turnpost.server.club.members import players
@@ -21,12 +21,16 @@ from turnpost.server.store import AccountState, Address, Player, Rating
 DEVIATION = 150
 
 
-def admit(tx: Transaction, entries: Sequence[Entry]) -> None:
+def admit(tx: Transaction, entries: Sequence[Entry], *, resend: bool) -> None:
     entries = [entry for entry in entries if not entry.is_outdated]
     if new := {entry.userid: entry.address for entry in entries if not entry.is_member}:
         _add_players(tx, new)
     record_for_ever(tx, {(IMPORTED, entry.userid, entry.address) for entry in entries})
     _add_ratings(tx, [entry for entry in entries if entry.game])
+    if resend:
+        listed = Player.userid.in_({entry.userid for entry in entries})
+        waiting = update(Player).where(listed, Player.password_hash.is_(None))
+        tx.session.connection().execute(waiting.values(is_owed_welcome=True))
 
 
 def _add_players(tx: Transaction, emails: Mapping[str, str]) -> None:

@@ -71,7 +71,7 @@ def _read(row: Row) -> Entry:
         except (Refusal, UnknownGame) as error:
             entry.faults.append(f"The {name} {text[:60]!r} will not do. {error}")
     if row.rating and not row.game:
-        entry.faults.append("A rating needs a game on its row.")
+        entry.faults.append("A rating needs a game: give it on the row, or with --game.")
     return entry
 
 
@@ -116,10 +116,12 @@ def _check_against_each_other(entries: Sequence[Entry]) -> None:
     for entry in entries:
         if (first := firsts.setdefault(entry.userid, entry)).address != entry.address:
             entry.faults.append(f"Line {first.line} gives {entry.userid} another address.")
-        if entry.game and entry.rating:
-            first = firsts.setdefault((entry.userid, entry.game), entry)
-            if first.rating != entry.rating:
-                entry.faults.append(f"Line {first.line} gives {entry.userid} another rating.")
+        elif (first := firsts.setdefault((entry.userid, entry.game), entry)) is not entry:
+            # They may be two of a family, of whom one would be lost.
+            entry.faults.append(
+                f"Line {first.line} has the same userid and game. Each person needs a userid of"
+                " their own, and only one row for a game."
+            )
 
 
 def _check_against_club(tx: Transaction, entry: Entry, listed: set[tuple[str, str]]) -> None:

@@ -50,6 +50,10 @@ def read_sheet(raw: bytes) -> Sheet:
         separator = max(_SEPARATORS, key=lambda each: _fit(lines, each))
     records = list(_records(lines, separator))
     first, header = next(((n, cells) for n, cells in records if _columns_in(cells)), (0, []))
+    if not any("@" in "".join(cells) for _, cells in records):
+        raise Refusal("The file has no mail address. It must be CSV, with a member on each row.")
+    if not header:
+        _require_member_first(records)
     columns = _columns_in(header) or {name: at for at, name in enumerate(_HEADINGS)}
     rows = [
         Row(line, **{name: cells[at] if at < len(cells) else "" for name, at in columns.items()})
@@ -57,10 +61,19 @@ def read_sheet(raw: bytes) -> Sheet:
         # A title may stand above the header.
         if any(cells) and cells != header and (line > first or "@" in "".join(cells[1:]))
     ]
-    if not any("@" in "".join(cells) for _, cells in records):
-        raise Refusal("The file has no mail address. It must be CSV, with a member on each row.")
     ignored = [cell for at, cell in enumerate(header) if cell and at not in columns.values()]
     return Sheet(rows, bool(header), ignored)
+
+
+def _require_member_first(records: Sequence[tuple[int, list[str]]]) -> None:
+    """Under headings that we do not know, every row would be blamed for them."""
+    line, cells = next((line, cells) for line, cells in records if any(cells))
+    if "@" not in "".join(cells):
+        raise Refusal(
+            f"Line {line} has no mail address, and its headings are not known:"
+            f" {', '.join(repr(cell[:30]) for cell in cells[:10] if cell)}."
+            " Head the columns Userid and E-mail, and any others Game and Rating."
+        )
 
 
 def bare(name: str) -> str:
@@ -80,10 +93,10 @@ def _lines_of(raw: bytes) -> list[str]:
 
 
 def _fit(lines: Sequence[str], separator: str) -> tuple[bool, int]:
-    """Whether it makes a header of an early line, and how often it puts an address second."""
+    """Whether it makes a header of an early line, and how often it parts off an address."""
     early = [line[:1000] for line in lines if bare(line)][:_LINES_TO_TRY]
     rows = list(csv.reader(early, delimiter=separator, skipinitialspace=True))
-    return any(map(_columns_in, rows)), sum("@" in cells[1] for cells in rows if len(cells) > 1)
+    return any(map(_columns_in, rows)), sum("@" in "".join(cells[1:]) for cells in rows)
 
 
 def _records(lines: Sequence[str], separator: str) -> Iterator[tuple[int, list[str]]]:
