@@ -14,7 +14,7 @@ def test_an_organiser_removes_a_player_and_cancels_after_being_asked(server, ali
     assert alice.submit("/organise", **form).headers["Location"] == "/tournaments/spring-cup"
     press(alice, "leave")
     press(bob, "join")
-    assert "In up to 3 rounds" in bob.get("/tournaments/spring-cup").words()
+    assert "It has 3 rounds" in bob.get("/tournaments/spring-cup").words()
     assert "Only its creator" in press(bob, "cancel").words()
 
     assert "Remove bob from Spring Cup" in press(alice, "remove", other="bob").words()
