@@ -62,8 +62,10 @@ def add_tournaments(tx, size):
         tx.session.add(
             Tournament(
                 name=f"cup{number}",
+                title=f"Cup {number}",
                 game=BLOBS.name,
                 options=(),
+                format_options=(),
                 creator_id=number,
                 status=Status.FINISHED if number % 10 else Status.OPEN,
                 entrants=[Entrant(player_id=number)],
