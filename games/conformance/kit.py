@@ -17,9 +17,9 @@ def check_state(position: GridPosition[Any]) -> None:
         is_path = isinstance(path, tuple) and all(isinstance(step, str) for step in path)
         require(is_path and path, f"paths() must give tuples of steps, as ('a1',), not {path!r}")
     longer = {path[:length]: path for path in paths for length in range(1, len(path))}
-    for path in filter(longer.get, paths):
+    if short := next((path for path in paths if path in longer), None):
         raise ConformanceError(
-            f"no path may be the start of another, but {path} is the start of {longer[path]}:"
+            f"no path may be the start of another, but {short} is the start of {longer[short]}:"
             " end the shorter one with a word, such as 'stop'"
         )
     if paths:

@@ -56,9 +56,7 @@ def _add_ratings(tx: Transaction, entries: Sequence[Entry]) -> None:
         if entry.userid not in ids:
             raise Refusal(f"The member {entry.userid} has just left or been renamed. Try again.")
         key = ids[entry.userid], entry.game, entry.variant
-        if entry.rating:
-            wanted[key] = Strength(entry.rating, DEVIATION)
-        wanted.setdefault(key, Strength())
+        wanted[key] = Strength(entry.rating, DEVIATION) if entry.rating else Strength()
     for row in tx.session.scalars(select(Rating).where(Rating.player_id.in_(ids.values()))).all():
         given = wanted.pop((row.player_id, row.game, row.variant), Strength())
         if given != Strength() and not row.rated_boards:
